@@ -1,0 +1,1 @@
+"""Graftwood: a Godot-style 2D scene framework whose mods hot-reload into the running game."""

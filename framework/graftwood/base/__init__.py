@@ -1,0 +1,1 @@
+"""What every other layer stands on: errors, limits, files and fault handling."""

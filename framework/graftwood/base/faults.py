@@ -1,0 +1,155 @@
+"""Keep one mod's exception from costing the game.
+
+Every call into mod code is made inside a `try` that ends in `Faults.caught`. That blames a
+mod, reports one problem, and switches the callback off until a mod involved changes.
+"""
+
+import re
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from graftwood.base.hangs import Hang, HangWatch
+from graftwood.base.ownership import PREFIX, frame_owner, long_name, name_of, owner_of
+from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, nearest
+
+if TYPE_CHECKING:
+    from graftwood.scene.node import Node
+
+CAUGHT = (Exception, SystemExit, Hang)
+"""What mod code may raise without ending the game. Ctrl-C still ends it."""
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, GraftwoodError):
+        return error.problem.message if error.problem.file is None else str(error)
+    if isinstance(error, Hang):
+        return "this ran too long without returning and was interrupted. Look for an endless loop."
+    if isinstance(error, SystemExit):
+        return "sys.exit() was called. Remove it; game.quit() ends a game."
+    try:
+        text = error.msg if isinstance(error, SyntaxError) else str(error)
+    except Exception:
+        text = ""
+    text = re.sub(rf"{PREFIX}\d+_", "mods.", f"{type(error).__name__}: {text}".rstrip(": ."))
+    names: list[str] = []
+    if isinstance(error, AttributeError):
+        names = [name for name in dir(error.obj) if not name.startswith("_")]
+    elif isinstance(error, NameError) and error.__traceback__:
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        names = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    close = nearest(getattr(error, "name", None) or "", names) if names else None
+    if close:
+        return f'{text}. Did you mean "{close}"?'
+    return text if text.endswith("?") else f"{text}."
+
+
+def explain(error: BaseException, mod: str | None = None) -> Problem:
+    """Turn an exception into a problem at the deepest line of mod code that it passed."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [(frame, line) for frame, line in frames if frame_owner(frame)]
+    if isinstance(error, GraftwoodError) and error.problem.line:
+        return replace(error.problem, mod=error.problem.mod or mod)
+    file, line = None, None
+    if own or frames:
+        frame, line = (own or frames)[-1]
+        mod, file = frame_owner(frame) or mod, frame.f_code.co_filename
+    if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
+        file, line = error.filename, error.lineno
+    text = "".join(traceback.format_exception(error, limit=-30))
+    return Problem(_describe(error), mod, file, line, text)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An exception that left a callback, as the reloader needs it to decide on a rollback."""
+
+    problem: Problem
+    callback: str
+    functions: tuple[str, ...]
+    """Long names of the mod functions that it passed through, outermost first."""
+    last_completed: int | None
+    """The `Faults.swaps` count at which the callback last returned."""
+
+
+class Faults:
+    """The guard around mod code for one game."""
+
+    def __init__(self, problems: ProblemLog, hang_seconds: float = 2.0) -> None:
+        self.problems = problems
+        self.running = HangWatch(hang_seconds)
+        self.swaps = 0
+        self.completed: dict[object, int] = {}
+        self.off: dict[tuple[str, int], frozenset[str]] = {}
+        """(callback, node id or 0) to the mods whose change switches it on again."""
+        self.undo_edit: Callable[[Fault], bool] = lambda fault: False
+        """Set by the reloader. True means that the edit behind the fault will be rolled back."""
+        self.on_fault: list[Callable[[Fault], None]] = []
+        self._completed_before: dict[str, int] = {}
+
+    def is_off(self, function: object, node: "Node | None") -> bool:
+        return bool(self.off) and (name_of(function), node._id if node else 0) in self.off
+
+    def call(self, function: Callable[..., Any], *args: Any, node: "Node | None" = None) -> Any:
+        """Call mod code. The result is None if it raises or is switched off."""
+        if self.off and self.is_off(function, node):
+            return None
+        try:
+            result = function(*args)
+        except CAUGHT as error:
+            self.caught(error, function, node)
+            return None
+        self.completed[getattr(function, "__func__", function)] = self.swaps
+        return result
+
+    def caught(self, error: BaseException, function: object, node: "Node | None") -> None:
+        """Report an exception from a callback, and switch that callback off."""
+        name = name_of(function)
+        last = self.completed.get(getattr(function, "__func__", function))
+        mods = self.report(error, name, last, owner_of(function), "It is off until the next save.")
+        self.off[name, node._id if node else 0] = mods
+        if node is not None and node._tree is not None:
+            node._tree.changed()
+
+    def report(
+        self,
+        error: BaseException,
+        callback: str,
+        last_completed: int | None,
+        owner: str | None,
+        outcome: str,
+    ) -> frozenset[str]:
+        """Report an exception, or raise it in a strict game. Returns the mods involved."""
+        if self.problems.strict:
+            if isinstance(error, Exception):
+                raise error
+            raise GraftwoodError(explain(error, owner)) from error
+        problem = explain(error, owner)
+        frames = [f for f, _ in traceback.walk_tb(error.__traceback__) if frame_owner(f)]
+        functions = (long_name(f.f_globals["__name__"], f.f_code.co_qualname) for f in frames)
+        if last_completed is None:
+            last_completed = self._completed_before.get(callback)
+        fault = Fault(problem, callback, tuple(dict.fromkeys(functions)), last_completed)
+        mods = frozenset(filter(None, [owner, *map(frame_owner, frames)]))
+        if not self.undo_edit(fault):
+            where = re.split("[:/]", callback)[-1]
+            self.problems.add(
+                replace(problem, message=f"{problem.message} (In {where}. {outcome})"),
+                mods,
+                key=(problem.file, problem.line, type(error).__name__),
+            )
+        for listener in self.on_fault:
+            listener(fault)
+        return mods
+
+    def swapped(self, mods: set[str]) -> None:
+        """Give whatever `mods` were involved in another chance, and let go of their old code."""
+        self.swaps += 1
+        failing = {name for name, _ in self.off}
+        self.off = {key: who for key, who in self.off.items() if who and not who & mods}
+        for function in [f for f in self.completed if owner_of(f) in mods]:
+            self._completed_before[name_of(function)] = self.completed.pop(function)
+        for name in failing:
+            self._completed_before.pop(name, None)
+        self.problems.clear_incidents(mods)

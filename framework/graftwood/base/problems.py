@@ -1,0 +1,128 @@
+"""Problems: what went wrong, where, and what to do next.
+
+A running game does not raise for a bad mod or file. It keeps a list of open problems,
+logs each once, and drops it when the cause is mended.
+"""
+
+import difflib
+import logging
+from collections import deque
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+
+log = logging.getLogger("graftwood")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing that is wrong. `mod`, `file` and `line` are None where they do not apply."""
+
+    message: str
+    mod: str | None = None
+    file: str | None = None
+    line: int | None = None
+    traceback: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part)
+        owner = f"[{self.mod}] " if self.mod else ""
+        return f"{place}: {owner}{self.message}" if place else f"{owner}{self.message}"
+
+
+class GraftwoodError(Exception):
+    """A refusal that a person can act on. `.problem` says where and what."""
+
+    def __init__(
+        self,
+        message: str | Problem,
+        *,
+        mod: str | None = None,
+        file: str | None = None,
+        line: int | None = None,
+    ) -> None:
+        self.problem = Problem(message, mod, file, line) if isinstance(message, str) else message
+        super().__init__(str(self.problem))
+
+
+def nearest(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that `name` is most likely a slip for, ignoring case and a `mod:` prefix."""
+    folded = {choice.casefold(): choice for choice in choices}
+    for key, choice in list(folded.items()):
+        folded.setdefault(key.rpartition(":")[2], choice)
+    close = difflib.get_close_matches(name.casefold(), folded, n=1)
+    return folded[close[0]] if close else None
+
+
+def suggest(name: str, choices: Iterable[str]) -> str:
+    """A sentence to end an "unknown name" message with. It starts with a space, or is empty."""
+    known = sorted(set(choices))
+    if close := nearest(name, known):
+        return f' Did you mean "{close}"?'
+    if known and len(known) <= 12:
+        return f" Choose from: {', '.join(known)}."
+    return ""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """News that is no problem, such as a reload. `number` counts up from 1."""
+
+    number: int
+    text: str
+
+
+class ProblemLog:
+    """The open problems of one game.
+
+    A *finding* follows from the files as they stand, and is replaced whenever they are read
+    again. An *incident* happened while playing, and stays until a mod involved changes.
+    """
+
+    def __init__(self, strict: bool = False) -> None:
+        self.strict = strict
+        self.notices: deque[Notice] = deque(maxlen=50)
+        self._findings: dict[Hashable, list[Problem]] = {}
+        self._incidents: dict[Hashable, tuple[Problem, frozenset[str]]] = {}
+
+    @property
+    def open(self) -> list[Problem]:
+        found = [problem for problems in self._findings.values() for problem in problems]
+        return list(dict.fromkeys(found + [problem for problem, _ in self._incidents.values()]))
+
+    def find(self, topic: Hashable, problems: Iterable[Problem]) -> None:
+        """Replace all that is known to be wrong about `topic`."""
+        problems = list(dict.fromkeys(problems))
+        if problems == self._findings.get(topic, []):
+            return
+        known = set(self.open)
+        self._findings.pop(topic, None)
+        if problems:
+            self._findings[topic] = problems
+        for problem in problems:
+            if problem not in known:
+                self._announce(problem)
+
+    def add(self, problem: Problem, mods: Iterable[str] = (), key: Hashable = None) -> None:
+        """Record an incident, once per `key`. With no mod involved, any change clears it."""
+        key = key or problem
+        if key not in self._incidents:
+            involved = frozenset(mods) | ({problem.mod} if problem.mod else frozenset())
+            self._incidents[key] = (problem, involved)
+            self._announce(problem)
+
+    def clear_incidents(self, mods: set[str]) -> None:
+        """Drop the incidents that a change to `mods` may have mended."""
+        self._incidents = {
+            key: (problem, involved)
+            for key, (problem, involved) in self._incidents.items()
+            if involved and not involved & mods
+        }
+
+    def notice(self, text: str) -> None:
+        self.notices.append(Notice(self.notices[-1].number + 1 if self.notices else 1, text))
+        log.info("%s", text)
+
+    def _announce(self, problem: Problem) -> None:
+        if self.strict:
+            raise GraftwoodError(problem)
+        log.error("%s", problem, extra={"problem": problem})

@@ -1,0 +1,1 @@
+"""Hooks: how mods declare, implement and call events."""

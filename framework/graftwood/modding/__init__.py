@@ -1,0 +1,1 @@
+"""Mods: finding, ordering, importing, watching and swapping them."""

@@ -1,0 +1,248 @@
+"""Declared fields: the one schema behind scene files, saves, reload and the inspector.
+
+A reload gives a live node a new class. That slows every later attribute access on an ordinary
+Python object by 1.4 to 2.1 times. So all nodes share one fixed pool of slots, and each class
+lays its field names over that pool: access stays as fast as `__slots__`, before and after.
+"""
+
+import copy
+import dataclasses
+import enum
+import inspect
+import re
+import sys
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, TypeVar, dataclass_transform
+
+from graftwood.base.problems import GraftwoodError
+
+T = TypeVar("T")
+
+POOL = tuple(f"_{index}" for index in range(64))
+"""Fields past these are kept in the node's `__dict__`, which works but is slower."""
+
+SCALARS = frozenset({type(None), bool, int, float, str})
+RESERVED = frozenset({"name", "parent", "type", "instance", "groups", "data", "game"})
+
+
+def is_immutable(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(is_immutable, value))
+    return type(value) in SCALARS or isinstance(value, enum.Enum | bytes)
+
+
+def fresh(value: T) -> T:
+    """A copy that shares nothing mutable with `value`. Nodes are referred to, not copied."""
+    if is_immutable(value):
+        return value
+    if type(value) in (list, dict) and not value:
+        return type(value)()
+    return copy.deepcopy(value)
+
+
+@dataclasses.dataclass(frozen=True)
+class Field:
+    """One declared attribute of a node class or a record."""
+
+    default: Any
+    name: str = ""
+    annotation: Any = Any
+    owner: type = object
+    transient: bool = False
+    notify: str = ""
+    polled: bool = False
+    slot: str = ""
+
+    @property
+    def type(self) -> Any:
+        """The annotation with forward references resolved; `Any` where they cannot be."""
+        if "resolved" not in self.__dict__:
+            self.__dict__["resolved"] = _resolve(self.annotation, self.owner)
+        return self.__dict__["resolved"]
+
+
+class _Scope(dict[str, Any]):
+    """Names for an annotation. One imported only for type checking stands for anything."""
+
+    def __missing__(self, name: str) -> Any:
+        import builtins
+
+        from graftwood.scene.node import Node
+
+        return getattr(builtins, name, Node if name == "Node" else Any)
+
+
+def _resolve(annotation: Any, owner: type) -> Any:
+    import typing
+
+    module = sys.modules.get(owner.__module__)
+    nested = {name: value for name, value in vars(owner).items() if isinstance(value, type)}
+    scope = _Scope({**(vars(module) if module else {}), owner.__name__: owner, **nested})
+    for _ in range(32):
+        try:
+            holder = type("Holder", (), {"__annotations__": {"value": annotation}})
+            return typing.get_type_hints(holder, dict(scope), dict(scope))["value"]
+        except NameError as error:
+            scope[error.name or ""] = scope[error.name or ""]
+        except Exception:
+            break
+    return Any
+
+
+def transient(default: T) -> T:
+    """Declare an attribute that is not state, such as a cache.
+
+    It is never saved. A reload, a load or a rewind sets it back to `default`, and then calls
+    the node's `_restore()`, which is the place to rebuild it.
+    """
+    return Field(default, transient=True)  # type: ignore[return-value]
+
+
+def watched(default: T, notify: str, *, polled: bool = False) -> T:
+    """Declare a field that calls the node's method `notify` when it is given another value.
+
+    With `polled`, classes that have a `_process` get a plain attribute and no call: the view
+    reads those every frame, which is cheaper than being told.
+    """
+    return Field(default, notify=notify, polled=polled)  # type: ignore[return-value]
+
+
+class Layout:
+    """Where the fields of one node class live."""
+
+    def __init__(self, declared: dict[str, Field]) -> None:
+        self.all = {
+            name: dataclasses.replace(field, slot=f"_{index}")
+            for index, (name, field) in enumerate(declared.items())
+        }
+        self.fields = {name: field for name, field in self.all.items() if not field.transient}
+        self.shared = [(f.slot, f.default) for f in self.all.values() if is_immutable(f.default)]
+        self.copied = [
+            (f.slot, f.default) for f in self.all.values() if not is_immutable(f.default)
+        ]
+        self.slots = frozenset(field.slot for field in self.all.values())
+        # Two spare names make attrgetter return a tuple however few the fields are.
+        self._read = attrgetter(*(field.slot for field in self.fields.values()), "_id", "_id")
+
+    def values(self, node: object) -> dict[str, Any]:
+        return dict(zip(self.fields, self._read(node), strict=False))
+
+    def reset(self, node: object) -> None:
+        for slot, default in self.shared:
+            setattr(node, slot, default)
+        for slot, default in self.copied:
+            setattr(node, slot, fresh(default))
+
+
+def _accessor(cls: type, field: Field) -> object:
+    slot, notify = field.slot, field.notify
+    read: Callable[[object], Any] = attrgetter(slot)
+    if not notify or (field.polled and overrides(cls, "_process")):
+        if slot in POOL:
+            return getattr(cls, slot)
+        return property(read, lambda node, value: setattr(node, slot, value))
+
+    def write(node: object, value: object) -> None:
+        old = read(node)
+        setattr(node, slot, value)
+        if type(old) is not type(value) or not is_immutable(value) or old != value:
+            getattr(node, notify)()
+
+    return property(read, write)
+
+
+def overrides(cls: type, method: str) -> bool:
+    """Whether a node class has its own version of one of `Node`'s empty callbacks."""
+    return sum(method in vars(base) for base in cls.__mro__) > 1
+
+
+def annotation_text(annotation: object) -> str:
+    """An annotation without module names, so that it compares equal across reloads."""
+    text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    return re.sub(r"[\w<>]+\.|[\s'\"]", "", text)
+
+
+def _annotations(cls: type) -> dict[str, Any]:
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return annotationlib.get_annotations(cls, format=annotationlib.Format.STRING)
+    return inspect.get_annotations(cls)
+
+
+def _declare(cls: type, name: str, annotation: object, inherited: Field | None) -> Field:
+    where = f'{cls.__name__} cannot have the field "{name}"'
+    if name not in vars(cls) and inherited is None:
+        raise GraftwoodError(f"{where} without a default. Write `{name}: ... = <value>`.")
+    value = vars(cls).get(name, inherited)
+    if isinstance(value, dataclasses.Field):
+        made = value.default_factory
+        value = value.default if made is dataclasses.MISSING else made()
+    if isinstance(value, Field):
+        field = value
+    else:
+        field = dataclasses.replace(inherited, default=value) if inherited else Field(value)
+    if inherited is None and (name in RESERVED or _is_member(cls, name)):
+        raise GraftwoodError(f"{where}: its base class uses that name. Choose another.")
+    if isinstance(field.default, set | frozenset) and not field.transient:
+        raise GraftwoodError(
+            f"{where} as a set: a set's order differs between runs, which would break replays. "
+            "Use a list or a dict."
+        )
+    if annotation is None and inherited:
+        return dataclasses.replace(
+            field, name=name, annotation=inherited.annotation, owner=inherited.owner
+        )
+    if type(field.default) is int and annotation_text(annotation) == "float":
+        field = dataclasses.replace(field, default=float(field.default))
+    return dataclasses.replace(field, name=name, annotation=annotation or Any, owner=cls)
+
+
+def _is_member(cls: type, name: str) -> bool:
+    found = (vars(base)[name] for base in cls.__mro__[1:] if name in vars(base))
+    return any(hasattr(member, "__get__") for member in found)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class NodeType(type):
+    """The metaclass that turns annotated class attributes into fields."""
+
+    _declared: dict[str, Field]
+    _layout: Layout
+
+    def __new__(
+        mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any
+    ) -> "NodeType":
+        if any(isinstance(base, NodeType) for base in bases):
+            namespace["__slots__"] = ()
+        cls = super().__new__(mcs, name, bases, namespace, **options)
+        fields: dict[str, Field] = {}
+        for base in reversed(cls.__mro__[1:]):
+            fields.update(_own_fields(base, fields))
+        cls._declared = _own_fields(cls, fields, new=True)
+        cls._layout = Layout(fields | cls._declared)
+        for field in cls._layout.all.values():
+            setattr(cls, field.name, _accessor(cls, field))
+        return cls
+
+
+def _own_fields(cls: type, inherited: dict[str, Field], new: bool = False) -> dict[str, Field]:
+    """What `cls` itself declares or gives a new default. A plain mixin may declare fields too."""
+    if isinstance(cls, NodeType) and not new:
+        return cls._declared
+    members = vars(cls)
+    annotations = {
+        name: annotation
+        for name, annotation in _annotations(cls).items()
+        if not annotation_text(annotation).startswith(("ClassVar", "Final"))
+        and not hasattr(members.get(name), "__get__")
+    }
+    names = [
+        *annotations,
+        *(n for n, value in members.items() if n in inherited or isinstance(value, Field)),
+    ]
+    return {
+        name: _declare(cls, name, annotations.get(name), inherited.get(name))
+        for name in dict.fromkeys(names)
+    }

@@ -1,0 +1,253 @@
+"""Routines: `async def` functions that run on the game clock.
+
+Python cannot copy a suspended coroutine, so a routine is for a bounded action. A reload waits
+for it, and a load counts it as cancelled. What repeats or waits for the player is a step.
+"""
+
+from collections.abc import Awaitable, Coroutine, Generator, Iterator
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from graftwood.base.faults import CAUGHT
+from graftwood.base.ownership import frame_owner, long_name, owner_of
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.scene.clock import FPS, to_frames
+from graftwood.scene.signals import BoundSignal, Connection, Signal
+
+if TYPE_CHECKING:
+    from graftwood.scene.node import Node
+    from graftwood.scene.tree import SceneTree
+
+OVERDUE_FRAMES = 120 * FPS
+
+
+@dataclass(frozen=True)
+class _Frames:
+    count: int
+
+    def __await__(self) -> Generator[Any, Any, None]:
+        yield self
+
+
+class _Current:
+    def __await__(self) -> Generator[Any, Any, "Routine"]:
+        routine: Routine = yield self
+        return routine
+
+
+def wait(seconds: float) -> Awaitable[None]:
+    """In a routine, `await wait(0.5)` lets that much game time pass."""
+    return _Frames(to_frames(seconds))
+
+
+def current_routine() -> Awaitable["Routine"]:
+    return _Current()
+
+
+@dataclass(eq=False)
+class Routine:
+    """What `node.start` returns. Await it for its result, which is None unless it finished."""
+
+    node: "Node"
+    state: Literal["running", "finished", "cancelled", "failed"] = "running"
+    result: Any = None
+    _connections: dict[str, list[Connection]] = field(default_factory=dict)
+
+    done: ClassVar[Signal] = Signal()
+    """Emitted once, however the routine ends, and after a load if it was in flight."""
+
+    def __post_init__(self) -> None:
+        self._waiting: list[tuple[str, Routine]] | None = None
+        self._coroutine: Coroutine[Any, Any, Any] | None = None
+        self._signal: BoundSignal | None = None
+        self._frames_left = 0
+        self._age = 0
+        self._swaps = 0
+        self._executing = False
+        self._name = ""
+        self._mods: set[str | None] = set()
+
+    @property
+    def running(self) -> bool:
+        return self.state == "running"
+
+    def cancel(self) -> None:
+        """End it now. Its `finally` blocks run."""
+        self._end("cancelled")
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        if self.running:
+            yield self.done
+        return self.result
+
+    @property
+    def _tree(self) -> "SceneTree | None":
+        return self.node._tree
+
+    def _begin(self, tree: "SceneTree", coroutine: Coroutine[Any, Any, Any]) -> None:
+        self._coroutine, self._swaps = coroutine, tree.faults.swaps
+        for frame in self._stack():
+            self._name = long_name(frame.f_globals.get("__name__"), frame.f_code.co_qualname)
+            self._mods.add(frame_owner(frame))
+        self._mods.update(map(owner_of, type(self.node).__mro__))
+        tree.routines.append(self)
+        self._resume(None)
+
+    def _stack(self) -> Iterator[FrameType]:
+        """The frames it is suspended in, outermost first."""
+        link: Any = self._coroutine
+        while frame := getattr(link, "cr_frame", None):
+            yield frame
+            link = link.cr_await
+
+    def _uses(self, mods: set[str]) -> bool:
+        return not mods.isdisjoint([*self._mods, *map(frame_owner, self._stack())])
+
+    def _advance(self) -> None:
+        self._age += 1
+        if self._age == OVERDUE_FRAMES and self._tree:
+            self._tree.problems.add(self._overdue())
+        if self._frames_left:
+            self._frames_left -= 1
+            if not self._frames_left:
+                self._resume(None)
+
+    def _overdue(self) -> Problem:
+        message = (
+            "this routine has run for two minutes. Routines hold up reloads and rewind, and a "
+            "load cancels them: use `node.after(...)` for what repeats or waits for the player."
+        )
+        for frame in reversed(list(self._stack())):
+            if mod := frame_owner(frame):
+                return Problem(message, mod, frame.f_code.co_filename, frame.f_lineno)
+        return Problem(f"{self._name}: {message}")
+
+    def _resume(self, value: object) -> None:
+        coroutine = self._coroutine
+        if coroutine is None:
+            return
+        self._stop_waiting()
+        self._executing = True
+        try:
+            request = coroutine.send(value)
+            while not isinstance(request, _Frames | BoundSignal):
+                if isinstance(request, _Current):
+                    request = coroutine.send(self)
+                else:
+                    request = coroutine.throw(
+                        GraftwoodError(
+                            "a routine runs on the game clock, not on asyncio. Await wait(...), "
+                            "a signal or another routine."
+                        )
+                    )
+        except StopIteration as stop:
+            self._executing = False
+            if self.running:
+                self.result = stop.value
+            if self._tree:
+                self._tree.faults.completed[self._name] = self._swaps
+            self._end("finished")
+        except CAUGHT as error:
+            self._executing = False
+            try:
+                self._report(error)
+            finally:
+                self._end("failed")
+        else:
+            self._executing = False
+            self._suspend(request)
+
+    def _suspend(self, request: _Frames | BoundSignal) -> None:
+        if not self.running:
+            self._close()
+        elif isinstance(request, _Frames):
+            self._frames_left = request.count
+        elif getattr(request.emitter, "is_freed", False):
+            self.cancel()
+        else:
+            self._signal = request
+            request.emitter._waiting = [*(request.emitter._waiting or ()), (request.name, self)]
+
+    def _stop_waiting(self) -> None:
+        if self._signal:
+            emitter = self._signal.emitter
+            emitter._waiting = [entry for entry in emitter._waiting or () if entry[1] is not self]
+        self._signal, self._frames_left = None, 0
+
+    def _close(self) -> None:
+        """Unwind the coroutine, unless this is it cancelling itself: then at its next await."""
+        self._stop_waiting()
+        if self._coroutine is not None and not self._executing:
+            coroutine, self._coroutine = self._coroutine, None
+            try:
+                coroutine.close()
+            except CAUGHT as error:
+                self._report(error)
+
+    def _end(self, state: Literal["finished", "cancelled", "failed"]) -> None:
+        if not self.running:
+            return
+        self.state = state
+        if self._tree and self in self._tree.routines:
+            self._tree.routines.remove(self)
+        self._close()
+        self.done.emit()
+        self._connections = {}
+
+    def _report(self, error: BaseException) -> None:
+        if self._tree:
+            faults = self._tree.faults
+            last = faults.completed.get(self._name)
+            faults.report(error, self._name, last, None, "The routine was ended.")
+
+
+async def _await(awaitable: Awaitable[Any]) -> Any:
+    return await awaitable
+
+
+async def all_of(*awaitables: Awaitable[Any]) -> list[Any]:
+    """Run them side by side, and return their results once all have ended."""
+    node = (await current_routine()).node
+    branches = [node.start(_await(awaitable)) for awaitable in awaitables]
+    try:
+        return [await branch for branch in branches]
+    finally:
+        for branch in branches:
+            branch.cancel()
+
+
+@dataclass(eq=False)
+class _Race:
+    """An emitter for `any_of` to wait on."""
+
+    _tree: "SceneTree | None"
+    _connections: dict[str, list[Connection]] = field(default_factory=dict)
+    _waiting: list[tuple[str, Routine]] | None = None
+    winner: tuple[int, Any] | None = None
+
+    async def run(self, index: int, awaitable: Awaitable[Any]) -> None:
+        result = None
+        try:
+            result = await awaitable
+        finally:
+            if self.winner is None:
+                self.winner = (index, result)
+                BoundSignal(self, "won").emit()
+
+
+async def any_of(first: Awaitable[Any], *others: Awaitable[Any]) -> tuple[int, Any]:
+    """Run them side by side, and return the index and result of the first to end.
+
+    The others are cancelled, except routines that were started elsewhere.
+    """
+    node = (await current_routine()).node
+    race = _Race(node._tree)
+    branches = [node.start(race.run(*entry)) for entry in enumerate((first, *others))]
+    try:
+        while race.winner is None:
+            await BoundSignal(race, "won")
+        return race.winner
+    finally:
+        for branch in branches:
+            branch.cancel()

@@ -1,0 +1,116 @@
+"""Signals. Connections are stored by name, so they survive reloads and saves and never double."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, Self, overload
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.scene.callbacks import Callback, program_functions
+
+if TYPE_CHECKING:
+    from graftwood.scene.routines import Routine
+    from graftwood.scene.tree import SceneTree
+
+
+@dataclass(frozen=True)
+class Connection:
+    callback: Callback
+    one_shot: bool = False
+
+
+class Emitter(Protocol):
+    """What signals live on: a node or a routine."""
+
+    _connections: dict[str, list[Connection]]
+    _waiting: "list[tuple[str, Routine]] | None"
+
+    @property
+    def _tree(self) -> "SceneTree | None": ...
+
+
+@dataclass(frozen=True, eq=False)
+class BoundSignal:
+    """One signal of one node. Await it to get what was emitted: None, one value or a tuple."""
+
+    emitter: Emitter
+    name: str
+
+    def connect(
+        self, target: Callable[..., Any] | Callback, *args: Any, one_shot: bool = False
+    ) -> None:
+        """Call `target(*emitted, *args)` on each emit. Connecting it again changes nothing."""
+        callback = Callback.of(target, *args)
+        connections = self.emitter._connections.setdefault(self.name, [])
+        if all(connection.callback != callback for connection in connections):
+            connections.append(Connection(callback, one_shot))
+
+    def disconnect(self, target: Callable[..., Any] | Callback) -> None:
+        """Remove every connection to `target`, whatever values were bound."""
+        self._remove(self._connections_to(target))
+
+    def is_connected(self, target: Callable[..., Any] | Callback) -> bool:
+        return bool(self._connections_to(target))
+
+    def emit(self, *args: Any) -> None:
+        """Call the connections in the order they were made, then wake the waiting routines."""
+        emitter = self.emitter
+        waiting = [entry for entry in emitter._waiting or () if entry[0] == self.name]
+        for connection in tuple(emitter._connections.get(self.name, ())):
+            if not any(connection is live for live in emitter._connections.get(self.name, ())):
+                continue
+            node = connection.callback.node
+            if connection.one_shot or (node is not None and node.is_freed):
+                self._remove([connection])
+            self._call(connection.callback, args)
+        for entry in waiting:
+            if emitter._waiting and any(entry is live for live in emitter._waiting):
+                entry[1]._resume(args[0] if len(args) == 1 else args or None)
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        return (yield self)
+
+    def _call(self, callback: Callback, args: tuple[Any, ...]) -> None:
+        node = callback.node
+        if tree := self.emitter._tree or (node and node._tree):
+            tree.call(callback, *args)
+        elif function := (
+            getattr(node, callback.name) if node else program_functions.get(callback.name)
+        ):
+            function(*args, *callback.args)
+        else:
+            raise GraftwoodError(f'add the node to the tree before it emits "{self.name}".')
+
+    def _connections_to(self, target: Callable[..., Any] | Callback) -> list[Connection]:
+        wanted = Callback.of(target)
+        return [
+            connection
+            for connection in self.emitter._connections.get(self.name, ())
+            if connection.callback.node is wanted.node and connection.callback.name == wanted.name
+        ]
+
+    def _remove(self, gone: list[Connection]) -> None:
+        table = self.emitter._connections
+        table[self.name] = [c for c in table.get(self.name, ()) if not any(c is g for g in gone)]
+        if not table[self.name]:
+            del table[self.name]
+
+
+class Signal:
+    """Declares a signal on a node class: `died = Signal()`."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, emitter: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, emitter: Emitter, owner: type) -> BoundSignal: ...
+    def __get__(self, emitter: Emitter | None, owner: type) -> "Self | BoundSignal":
+        return self if emitter is None else BoundSignal(emitter, self.name)
+
+    def __set__(self, emitter: Emitter, value: object) -> None:
+        raise GraftwoodError(f'"{self.name}" is a signal. Use .connect(...) or .emit(...).')
+
+
+def signals_of(cls: type) -> list[str]:
+    return [name for name in dir(cls) if isinstance(getattr(cls, name, None), Signal)]

@@ -1,0 +1,25 @@
+"""Steps: delayed calls that are plain data, so a save, a rewind or an edit can land before one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from graftwood.scene.callbacks import Callback
+
+if TYPE_CHECKING:
+    from graftwood.scene.node import Node
+
+
+@dataclass(eq=False)
+class Step:
+    """What `node.after` returns. It counts down while its node is processing."""
+
+    node: "Node"
+    callback: Callback
+    frames_left: int
+
+    @property
+    def pending(self) -> bool:
+        return self.frames_left > 0 and not self.node.is_freed
+
+    def cancel(self) -> None:
+        self.frames_left = 0

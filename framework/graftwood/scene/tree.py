@@ -1,0 +1,298 @@
+"""The live tree of one game, and the order in which things happen in a frame."""
+
+import inspect
+import weakref
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from graftwood.base.faults import CAUGHT, Faults
+from graftwood.base.problems import Problem
+from graftwood.scene.callbacks import Callback
+from graftwood.scene.clock import DT
+from graftwood.scene.fields import overrides
+from graftwood.scene.input import InputEvent
+from graftwood.scene.names import mod_of
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.routines import Routine
+from graftwood.scene.steps import Step
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+    from graftwood.state.catalog import Catalog
+
+T = TypeVar("T")
+
+
+class Plan:
+    """Lists that follow from the tree's shape. Each is made on first use and kept until then."""
+
+    def __init__(self, tree: "SceneTree") -> None:
+        self._tree = tree
+        self._groups: dict[str, list[Node]] = {}
+        self._callers: dict[str, tuple[list[Node], list[object]]] = {}
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Every node, in tree order."""
+        return list(self._tree.top._walk())
+
+    @cached_property
+    def active(self) -> dict[Node, None]:
+        """The nodes that the pause and their process modes let run, in tree order."""
+        paused = self._tree.paused
+        runs = {"pausable": not paused, "when_paused": paused, "always": True, "disabled": False}
+        running: dict[Node | None, bool] = {None: not paused}
+        for node in self.nodes:
+            mode = node.process_mode
+            running[node] = runs[mode] if mode in runs else running[node._parent]
+        return {n: None for n in self.nodes if running[n] and type(n) is not Placeholder}
+
+    def group(self, name: str) -> list[Node]:
+        if name not in self._groups:
+            self._groups[name] = [
+                node
+                for node in self.nodes
+                if name in node._groups and node._inside and type(node) is not Placeholder
+            ]
+        return self._groups[name]
+
+    def callers(self, method: str) -> tuple[list[Node], list[object]]:
+        """The active nodes that implement `method`, and the distinct functions behind them."""
+        if method not in self._callers:
+            classes = {cls for cls in set(map(type, self.active)) if overrides(cls, method)}
+            nodes = [node for node in self.active if type(node) in classes] if classes else []
+            faults = self._tree.faults
+            if faults.off:
+                nodes = [node for node in nodes if not faults.is_off(getattr(node, method), node)]
+                classes = set(map(type, nodes))
+            self._callers[method] = nodes, [getattr(cls, method) for cls in classes]
+        return self._callers[method]
+
+
+class SceneTree:
+    """Holds the autoloads and the scene under `top`, and runs their callbacks."""
+
+    def __init__(self, game: "Game", faults: Faults, catalog: "Catalog") -> None:
+        self.game, self.faults, self.problems, self.catalog = game, faults, faults.problems, catalog
+        self.frame = 0
+        self.paused = False
+        self.scene: Node | None = None
+        self.suspended: list[Node] = []
+        self.steps: list[Step] = []
+        self.routines: list[Routine] = []
+        self.deferred: list[Callback] = []
+        self.doomed: dict[Node, None] = {}
+        self.next_id = 1
+        self.known: weakref.WeakValueDictionary[int, Node] = weakref.WeakValueDictionary()
+        self.plan = Plan(self)
+        """Replaced whenever the tree's shape changes, so `is` tells whether it has."""
+        self.epoch = 0
+        """Counts reloads, loads and rewinds, which set fields without telling anyone."""
+        self.services: dict[object, Any] = {}
+        self.top = Node(name="root")
+        self.enter(self.top)
+
+    def changed(self) -> None:
+        self.plan = Plan(self)
+
+    def service(self, make: "Callable[[SceneTree], T]") -> T:
+        """This game's instance of a cache, such as a spatial index. A new epoch drops it."""
+        if make not in self.services:
+            self.services[make] = make(self)
+        found: T = self.services[make]
+        return found
+
+    # Entering and leaving
+
+    def adopt(self, node: Node) -> None:
+        """Make a new node this game's own."""
+        node._tree, node._id = self, self.next_id
+        self.known[node._id] = node
+        self.next_id += 1
+        if self.catalog.defaults:
+            self.catalog.apply_patched_defaults(node)
+        node._given = ()
+
+    def enter(self, branch: Node) -> None:
+        self.changed()
+        for node in branch._walk():
+            if node._tree is None:
+                self.adopt(node)
+        self._enter(branch)
+        self.changed()
+        self.make_ready(branch)
+
+    def _enter(self, node: Node) -> None:
+        node._inside = True
+        if node._tree is None:
+            self.adopt(node)
+        self._tell(node, "enter", "_enter_tree")
+        for child in list(node._children.values()):
+            if not child._inside and child._parent is node and node._inside:
+                self._enter(child)
+
+    def make_ready(self, node: Node) -> None:
+        for child in list(node._children.values()):
+            self.make_ready(child)
+        if node._inside and not node._is_ready and type(node) is not Placeholder:
+            node._is_ready = True
+            self._tell(node, "restore", "_restore")
+            self._tell(node, "ready", "_ready")
+            node.ready.emit()
+
+    def exit(self, node: Node) -> None:
+        for child in reversed(list(node._children.values())):
+            if child._inside:
+                self.exit(child)
+        self._tell(node, "exit", "_exit_tree")
+        node.tree_exiting.emit()
+        node._inside = False
+        self.changed()
+
+    def free(self, branch: Node) -> None:
+        if branch._parent:
+            branch._parent.remove_child(branch)
+        if branch is self.scene:
+            self.scene = None
+        nodes = list(branch._walk())
+        for node in nodes:
+            node._freed = True
+        for routine in [routine for routine in self.routines if routine.node._freed]:
+            routine.cancel()
+        for node in nodes:
+            for _, routine in node._waiting or ():
+                routine.cancel()
+            node._connections, node._origins = {}, None
+
+    def restored(self) -> None:
+        """Start a new epoch, once state has been set behind the nodes' backs."""
+        self.epoch += 1
+        self.services.clear()
+        self.changed()
+        nodes = [*self.plan.nodes, *(node for root in self.suspended for node in root._walk())]
+        listening = {
+            cls
+            for cls in set(map(type, nodes))
+            if overrides(cls, "_restore") or overrides(cls, "_notify")
+        }
+        for node in nodes:
+            if type(node) in listening and node._is_ready:
+                self._tell(node, "restore", "_restore")
+
+    def _tell(self, node: Node, what: str, method: str) -> None:
+        cls = type(node)
+        if cls._notify is not Node._notify:
+            self.faults.call(node._notify, what, node=node)
+        if getattr(cls, method) is not getattr(Node, method):
+            self._invoke(getattr(node, method), (), node)
+
+    # Calling
+
+    def call(self, callback: Callback, *args: Any, about: Node | None = None) -> Any:
+        """Run the newest code behind `callback`. One whose node or mod is away does nothing."""
+        node = callback.node
+        if self._is_away(callback) or (node is not None and node._freed):
+            return None
+        if node is None:
+            function = self.catalog.function(callback.name)
+        else:
+            function = None if "__" in callback.name else getattr(node, callback.name, None)
+        if not callable(function):
+            mod = mod_of(callback.name if node is None else self.catalog.name(type(node)))
+            self.problems.add(
+                Problem(
+                    f'"{callback.name}" was due to be called, but no longer exists, so that call '
+                    "was cancelled. Keep the old name as an alias while a game or save needs it.",
+                    mod,
+                )
+            )
+            return None
+        return self._invoke(function, (*args, *callback.args), node or about)
+
+    def _is_away(self, callback: Callback) -> bool:
+        if callback.node is not None:
+            return type(callback.node) is Placeholder
+        mod = mod_of(callback.name)
+        return mod is not None and mod not in self.catalog.mods
+
+    def _invoke(
+        self, function: Callable[..., Any], args: tuple[Any, ...], node: Node | None
+    ) -> Any:
+        result = self.faults.call(function, *args, node=node)
+        if result is not None and inspect.iscoroutine(result):
+            return (node if node and node._tree else self.top).start(result)
+        return result
+
+    # A frame
+
+    def step(self, events: list[InputEvent]) -> None:
+        """Input, then what is due, then `_process`. What starts in a frame counts from the next."""
+        self.frame += 1
+        steps, routines = self.steps[:], self.routines[:]
+        for event in events:
+            self._dispatch(event)
+        if steps:
+            self._run_steps(steps)
+        for routine in routines:
+            if routine.running and (routine.node in self.plan.active):
+                routine._advance()
+        self._run_each("_process")
+        self._run_each("_advance")
+
+    def end_frame(self) -> None:
+        """Run deferred calls and free what was queued. Calls that they defer wait a frame."""
+        deferred, self.deferred = self.deferred, []
+        for callback in deferred:
+            self.call(callback)
+        while self.doomed:
+            for node in list(self.doomed):
+                if not node._freed:
+                    self.free(node)
+                del self.doomed[node]
+
+    def _dispatch(self, event: InputEvent) -> None:
+        for method in ("_gui_input", "_input"):
+            for node in reversed(self.plan.callers(method)[0]):
+                if node._inside and not event.accepted:
+                    self._invoke(getattr(node, method), (event,), node)
+
+    def _run_steps(self, steps: list[Step]) -> None:
+        active = self.plan.active
+        for step in steps:
+            if step.frames_left <= 0 or step.node not in active:
+                continue
+            if step.frames_left > 1:
+                step.frames_left -= 1
+            elif step.node._inside and not self._is_away(step.callback):
+                step.frames_left = 0
+                args = (step.node,) if step.callback.node is None else ()
+                self.call(step.callback, *args, about=step.node)
+        self.steps = [step for step in self.steps if step.frames_left > 0 and not step.node._freed]
+
+    def _run_each(self, method: str) -> None:
+        nodes, functions = self.plan.callers(method)
+        faults, dt, remaining = self.faults, DT, iter(nodes)
+        node, failed = self.top, set()
+        while True:
+            try:
+                if method == "_process":
+                    for node in remaining:
+                        if node._inside:
+                            node._process(dt)
+                else:
+                    for node in remaining:
+                        if node._inside:
+                            node._advance(dt)
+                break
+            except CAUGHT as error:
+                function = getattr(type(node), method)
+                if function not in failed:
+                    failed.add(function)
+                    if any(
+                        getattr(type(n), method) is function for n in nodes[: nodes.index(node)]
+                    ):
+                        faults.completed[function] = faults.swaps
+                faults.caught(error, function, node)
+        faults.completed.update((f, faults.swaps) for f in functions if f not in failed)

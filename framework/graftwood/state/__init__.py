@@ -1,0 +1,1 @@
+"""Game state as data: snapshots, hashes, saves, and moving state onto new code."""
