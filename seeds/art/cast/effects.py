@@ -25,7 +25,7 @@ def _ice(glint: int | None = None, cracked: bool = False) -> Picture:
     picture = blank(32, 32)
     pen = ImageDraw.Draw(picture)
     rim = [(6, 1), (27, 1), (30, 4), (30, 26), (25, 31), (3, 31), (1, 29), (1, 6)]
-    pen.polygon(rim, colour("s", 140))
+    pen.polygon(rim, colour("s", 115))
     pen.polygon([(6, 2), (28, 2), (25, 6), (2, 6)], colour("t", 200))
     pen.polygon([(29, 3), (29, 26), (25, 30), (25, 6)], colour("r", 170))
     pen.rectangle((2, 28, 24, 30), colour("s", 180))
