@@ -1,0 +1,1 @@
+"""Draws the shipped game's tiles, props, battle board and interface into mods/."""

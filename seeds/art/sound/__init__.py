@@ -1,0 +1,1 @@
+"""Synthesises the shipped game's sound effects and music into mods/sounds/."""
