@@ -18,25 +18,25 @@ Tiles and props in a 3/4 view: the point (x, y up, z away) is drawn at (16x, -16
 ## Tiles
 
 `tiles.png` is a grid of 16x16 tiles, 20 to a row, so tile = 20 * row + column.
-`tiles.json` lists the same tiles as Aseprite frames, with a tag for each name below.
+`tiles.json` lists the drawn tiles as Aseprite frames, with a tag for each row.
 
-| Name | First tile | Count | Use |
+| Name | Row | Tiles | Use |
 |---|---|---|---|
 | `grass` | 0 | 10 | Opaque, under all ground. 0 is plain; use 1-3 often and 4-9 rarely. |
-| `bridge_ew`, `bridge_ns` | 10, 14 | 4 | Opaque. Far or left side, middle, other side, single. |
-| `shadow` | 18 | 2 | On the ground at the foot of a face; on the ground east of a ledge. |
-| `dirt`, `moss`, `flagstone` | 20, 40, 60 | 20 | Autotiles: path, shaded forest floor, yard. |
-| `soil`, `ice`, `pit` | 80, 100, 120 | 20 | Autotiles: diggable soil, icy ground, chasm. |
-| `rim` | 140 | 20 | Autotile on raised ground. A neighbour matches if it is at least as high. |
-| `wall_top` | 160 | 20 | Opaque autotile. |
-| `water_0` to `water_3` | 180, 200, 220, 240 | 20 | Autotile with shores; four frames of 220 ms. |
-| `cliff_top` | 260 | 4 | The uppermost face of a ledge, with turf. Left, middle, right, single. |
-| `cliff`, `wall_face` | 264, 268 | 4 | Stackable faces, one unit high, in the same order. |
+| `bridge_ew`, `bridge_ns` | 1, 2 | 4 | Opaque. Far or left side, middle, other side, single. |
+| `shadow` | 3 | 2 | On the ground at the foot of a face; on the ground east of a ledge. |
+| `dirt`, `moss`, `flagstone` | 4, 5, 6 | 20 | Autotiles: path, shaded forest floor, yard. |
+| `soil`, `ice`, `pit` | 7, 8, 9 | 20 | Autotiles: diggable soil, icy ground, chasm. |
+| `rim` | 10 | 20 | Autotile on raised ground. A neighbour matches if it is at least as high. |
+| `wall_top` | 11 | 20 | Opaque autotile. |
+| `water_0` to `water_3` | 12 to 15 | 20 | Autotile with shores; four frames of 220 ms. |
+| `cliff_top` | 16 | 4 | The uppermost face of a ledge, with turf. Left, middle, right, single. |
+| `cliff`, `wall_face` | 17, 18 | 4 | Stackable faces, one unit high, in the same order. |
 
-To draw an autotile over grass, add to its first tile 1, 2, 4 and 8 for each matching neighbour
-above, to the right, below and to the left on screen. Tiles 16 to 19 of the run mend the inner
-corners at top right, bottom right, bottom left and top left: draw one on top where both
-neighbours beside that corner match and the diagonal one does not.
+Autotiles are drawn over grass. The column is the sum of 1, 2, 4 and 8 for each matching neighbour
+above, to the right, below and to the left on screen. Columns 16 to 19 mend the inner corners at
+top right, bottom right, bottom left and top left: draw one on top where both neighbours beside
+that corner match and the diagonal one does not.
 
 ## Files
 

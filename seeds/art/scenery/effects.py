@@ -99,4 +99,4 @@ def pictures() -> Iterator[Picture]:
         frames = [Canvas(32, 32) for _ in range(count)]
         for index, frame in enumerate(frames):
             paint(frame, index / count)
-        yield Picture(f"fx/{paint.__name__}", {"play": frames}, note, ms)
+        yield Picture(f"fx/{paint.__name__}", {"play": frames}, note, ms, loops=paint is smoke)

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
+from seeds.art.cast.sheet import write
 
 from .canvas import Canvas
 
 
 @dataclass(frozen=True)
 class Picture:
-    """One PNG: a still, or named clips of equal frames laid out `columns` to a row."""
+    """One PNG: a still, or named clips of equal frames with one clip to a row."""
 
     name: str
     art: Canvas | Mapping[str, Sequence[Canvas]]
     note: str = ""
     ms: int = 100
-    columns: int = 0  # 0 puts every frame in one row
+    loops: bool = True
 
     def save(self, folder: Path) -> None:
         path = folder / f"{self.name}.png"
@@ -26,41 +26,14 @@ class Picture:
         if isinstance(self.art, Canvas):
             self.art.image().save(path, optimize=True)
             return
-        frames = [frame for clip in self.art.values() for frame in clip]
-        w, h = frames[0].width, frames[0].height
-        columns = self.columns or len(frames)
-        sheet = Image.new("RGBA", (columns * w, -(-len(frames) // columns) * h))
-        entries: list[dict[str, object]] = []
-        tags = []
-        for name, clip in self.art.items():
-            first = len(entries)
-            tags.append(
-                {"name": name, "from": first, "to": first + len(clip) - 1, "direction": "forward"}
-            )
-            for index, frame in enumerate(clip, first):
-                x, y = index % columns * w, index // columns * h
-                sheet.paste(frame.image(), (x, y))
-                entries.append(
-                    {
-                        "filename": f"{name} {index - first}",
-                        "frame": {"x": x, "y": y, "w": w, "h": h},
-                        "rotated": False,
-                        "trimmed": False,
-                        "spriteSourceSize": {"x": 0, "y": 0, "w": w, "h": h},
-                        "sourceSize": {"w": w, "h": h},
-                        "duration": self.ms,
-                    }
-                )
-        sheet.save(path, optimize=True)
-        meta = {
-            "image": path.name,
-            "format": "RGBA8888",
-            "size": {"w": sheet.width, "h": sheet.height},
-            "scale": "1",
-            "frameTags": tags,
-        }
-        text = json.dumps({"frames": entries, "meta": meta}, separators=(",", ":"))
-        path.with_suffix(".json").write_text(text + "\n", encoding="utf-8")
+        clips = self.art.items()
+        write({name: [(frame.image(), self.ms) for frame in clip] for name, clip in clips}, path)
+        if not self.loops:
+            index = path.with_suffix(".json")
+            data = json.loads(index.read_text(encoding="utf-8"))
+            for tag in data["meta"]["frameTags"]:
+                tag["repeat"] = "1"
+            index.write_text(json.dumps(data, separators=(",", ":")) + "\n", encoding="utf-8")
 
     def row(self) -> str:
         if isinstance(self.art, Canvas):

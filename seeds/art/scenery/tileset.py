@@ -1,4 +1,4 @@
-"""Lays the overworld's tiles out as one atlas, 20 to a row."""
+"""Lays the overworld's tiles out as one atlas, one kind to a row."""
 
 from functools import partial
 
@@ -24,4 +24,4 @@ def atlas() -> Picture:
     clips["cliff_top"] = [heights.cliff(*ends, turf=True) for ends in ENDS]
     clips["cliff"] = [heights.cliff(*ends, turf=False) for ends in ENDS]
     clips["wall_face"] = [heights.wall_face(*ends) for ends in ENDS]
-    return Picture("tiles", clips, "The atlas; each clip names a run of tiles.", ms=220, columns=20)
+    return Picture("tiles", clips, "The atlas; each clip names a row.", ms=220)
