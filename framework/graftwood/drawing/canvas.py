@@ -1,0 +1,280 @@
+"""The surface that a node draws on. Everything drawn becomes textured quads; none of it is GL."""
+
+import math
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
+
+from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.drawing.colors import WHITE, Color, Rgba, to_rgba
+from graftwood.drawing.fonts import FONT_SIZE, Glyph, find_font
+from graftwood.drawing.pictures import PLAIN, Pictures
+from graftwood.drawing.text import Align, lay_out
+from graftwood.drawing.transform import Transform
+from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:
+    from graftwood.drawing.batch import Batch
+
+Point = Sequence[float]
+Rect = Sequence[float]
+"""x, y, width and height."""
+
+QUAD = struct.Struct("17f")
+"""Corners (top left, top right, bottom left, bottom right), the part of the picture as left,
+top, right and bottom from 0 to 1, red, green, blue and alpha, and the picture's number."""
+
+_WHOLE = (0.0, 0.0, 1.0, 1.0)
+_SHARES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
+_MERGED = 256
+"""A batch of up to this many quads is cheaper to copy than to give a draw call of its own."""
+
+
+@dataclass(slots=True)
+class Piece:
+    """What is sorted and drawn as one: some quads, or one large batch."""
+
+    sort_origin: float = 0.0
+    quads: bytearray = field(default_factory=bytearray)
+    batch: "tuple[Batch, Transform] | None" = None
+
+
+class Canvas:
+    """What `Node2D._draw` is given. Coordinates are the node's own, and later calls draw on top.
+
+    A point is any pair of numbers, and a rect is `(x, y, width, height)`. A colour is
+    "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1. A texture is named "mod:file.png".
+    What is drawn stays until the node calls `queue_redraw()` or a `drawn` field changes.
+    """
+
+    def __init__(self, pictures: Pictures) -> None:
+        self._pictures = pictures
+        self._pieces = [Piece()]
+        self._transform: Transform | None = None
+
+    def get_texture_size(self, texture: str) -> Vector2:
+        return Vector2(*self._pictures.texture(texture)[1:])
+
+    def set_transform(
+        self, position: Point = (0, 0), rotation: float = 0.0, scale: Point = (1, 1)
+    ) -> None:
+        """Move, turn and scale all that is drawn from here on. No arguments undo it."""
+        self._transform = Transform.of(position[0], position[1], rotation, scale[0], scale[1])
+
+    def set_sort_origin(self, y: float) -> None:
+        """Y-sort what is drawn from here on as if it stood `y` below the node.
+
+        This lets the rows of a map stand before and behind the characters that walk on it.
+        """
+        self._pieces.append(Piece(float(y)))
+
+    # Textures
+
+    def draw_texture(
+        self,
+        texture: str,
+        position: Point = (0, 0),
+        *,
+        region: Rect | None = None,
+        size: Point | None = None,
+        flip_h: bool = False,
+        flip_v: bool = False,
+        color: Color = WHITE,
+    ) -> None:
+        """Draw a texture, or `region` of it, with its top left at `position`.
+
+        `size` stretches it, a flip mirrors it in place, and `color` multiplies it.
+        """
+        number, across, down = self._pictures.texture(texture)
+        x, y, width, height = (0, 0, across, down) if region is None else region
+        left, right = (x + width, x) if flip_h else (x, x + width)
+        top, bottom = (y + height, y) if flip_v else (y, y + height)
+        part = (left / across, top / down, right / across, bottom / down)
+        box = (*position, width, height) if size is None else (*position, *size)
+        self._box(box, to_rgba(color), number, part)
+
+    def draw_nine_patch(
+        self,
+        texture: str,
+        rect: Rect,
+        margin: float | Sequence[float],
+        *,
+        region: Rect | None = None,
+        color: Color = WHITE,
+    ) -> None:
+        """Stretch a texture over `rect`, keeping its corners and the thickness of its edges.
+
+        `margin` is one number, or left, top, right and bottom.
+        """
+        left, top, right, bottom = (margin,) * 4 if isinstance(margin, int | float) else margin
+        source = (0, 0, *self.get_texture_size(texture)) if region is None else region
+        for y, height, v, down in _thirds(rect[1::2], source[1::2], top, bottom):
+            for x, width, u, across in _thirds(rect[::2], source[::2], left, right):
+                part = (u, v, across, down)
+                self.draw_texture(texture, (x, y), region=part, size=(width, height), color=color)
+
+    def draw_batch(self, batch: "Batch") -> None:
+        """Draw many quads at once. Keep a batch that does not change: drawing it again is free."""
+        transform, last = self._transform or Transform(), self._pieces[-1]
+        if len(batch) <= _MERGED:
+            last.quads += batch._packed(self._pictures, transform)
+        else:
+            self._pieces.append(Piece(last.sort_origin, batch=(batch, transform)))
+            self._pieces.append(Piece(last.sort_origin))
+
+    # Shapes
+
+    def draw_rect(self, rect: Rect, color: Color, filled: bool = True, width: float = 1.0) -> None:
+        """Fill a rectangle, or draw a frame `width` thick just inside it."""
+        rgba, (x, y, across, down) = to_rgba(color), rect
+        if filled or 2 * width >= min(across, down):
+            self._box(rect, rgba)
+            return
+        for edge in (y, y + down - width):
+            self._box((x, edge, across, width), rgba)
+        for edge in (x, x + across - width):
+            self._box((edge, y + width, width, down - 2 * width), rgba)
+
+    def draw_line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
+        self.draw_polyline((start, end), color, width)
+
+    def draw_polyline(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
+        """Join points with a line. It is closed if the last point is the first."""
+        rgba, path = to_rgba(color), [Vector2(*point) for point in points]
+        path = path[:1] + [after for before, after in pairwise(path) if after != before]
+        ways = [before.direction_to(after) for before, after in pairwise(path)]
+        if not ways:
+            return
+        first, last = (ways[-1], ways[0]) if path[0] == path[-1] else (ways[0], ways[-1])
+        edges = []
+        for point, (into, onward) in zip(path, pairwise([first, *ways, last]), strict=True):
+            mitre = (into + onward).normalized() if into != -onward else into
+            side = Vector2(-mitre.y, mitre.x) * (width / 2 / max(mitre.dot(into), 0.25))
+            edges.append((point - side, point + side))
+        for (a, c), (b, d) in pairwise(edges):
+            self._quad((*a, *b, *c, *d), rgba)
+
+    def draw_polygon(
+        self, points: Sequence[Point], color: Color, filled: bool = True, width: float = 1.0
+    ) -> None:
+        """Fill a convex polygon, or outline any polygon."""
+        if not filled:
+            self.draw_polyline([*points, *points[:1]], color, width)
+            return
+        rgba, last = to_rgba(color), len(points) - 1
+        for index in range(1, last, 2):
+            a, b, c, d = points[0], points[index], points[min(index + 2, last)], points[index + 1]
+            self._quad((*a, *b, *c, *d), rgba)
+
+    def draw_circle(
+        self, center: Point, radius: float, color: Color, filled: bool = True, width: float = 1.0
+    ) -> None:
+        self.draw_ellipse(center, (radius, radius), color, filled, width)
+
+    def draw_ellipse(
+        self, center: Point, radii: Point, color: Color, filled: bool = True, width: float = 1.0
+    ) -> None:
+        self.draw_polygon(_arc(center, radii, 0, math.tau)[:-1], color, filled, width)
+
+    def draw_arc(
+        self,
+        center: Point,
+        radius: float | Point,
+        start_angle: float,
+        end_angle: float,
+        color: Color,
+        filled: bool = False,
+        width: float = 1.0,
+    ) -> None:
+        """Draw part of a circle, or of an ellipse if `radius` is a pair. Filled, it is a slice."""
+        radii = (radius, radius) if isinstance(radius, int | float) else radius
+        points = _arc(center, radii, start_angle, end_angle)
+        if filled:
+            self.draw_polygon([center, *points], color)
+        else:
+            self.draw_polyline(points, color, width)
+
+    # Text
+
+    def draw_text(
+        self,
+        text: str,
+        position: Point = (0, 0),
+        color: Color = WHITE,
+        *,
+        font_size: int = FONT_SIZE,
+        outline: Color | None = None,
+        align: Align = "left",
+        valign: Literal["top", "center", "bottom"] = "top",
+        width: float = 0.0,
+        font: str = "",
+    ) -> Vector2:
+        """Draw text, and return its size. `measure_text` gives that without drawing.
+
+        `position` is the point of the text that `align` and `valign` name: by default its top
+        left. Lines wrap at `width`, unless that is 0. The built-in font is drawn at the nearest
+        multiple of 8 to `font_size`; `font = "mod:file.ttf"` is drawn at any size.
+        """
+        face = find_font(self._pictures.game, font, font_size)
+        layout = lay_out(str(text), face, width)
+        across = _share(align, "left", "center", "right")
+        top = position[1] - math.floor(layout.size.y * _share(valign, "top", "center", "bottom"))
+        for ink, is_outline in ((outline, True), (color, False)) if outline else ((color, False),):
+            rgba = to_rgba(ink)
+            for row, (line, length) in enumerate(zip(layout.lines, layout.widths, strict=True)):
+                x, y = position[0] - math.floor(length * across), top + row * face.line_height
+                for char in line:
+                    if box := face.box(char, is_outline):
+                        number = self._pictures.glyph(Glyph(face, char, is_outline))
+                        self._box((x + box[0], y + box[1], box[2], box[3]), rgba, number)
+                    x += face.advance(char)
+        return layout.size
+
+    # Internals
+
+    def _box(self, rect: Rect, rgba: Rgba, picture: int = PLAIN, part: Rect = _WHOLE) -> None:
+        x, y, width, height = rect
+        right, bottom = x + width, y + height
+        self._quad((x, y, right, y, x, bottom, right, bottom), rgba, picture, part)
+
+    def _quad(
+        self, corners: Sequence[float], rgba: Rgba, picture: int = PLAIN, part: Rect = _WHOLE
+    ) -> None:
+        if transform := self._transform:
+            corners = [n for i in (0, 2, 4, 6) for n in transform.apply(corners[i : i + 2])]
+        try:
+            self._pieces[-1].quads += QUAD.pack(*corners, *part, *rgba, picture)
+        except struct.error:
+            raise GraftwoodError(
+                "a point must be two numbers, and a rect four: x, y, width and height."
+            ) from None
+
+
+def _share(word: str, *choices: str) -> float:
+    if word not in choices:
+        raise GraftwoodError(f"{word!r} is no alignment.{suggest(str(word), choices)}")
+    return _SHARES[word]
+
+
+def _thirds(
+    target: Point, source: Point, before: float, after: float
+) -> list[tuple[float, float, float, float]]:
+    """Start and length in the target and in the source, for each band of a nine-patch."""
+    (start, length), (origin, extent) = target, source
+    shrink = min(1.0, length / (before + after)) if before + after else 1.0
+    cuts = (start, start + before * shrink, start + length - after * shrink, start + length)
+    marks = (origin, origin + before, origin + extent - after, origin + extent)
+    bands = zip(pairwise(cuts), pairwise(marks), strict=True)
+    return [(a, b - a, u, v - u) for (a, b), (u, v) in bands if b > a]
+
+
+def _arc(center: Point, radii: Point, start: float, end: float) -> list[tuple[float, float]]:
+    sweep = max(-math.tau, min(math.tau, end - start))
+    around = min(256, 12 + 8 * math.sqrt(max(map(abs, radii))))
+    count = max(1, math.ceil(around * abs(sweep) / math.tau))
+    angles = (start + sweep * index / count for index in range(count + 1))
+    return [
+        (center[0] + radii[0] * math.cos(a), center[1] + radii[1] * math.sin(a)) for a in angles
+    ]

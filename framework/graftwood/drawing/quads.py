@@ -1,0 +1,80 @@
+"""Quads as columns: the one form in which anything reaches the renderer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graftwood.drawing.transform import Transform
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+_CHUNK = 32
+
+
+def turned(corners: NDArray[Any], a: Any, b: Any, c: Any, d: Any) -> Floats:
+    """Rows of four corners, each put through the linear part of a transform."""
+    xs, ys = corners[:, 0::2], corners[:, 1::2]
+    pairs = np.stack([xs * a + ys * c, xs * b + ys * d], axis=2, dtype=np.float32)
+    return pairs.reshape(-1, 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Quads:
+    """`x` and `y` have a row for each quad. Any other column may have one row that all share.
+
+    Columns are never changed in place, so the renderer uploads only those that it has not seen.
+    """
+
+    x: Floats
+    y: Floats
+    corners: Floats
+    """Top left, top right, bottom left and bottom right, from (x, y)."""
+    part: Floats
+    """Left, top, right and bottom in the picture, from 0 to 1."""
+    color: Floats
+    picture: Indices
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def select(self, rows: Indices) -> "Quads":
+        columns: list[Any] = [self.corners, self.part, self.color, self.picture]
+        rest = (column if len(column) == 1 else column.take(rows, axis=0) for column in columns)
+        return Quads(self.x.take(rows), self.y.take(rows), *rest)
+
+    def packed(self, transform: Transform) -> bytes:
+        """The rows as a canvas keeps them."""
+        corners = self.corners + np.tile(np.column_stack([self.x, self.y]), 4)
+        rows = np.empty((len(self), 17), np.float32)
+        rows[:, :8] = turned(corners, *transform[:4]) + transform[4:] * 4
+        rows[:, 8:12], rows[:, 12:16], rows[:, 16] = self.part, self.color, self.picture
+        return rows.tobytes()
+
+    def within(self, left: float, top: float, right: float, bottom: float) -> "Quads":
+        """The quads in or near a rectangle. The same answer as last time is the same object."""
+        lefts, tops, rights, bottoms = self._chunks
+        seen = (lefts <= right) & (rights >= left) & (tops <= bottom) & (bottoms >= top)
+        key = seen.tobytes()
+        if key not in self._last:
+            rows = (np.flatnonzero(seen)[:, None] * _CHUNK + np.arange(_CHUNK)).ravel()
+            self._last.clear()
+            self._last[key] = self.select(rows[rows < len(self)])
+        return self._last[key]
+
+    @cached_property
+    def _last(self) -> "dict[bytes, Quads]":
+        return {}
+
+    @cached_property
+    def _chunks(self) -> list[Floats]:
+        """The bounds of each stretch of consecutive quads, so that culling keeps their order."""
+        starts = np.arange(0, len(self), _CHUNK)
+        return [
+            extreme.reduceat(place + extreme.reduce(self.corners.T[axis::2]), starts)
+            for extreme in (np.fmin, np.fmax)
+            for axis, place in enumerate((self.x, self.y))
+        ]

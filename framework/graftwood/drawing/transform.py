@@ -1,0 +1,45 @@
+"""A 2D affine transform, for the questions that game code asks about single points."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graftwood.scene.vector import Vector2
+
+
+class Transform(NamedTuple):
+    """Where the x axis (a, b), the y axis (c, d) and the origin (x, y) end up."""
+
+    a: float = 1.0
+    b: float = 0.0
+    c: float = 0.0
+    d: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+
+    @staticmethod
+    def of(x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> "Transform":
+        """Scale, then rotate, then move."""
+        cos, sin = math.cos(rotation), math.sin(rotation)
+        return Transform(cos * scale_x, sin * scale_x, -sin * scale_y, cos * scale_y, x, y)
+
+    def apply(self, point: Sequence[float]) -> Vector2:
+        a, b, c, d, x, y = self
+        return Vector2(a * point[0] + c * point[1] + x, b * point[0] + d * point[1] + y)
+
+    def then(self, outer: "Transform") -> "Transform":
+        a, b, c, d, _, _ = outer
+        return Transform(
+            a * self.a + c * self.b,
+            b * self.a + d * self.b,
+            a * self.c + c * self.d,
+            b * self.c + d * self.d,
+            *outer.apply((self.x, self.y)),
+        )
+
+    def inverse(self) -> "Transform":
+        """The way back. A transform that flattens everything sends every point to the origin."""
+        a, b, c, d, x, y = self
+        area = a * d - b * c
+        k = 1 / area if area else 0.0
+        return Transform(d * k, -b * k, -c * k, a * k, (c * y - d * x) * k, (b * x - a * y) * k)

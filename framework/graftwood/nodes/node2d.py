@@ -1,0 +1,162 @@
+"""The base of everything that has a place in the picture."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from graftwood.drawing.colors import WHITE, Color
+from graftwood.drawing.marks import Marks
+from graftwood.drawing.transform import Transform
+from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.scene.fields import watched
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:
+    from graftwood.drawing.canvas import Canvas
+
+
+class Node2D(Node):
+    """A node with a position, a rotation and a scale, all relative to its parent.
+
+    y points down, and `rotation` is in radians, clockwise. Children are drawn after their
+    parent, in tree order, and inherit its transform, `visible`, `z_index` and `modulate`. As in
+    Godot, a child of a plain `Node` inherits none of these.
+
+    - `z_index`: higher is drawn later, whatever the tree order.
+    - `y_sort`: draw this node and its children from the top of the world to the bottom. The
+      children of a child that also has `y_sort` join the same sort.
+    - `y_sort_origin`: sort as if standing this much lower. For a figure in mid-jump it is the
+      height above the ground.
+    - `modulate`: a colour that multiplies all that this node and its children draw.
+    """
+
+    x: float = watched(0.0, "_moved", polled=True)
+    y: float = watched(0.0, "_moved", polled=True)
+    rotation: float = watched(0.0, "_restyled")
+    scale_x: float = watched(1.0, "_restyled")
+    scale_y: float = watched(1.0, "_restyled")
+    visible: bool = watched(True, "_restyled")
+    z_index: int = watched(0, "_restyled")
+    y_sort: bool = watched(False, "_restyled")
+    y_sort_origin: float = watched(0.0, "_restyled")
+    modulate: Color = watched(WHITE, "_restyled")
+
+    def _draw(self, canvas: "Canvas") -> None:
+        """Draw on `canvas`, over whatever the base class shows. It must change no state.
+
+        Runs before the node is first shown, and again after `queue_redraw()`, a change to a
+        `drawn` field, a reload, a load or a rewind. It never runs in a game with no window.
+        """
+
+    def _paint(self, canvas: "Canvas") -> None:
+        """`_draw` for the engine's own node types, so that a subclass need not call super()."""
+
+    def queue_redraw(self) -> None:
+        """Have `_draw` run again before the next picture."""
+        if self._tree and (marks := self._tree.services.get(Marks)):
+            marks.redraw[self] = None
+
+    @property
+    def position(self) -> Vector2:
+        return Vector2(self.x, self.y)
+
+    @position.setter
+    def position(self, point: Sequence[float]) -> None:
+        self.x, self.y = map(float, point)
+
+    @property
+    def scale(self) -> Vector2:
+        return Vector2(self.scale_x, self.scale_y)
+
+    @scale.setter
+    def scale(self, factor: float | Sequence[float]) -> None:
+        pair = (factor, factor) if isinstance(factor, int | float) else factor
+        self.scale_x, self.scale_y = map(float, pair)
+
+    @property
+    def global_position(self) -> Vector2:
+        parent = self._parent
+        return parent.to_global((self.x, self.y)) if isinstance(parent, Node2D) else self.position
+
+    @global_position.setter
+    def global_position(self, point: Sequence[float]) -> None:
+        parent = self._parent
+        self.position = parent.to_local(point) if isinstance(parent, Node2D) else point
+
+    @property
+    def global_rotation(self) -> float:
+        return Vector2(*self._global_transform()[:2]).angle()
+
+    def to_global(self, point: Sequence[float]) -> Vector2:
+        """From this node's own coordinates to the world's, or to its `CanvasLayer`'s."""
+        x, y = point
+        node: Node | None = self
+        while isinstance(node, Node2D):
+            x, y = x * node.scale_x, y * node.scale_y
+            if node.rotation:
+                x, y = Vector2(x, y).rotated(node.rotation)
+            x, y, node = x + node.x, y + node.y, node._parent
+        return Vector2(x, y)
+
+    def to_local(self, point: Sequence[float]) -> Vector2:
+        return self._global_transform().inverse().apply(point)
+
+    def to_screen(self, point: Sequence[float] = (0, 0)) -> Vector2:
+        """From this node's own coordinates to the viewport's, through the camera."""
+        return self._canvas_transform().apply(self.to_global(point))
+
+    def from_screen(self, point: Sequence[float]) -> Vector2:
+        """From the viewport's coordinates, such as an event's `position`, to this node's own."""
+        return self.to_local(self._canvas_transform().inverse().apply(point))
+
+    def get_global_mouse_position(self) -> Vector2:
+        return self._canvas_transform().inverse().apply(self.game.input.mouse_position)
+
+    def get_local_mouse_position(self) -> Vector2:
+        return self.from_screen(self.game.input.mouse_position)
+
+    def look_at(self, point: Sequence[float]) -> None:
+        """Turn so that the node's x axis points at a global position."""
+        parent = self._parent
+        target = parent.to_local(point) if isinstance(parent, Node2D) else point
+        self.rotation = (target - self.position).angle()
+
+    def show(self) -> None:
+        self.visible = True
+
+    def hide(self) -> None:
+        self.visible = False
+
+    def is_visible_in_tree(self) -> bool:
+        """Whether it is in the tree, and neither it nor anything it inherits from is hidden."""
+        node: Node | None = self
+        while isinstance(node, Node2D):
+            if not node.visible:
+                return False
+            node = node._parent
+        layer = self.find_parent(CanvasLayer)
+        if self._tree is None or not self._inside or (layer and not layer.visible):
+            return False
+        scene = self._tree.scene
+        return not any(type(n) is Placeholder and n is not scene for n in self._ancestors())
+
+    def _global_transform(self) -> Transform:
+        own = Transform.of(self.x, self.y, self.rotation, self.scale_x, self.scale_y)
+        parent = self._parent
+        return own.then(parent._global_transform()) if isinstance(parent, Node2D) else own
+
+    def _canvas_transform(self) -> Transform:
+        """From global coordinates to the viewport's."""
+        from graftwood.nodes.camera import world_transform
+
+        on_screen = self._tree is None or self.find_parent(CanvasLayer)
+        return Transform() if on_screen else world_transform(self.game.tree)
+
+    def _moved(self) -> None:
+        if self._tree and (marks := self._tree.services.get(Marks)):
+            marks.moved[self] = None
+
+    def _restyled(self) -> None:
+        if self._tree and (marks := self._tree.services.get(Marks)):
+            marks.restyled[self] = None
