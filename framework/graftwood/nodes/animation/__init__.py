@@ -1,0 +1,1 @@
+"""Nodes that change over time. Their progress is all in fields, so it is saved and rewound."""

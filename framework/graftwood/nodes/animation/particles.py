@@ -1,0 +1,168 @@
+"""Particles. Only each one's birth is state; where it is now follows from its age."""
+
+import math
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.batch import Batch
+from graftwood.drawing.colors import WHITE, Color, to_rgba
+from graftwood.nodes.node2d import Node2D
+from graftwood.scene.clock import DT, to_frames
+from graftwood.scene.fields import watched
+from graftwood.scene.signals import Signal
+from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:
+    from graftwood.drawing.canvas import Canvas
+
+_MOST = 100_000
+_BORN, _X, _Y, _VX, _VY, _SCALE, _SPIN = range(7)
+
+
+class Particles2D(Node2D):
+    """Emits `amount` particles in each `lifetime`. It changes no roll of `game.rng`.
+
+    - `emitting`: whether new ones are made. Setting it starts a cycle.
+    - `one_shot`: stop after one cycle, and emit `finished` when the last particle is gone.
+    - `explosiveness`: 0 spreads births over the cycle; 1 puts them all at its start.
+    - `direction`, `spread`: where they fly, give or take `spread` degrees.
+    - `emission_extents`: half the width and height of the box in which they are born.
+    - `damping`: how fast they slow down, per second.
+    - `texture`: "mod:file.png", or empty for squares of 1 pixel times their scale.
+    - `scale_end`: multiplies the scale by the end of life.
+    - `color_ramp`: colours to pass through over life, which multiply `color`.
+    - `angular_velocity`: each spins at up to this many radians a second, either way.
+    - `local_coords`: living particles move with the node.
+    - `free_when_finished`: free the node after `finished`.
+    """
+
+    emitting: bool = watched(True, "_switched")
+    amount: int = 8
+    lifetime: float = 1.0
+    one_shot: bool = False
+    explosiveness: float = 0.0
+    direction: Vector2 = Vector2(0.0, -1.0)
+    spread: float = 45.0
+    emission_extents: Vector2 = Vector2()
+    initial_velocity_min: float = 20.0
+    initial_velocity_max: float = 40.0
+    gravity: Vector2 = Vector2()
+    damping: float = 0.0
+    angular_velocity: float = 0.0
+    texture: str = ""
+    scale_amount_min: float = 1.0
+    scale_amount_max: float = 1.0
+    scale_end: float = 1.0
+    color: Color = WHITE
+    color_ramp: list[Color] = []
+    local_coords: bool = False
+    free_when_finished: bool = False
+
+    _alive: NDArray[np.float64] | None = None
+    _clock: int = 0
+    _phase: int = 0
+
+    finished = Signal()
+
+    def restart(self) -> None:
+        """Remove all particles, and start a cycle."""
+        self._alive, self._phase, self.emitting = None, 0, True
+        self.queue_redraw()
+
+    def get_particle_count(self) -> int:
+        return 0 if self._alive is None else len(self._alive)
+
+    def _switched(self) -> None:
+        self._phase = 0
+
+    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+        if what == "restore":  # so that a game with no window finds these mistakes too
+            for color in (self.color, *self.color_ramp):
+                to_rgba(color)
+            if self.texture:
+                self.game.assets.image(self.texture)
+
+    def _advance(self, dt: float) -> None:
+        if not self.emitting and self._alive is None:
+            return
+        life = to_frames(self.lifetime)
+        self._clock += 1
+        alive = self._alive
+        if alive is not None and self._clock - alive[0, _BORN] >= life:
+            alive = alive[self._clock - alive[:, _BORN] < life]
+        if self.emitting and (count := self._due(life)):
+            alive = self._born(count) if alive is None else np.vstack([alive, self._born(count)])
+        self._alive = alive if alive is not None and len(alive) else None
+        self.queue_redraw()
+        if self._alive is None and not self.emitting:
+            self.finished.emit()
+            if self.free_when_finished and not self.emitting:
+                self.queue_free()
+
+    def _due(self, life: int) -> int:
+        """How many are born on this frame of the cycle. It moves the cycle on."""
+        if not 0 <= self.amount <= _MOST:
+            raise GraftwoodError(f"amount must be from 0 to {_MOST}, not {self.amount}.")
+        span = min(life, max(1, round(life * (1 - self.explosiveness))))
+        before, after = (
+            math.ceil(self.amount * min(phase, span) / span)
+            for phase in (self._phase, self._phase + 1)
+        )
+        self._phase = (self._phase + 1) % life
+        if self.one_shot and after == self.amount:
+            self.emitting = False
+        return after - before
+
+    def _born(self, count: int) -> NDArray[np.float64]:
+        uniform, rows = self.game.stream("particles").uniform, []
+        across, down = self.emission_extents
+        heading = Vector2(*self.direction).angle()
+        if not self.local_coords:
+            heading += self.global_rotation
+        for _ in range(count):
+            place = Vector2(uniform(-across, across), uniform(-down, down))
+            speed = uniform(self.initial_velocity_min, self.initial_velocity_max)
+            angle = heading + math.radians(uniform(-self.spread, self.spread))
+            rows.append(
+                (
+                    self._clock,
+                    *(place if self.local_coords else self.to_global(place)),
+                    *Vector2(speed, 0).rotated(angle),
+                    uniform(self.scale_amount_min, self.scale_amount_max),
+                    uniform(-self.angular_velocity, self.angular_velocity),
+                )
+            )
+        return np.array(rows, np.float64)
+
+    def _paint(self, canvas: "Canvas") -> None:
+        if (alive := self._alive) is None:
+            return
+        age = (self._clock - alive[:, _BORN]) * DT
+        spent = np.minimum(age / (to_frames(self.lifetime) * DT), 1)
+        flown, fallen = age, age * age / 2
+        if self.damping > 0:
+            flown = -np.expm1(-self.damping * age) / self.damping
+            fallen = (age - flown) / self.damping
+        x = alive[:, _X] + alive[:, _VX] * flown + self.gravity[0] * fallen
+        y = alive[:, _Y] + alive[:, _VY] * flown + self.gravity[1] * fallen
+        if not self.local_coords:
+            a, b, c, d, left, top = self._global_transform().inverse()
+            x, y = a * x + c * y + left, b * x + d * y + top
+        ramp = np.array([to_rgba(color) for color in self.color_ramp or [WHITE]])
+        stops = np.linspace(0, 1, len(ramp))
+        colors = np.column_stack([np.interp(spent, stops, channel) for channel in ramp.T])
+        canvas.draw_batch(
+            Batch(
+                self.texture,
+                x,
+                y,
+                origin=(0.5, 0.5),
+                rotation=alive[:, _SPIN] * age,
+                scale=alive[:, _SCALE] * (1 + (self.scale_end - 1) * spent),
+                color=colors * to_rgba(self.color),
+                cull=False,
+            )
+        )

@@ -1,0 +1,93 @@
+"""A control that shows text."""
+
+import math
+from typing import TYPE_CHECKING, Literal
+
+from graftwood.drawing.colors import WHITE, Color, to_rgba
+from graftwood.drawing.fonts import FONT_SIZE
+from graftwood.drawing.marks import drawn
+from graftwood.drawing.text import Align, TextLayout, measure_text
+from graftwood.nodes.ui.anchors import shrunk
+from graftwood.nodes.ui.control import Control, laid_out
+from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:
+    from graftwood.drawing.canvas import Canvas
+
+_SHARES = {"center": 0.5, "right": 1.0, "bottom": 1.0}
+_LONG_WORD = 10
+"""Wrapped text asks for room for its longest word, up to this many times the font's size."""
+
+
+class Lettered(Control):
+    """What labels and buttons share: one text in one font."""
+
+    text: str = laid_out("")
+    color: Color = drawn(WHITE)
+    outline: Color | None = drawn(None)
+    font: str = laid_out("")
+    font_size: int = laid_out(FONT_SIZE)
+
+    def _measured(self, text: str, width: float = 0.0) -> TextLayout:
+        game = self._tree.game if self._tree else None
+        return measure_text(text, font_size=self.font_size, width=width, font=self.font, game=game)
+
+    def _check(self) -> None:
+        to_rgba(self.color)
+        to_rgba(self.outline or WHITE)
+
+
+class Label(Lettered):
+    """Shows `text`, exactly as written, in the world or on a `CanvasLayer`.
+
+    - `align`, `valign`: where the text lies in the label's rectangle. For a label with no
+      anchor, container or size, they name the point of the text that lies at its position.
+    - `autowrap`: lines break to fit the width that layout gives.
+    - `wrap_width`: lines break to fit this width instead.
+    - `font`: "mod:file.ttf", or empty for the built-in pixel font.
+    - `font_size`: in pixels. The built-in font takes the nearest multiple of 8.
+    - `outline`: the colour of a rim around each letter, or None.
+    - `visible_characters`: show only so many, each in its final place; -1 shows all.
+    """
+
+    align: Align = drawn("left")
+    valign: Literal["top", "center", "bottom"] = drawn("top")
+    autowrap: bool = laid_out(False)
+    wrap_width: float = laid_out(0.0)
+    visible_characters: int = drawn(-1)
+
+    def get_text_size(self) -> Vector2:
+        """The width and height of the text. It is the same with and without a window."""
+        return self._layout_in(shrunk((0, 0, *self.size), self.padding)[2]).size
+
+    def _layout_in(self, width: float) -> TextLayout:
+        return self._measured(self.text, self.wrap_width or (width if self.autowrap else 0.0))
+
+    def _content_width(self) -> float:
+        if self.autowrap and not self.wrap_width:
+            longest = self._measured("\n".join(str(self.text).split())).size.x
+            return 0.0 if self.width else min(longest, _LONG_WORD * self.font_size)
+        return self._layout_in(0).size.x
+
+    def _content_height(self, width: float) -> float:
+        return self._layout_in(width).size.y
+
+    def _paint(self, canvas: "Canvas") -> None:
+        x, y, width, height = shrunk((0, 0, *self.size), self.padding)
+        layout, placed = self._layout_in(width), self._home is not None
+        across, down = _SHARES.get(self.align, 0.0), _SHARES.get(self.valign, 0.0)
+        x += math.floor(width * across) if placed or self.width else 0
+        y += math.floor(height * down) if placed or self.height else 0
+        y -= math.floor(layout.size.y * down)
+        left = self.visible_characters if self.visible_characters >= 0 else len(str(self.text)) * 4
+        for line, length in zip(layout.lines, layout.widths, strict=True):
+            canvas.draw_text(
+                line[: max(0, left)],
+                (x - math.floor(length * across), y),
+                self.color,
+                font_size=self.font_size,
+                outline=self.outline,
+                font=self.font,
+            )
+            left -= len(line) + 1
+            y += layout.size.y / len(layout.lines)

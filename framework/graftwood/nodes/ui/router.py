@@ -1,0 +1,277 @@
+"""Decide which control an input event is for, and keep hover and focus up to date.
+
+What it decides is kept in the controls' own fields; the router holds nothing but caches.
+"""
+
+from typing import TYPE_CHECKING
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.ui.navigation import DIRECTIONS, neighbor
+from graftwood.scene.input import InputEvent
+from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:
+    from graftwood.nodes.ui.control import Control
+    from graftwood.scene.tree import SceneTree
+
+_FIRST_REPEAT, _NEXT_REPEAT = 24, 7
+"""Frames before a held direction moves the focus again."""
+
+
+def is_click(event: InputEvent) -> bool:
+    """The left mouse button, or a script's `input.press("click")`."""
+    return event.control in ("mouse:left", "action:click")
+
+
+class Router:
+    """One for each game. Every running control calls it, and the first call does the work."""
+
+    def __init__(self, tree: "SceneTree") -> None:
+        self._tree = tree
+        self._plan: object = None
+        self._listed: list[Control] = []
+        self._routed: InputEvent | None = None
+        self._settled = -1
+
+    @property
+    def _controls(self) -> "list[Control]":
+        """The controls that take part in input, in tree order."""
+        if self._plan is not self._tree.plan:
+            from graftwood.nodes.ui.control import Control
+
+            self._plan = self._tree.plan
+            self._listed = [
+                c
+                for c in self._tree.plan.nodes
+                if isinstance(c, Control)
+                and (
+                    (c.mouse_filter, c.focus_mode) != ("ignore", "none")
+                    or any((c.modal, c.autofocus, c._hovered, c._focus_rank, c._focused, c._held))
+                )
+            ]
+        return self._listed
+
+    # Who can be reached
+
+    def _modal(self) -> "Control | None":
+        shown = [c for c in self._controls if c.modal and c.is_visible_in_tree()]
+        return _front_first(shown)[0] if shown else None
+
+    def is_usable(self, control: "Control") -> bool:
+        return _is_usable(control, self._modal())
+
+    def under(self, point: Vector2) -> "list[Control]":
+        """The controls that a mouse event at `point` reaches, front first."""
+        modal = self._modal()
+        hits = [
+            control
+            for control in self._controls
+            if control.mouse_filter != "ignore"
+            and control.is_visible_in_tree()
+            and _is_within(control, modal)
+            and _has_point(control, point)
+        ]
+        reached = []
+        for control in _front_first(hits):
+            reached.append(control)
+            if control.mouse_filter == "stop":
+                break
+        return reached
+
+    def _focusable(self) -> "list[Control]":
+        modal = self._modal()
+        return [
+            control
+            for control in self._controls
+            if control.focus_mode == "all" and control._is_enabled() and _is_usable(control, modal)
+        ]
+
+    # Focus
+
+    def focus_owner(self) -> "Control | None":
+        """The last to take the focus of those in use. So a dialog gives it back when it closes."""
+        ranked = [c for c in self._controls if c._focus_rank and c.focus_mode == "all"]
+        modal = self._modal() if ranked else None
+        usable = [control for control in ranked if _is_usable(control, modal)]
+        return max(usable, key=lambda control: control._focus_rank, default=None)
+
+    def grab(self, control: "Control") -> None:
+        if control.focus_mode != "all":
+            inner = [c for c in control._walk() if getattr(c, "focus_mode", None) == "all"]
+            candidates = [c for c in self._controls if c in inner and c.is_visible_in_tree()]
+            if not inner:
+                raise GraftwoodError(
+                    f'"{control.name}" cannot have the focus. Set its focus_mode to "all".'
+                )
+            if not candidates:
+                return
+            control = next((c for c in candidates if c._is_enabled()), candidates[0])
+        modal = self._modal()
+        for other in self._controls:
+            if other._focus_rank and _is_usable(other, modal):
+                other._focus_rank = 0
+        control._focus_rank = 1 + max((c._focus_rank for c in self._controls), default=0)
+        self.settle_focus()
+
+    def settle_focus(self) -> None:
+        owner = self.focus_owner()
+        for control in self._controls:
+            if control._focused and control is not owner:
+                control._focused, control._repeat = False, None
+                control.focus_exited.emit()
+        if owner is not None and not owner._focused and owner is self.focus_owner():
+            owner._focused = True
+            owner.focus_entered.emit()
+
+    def _move_focus(self, control: "Control") -> None:
+        if control is not self.focus_owner():
+            self.grab(control)
+            control._focus_moved_here()
+
+    def _step_focus(self, owner: "Control", direction: str, repeat: int) -> bool:
+        target = neighbor(owner, direction, self._focusable(), wrap=repeat == _FIRST_REPEAT)
+        if target is not None:
+            self._move_focus(target)
+        if now := self.focus_owner():
+            now._repeat = (direction, repeat) if target else None
+        return target is not None
+
+    def _autofocus(self) -> None:
+        wanting = [c for c in self._controls if c.autofocus and c.is_visible_in_tree()]
+        if wanting and self.focus_owner() is None:
+            focusable = self._focusable()
+            for holder in _front_first(wanting):
+                if first := next((c for c in focusable if _is_within(c, holder)), None):
+                    self.grab(first)
+                    return
+
+    # Each frame
+
+    def settle(self) -> None:
+        """Catch up with what moved, appeared or was hidden while the player did nothing."""
+        if self._settled == self._tree.frame:
+            return
+        self._settled = self._tree.frame
+        for control in self._controls:
+            if control._focus_rank and not control.is_visible_in_tree():
+                control._focus_rank = 0
+            if control._held and not control.can_process():
+                control._held = ()
+        self._autofocus()
+        self.settle_focus()
+        self._hover(self.under(self._tree.game.input.mouse_position))
+        if (owner := self.focus_owner()) and owner._repeat:
+            direction, frames = owner._repeat
+            held = self._tree.game.input.is_pressed(direction)
+            owner._repeat = (direction, frames - 1) if held else None
+            if held and frames == 0:
+                self._step_focus(owner, direction, _NEXT_REPEAT)
+
+    def _hover(self, under: "list[Control]") -> None:
+        for control in self._controls:
+            if control._hovered and not (control in under and control.can_process()):
+                control._hovered = False
+                control.mouse_exited.emit()
+        for control in under:
+            if not control._hovered and control.can_process():
+                control._hovered = True
+                control.mouse_entered.emit()
+
+    # Events
+
+    def route(self, event: InputEvent) -> None:
+        if self._routed is event:
+            return
+        self._routed = event
+        self._autofocus()
+        if not event.pressed and not event.is_motion and self._release(event):
+            event.accept()
+        elif is_click(event) or event.control.startswith(("mouse:", "wheel:")):
+            self._point(event)
+        else:
+            self._key(event)
+
+    def _hold(self, control: "Control", event: InputEvent) -> None:
+        event.accept()
+        if control.can_process() and event.control not in control._held:
+            control._held += (event.control,)
+            control._held_changed(event)
+
+    def _release(self, event: InputEvent) -> bool:
+        """A release goes to whoever took the press, wherever the mouse or the focus is now."""
+        holders = [control for control in self._controls if event.control in control._held]
+        for control in holders:
+            control._held = tuple(name for name in control._held if name != event.control)
+            if control.can_process():
+                control.gui_input.emit(event)
+            control._held_changed(event)
+        return bool(holders)
+
+    def _point(self, event: InputEvent) -> None:
+        under = self.under(event.position)
+        self._hover(under)
+        takes_focus = is_click(event) if event.pressed else event.is_motion and self.focus_owner()
+        if takes_focus and under and under[0] in self._focusable():
+            self._move_focus(under[0])
+        dragged = [c for c in self._controls if c._held and event.is_motion and c not in under]
+        for control in (*dragged, *under):
+            if control.can_process() and not event.accepted:
+                control.gui_input.emit(event)
+        stopper = under[-1] if under and under[-1].mouse_filter == "stop" else self._modal()
+        if stopper is None or event.accepted:
+            return
+        if event.is_motion:
+            event.accept()
+        elif event.pressed:  # the release of a drag that began in the world belongs to the world
+            self._hold(stopper, event)
+
+    def _key(self, event: InputEvent) -> None:
+        if owner := self.focus_owner():
+            owner.gui_input.emit(event)
+        if event.accepted or not event.pressed:
+            return
+        owner = self.focus_owner()
+        if owner and owner._takes(event, focused=True):
+            self._hold(owner, event)
+            return
+        for control in reversed(self._controls):
+            if control._takes(event, focused=False) and self.is_usable(control):
+                self._hold(control, event)
+                return
+        direction = next((name for name in DIRECTIONS if event.is_action_pressed(name)), None)
+        if owner and direction and self._step_focus(owner, direction, _FIRST_REPEAT):
+            event.accept()
+        elif event.control == "tab" and (order := self._focusable()):
+            if self._tree.game.input._held.get("shift"):
+                order.reverse()
+            self._move_focus(order[(order.index(owner) + 1) % len(order) if owner in order else 0])
+            event.accept()
+
+
+def _is_within(control: "Control", outer: "Control | None") -> bool:
+    return outer is None or control is outer or outer in control._ancestors()
+
+
+def _is_usable(control: "Control", modal: "Control | None") -> bool:
+    return control.can_process() and control.is_visible_in_tree() and _is_within(control, modal)
+
+
+def _has_point(control: "Control", point: Vector2) -> bool:
+    a, b, c, d, _, _ = control._global_transform()
+    (x, y), (width, height) = control.from_screen(point), control.size
+    return a * d != b * c and 0 <= x < width and 0 <= y < height
+
+
+def _front_first(controls: "list[Control]") -> "list[Control]":
+    """Controls that are given in tree order, in the reverse of the order they are drawn in."""
+
+    def depth(control: "Control") -> tuple[int, int]:
+        layer, z = control.find_parent(CanvasLayer), 0
+        node: object = control
+        while isinstance(node, Node2D):
+            z, node = z + node.z_index, node._parent
+        return layer.layer if layer else 0, z
+
+    return sorted(controls, key=depth)[::-1]
