@@ -75,6 +75,13 @@ class Batch:
             colors = np.column_stack([colors, np.ones(len(colors))])
         self._color = self._column("color", colors, 4)
 
+    @classmethod
+    def _of(cls, quads: Quads, pictures: Pictures) -> "Batch":
+        """A batch for one frame, from columns that are ready."""
+        batch = cls.__new__(cls)
+        batch._count, batch._cull, batch._resolved = len(quads), False, {pictures: quads}
+        return batch
+
     def __len__(self) -> int:
         return self._count
 

@@ -121,6 +121,7 @@ class Canvas:
         if len(batch) <= _MERGED:
             last.quads += batch._packed(self._pictures, transform)
         else:
+            batch._quads(self._pictures)  # so that a bad texture is blamed on this call
             self._pieces.append(Piece(last.sort_origin, batch=(batch, transform)))
             self._pieces.append(Piece(last.sort_origin))
 

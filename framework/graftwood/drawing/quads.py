@@ -13,6 +13,7 @@ Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
 _CHUNK = 32
+_SLACK = 64
 
 
 def turned(corners: NDArray[Any], a: Any, b: Any, c: Any, d: Any) -> Floats:
@@ -20,6 +21,20 @@ def turned(corners: NDArray[Any], a: Any, b: Any, c: Any, d: Any) -> Floats:
     xs, ys = corners[:, 0::2], corners[:, 1::2]
     pairs = np.stack([xs * a + ys * c, xs * b + ys * d], axis=2, dtype=np.float32)
     return pairs.reshape(-1, 8)
+
+
+def spun(corners: Floats, rotation: NDArray[Any] | None, scale: NDArray[Any] | None) -> Floats:
+    """One row of corners, turned and scaled for each quad. As a product, it is several times
+    faster than `turned`."""
+    quarter_turn = np.column_stack([-corners[0, 1::2], corners[0, 0::2]]).ravel()
+    if rotation is None:
+        weights = np.array([[1], [0]], np.float32)
+    else:
+        angles = rotation.astype(np.float32, copy=False).ravel()
+        weights = np.array([np.cos(angles), np.sin(angles)])
+    if scale is not None:
+        weights = weights * scale.astype(np.float32, copy=False).ravel()
+    return weights.T @ np.array([corners[0], quarter_turn], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +69,29 @@ class Quads:
         rows[:, 8:12], rows[:, 12:16], rows[:, 16] = self.part, self.color, self.picture
         return rows.tobytes()
 
-    def within(self, left: float, top: float, right: float, bottom: float) -> "Quads":
-        """The quads in or near a rectangle. The same answer as last time is the same object."""
-        lefts, tops, rights, bottoms = self._chunks
-        seen = (lefts <= right) & (rights >= left) & (tops <= bottom) & (bottoms >= top)
-        key = seen.tobytes()
+    def within(self, left: float, top: float, right: float, bottom: float) -> "Quads | None":
+        """The quads in or near a rectangle. While it moves a little, this is the same object."""
+        x0, y0, x1, y1 = self._bounds
+        if not (x0 <= right and x1 >= left and y0 <= bottom and y1 >= top):
+            return None
+        key = (left // _SLACK, top // _SLACK, right // _SLACK + 1, bottom // _SLACK + 1)
         if key not in self._last:
+            left, top, right, bottom = (edge * _SLACK for edge in key)
+            lefts, tops, rights, bottoms = self._chunks
+            seen = (lefts <= right) & (rights >= left) & (tops <= bottom) & (bottoms >= top)
             rows = (np.flatnonzero(seen)[:, None] * _CHUNK + np.arange(_CHUNK)).ravel()
             self._last.clear()
             self._last[key] = self.select(rows[rows < len(self)])
         return self._last[key]
 
     @cached_property
-    def _last(self) -> "dict[bytes, Quads]":
+    def _last(self) -> "dict[tuple[float, ...], Quads]":
         return {}
+
+    @cached_property
+    def _bounds(self) -> list[float]:
+        extremes = (np.fmin, np.fmin, np.fmax, np.fmax)
+        return [float(f.reduce(edges)) for f, edges in zip(extremes, self._chunks, strict=True)]
 
     @cached_property
     def _chunks(self) -> list[Floats]:
@@ -78,3 +102,11 @@ class Quads:
             for extreme in (np.fmin, np.fmax)
             for axis, place in enumerate((self.x, self.y))
         ]
+
+
+def unpacked(rows: Floats) -> Quads:
+    """Quads from rows as a canvas keeps them, where the corners hold the whole position."""
+    zero = np.zeros(len(rows), np.float32)
+    return Quads(
+        zero, zero, rows[:, :8], rows[:, 8:12], rows[:, 12:16], rows[:, 16].astype(np.intp)
+    )

@@ -27,6 +27,16 @@ class Transform(NamedTuple):
         a, b, c, d, x, y = self
         return Vector2(a * point[0] + c * point[1] + x, b * point[0] + d * point[1] + y)
 
+    def bounds(
+        self, left: float, top: float, right: float, bottom: float
+    ) -> tuple[float, float, float, float]:
+        """The upright rectangle around where a rectangle ends up, by the same four sides."""
+        a, b, c, d, _, _ = self
+        x, y = self.apply(((left + right) / 2, (top + bottom) / 2))
+        half_x, half_y = (right - left) / 2, (bottom - top) / 2
+        across, down = abs(a) * half_x + abs(c) * half_y, abs(b) * half_x + abs(d) * half_y
+        return x - across, y - down, x + across, y + down
+
     def then(self, outer: "Transform") -> "Transform":
         a, b, c, d, _, _ = outer
         return Transform(

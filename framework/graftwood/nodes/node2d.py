@@ -153,6 +153,11 @@ class Node2D(Node):
         on_screen = self._tree is None or self.find_parent(CanvasLayer)
         return Transform() if on_screen else world_transform(self.game.tree)
 
+    @classmethod
+    def _moves_silently(cls) -> bool:
+        """Whether `x` and `y` are plain attributes, which the view has to read each frame."""
+        return not all(isinstance(getattr(cls, axis), property) for axis in "xy")
+
     def _moved(self) -> None:
         if self._tree and (marks := self._tree.services.get(Marks)):
             marks.moved[self] = None

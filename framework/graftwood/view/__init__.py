@@ -1,0 +1,1 @@
+"""The window: the only code that imports pyglet. It reads the tree and never changes it."""

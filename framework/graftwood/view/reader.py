@@ -1,0 +1,153 @@
+"""Read what nodes look like. A bad value or a failing `_draw` costs that node, never the frame."""
+
+import struct
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.ownership import owner_of
+from graftwood.base.problems import Problem
+from graftwood.drawing.canvas import Canvas, Piece
+from graftwood.drawing.colors import to_rgba
+from graftwood.drawing.pictures import Pictures
+from graftwood.drawing.quads import Floats
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.sprite import Sprite
+from graftwood.view.hierarchy import STYLE_WIDTH
+
+if TYPE_CHECKING:
+    from graftwood.scene.node import Node
+
+Look = Sequence[Piece]
+
+_STYLE = struct.Struct(f"{STYLE_WIDTH}f")
+_NUMBERS = ("rotation", "scale_x", "scale_y", "z_index", "y_sort_origin")
+_SPRITE_FIELDS = attrgetter(*Sprite._declared)
+_SPRITE_LOOKS = 4096
+_LISTED = 20
+"""Ten thousand nodes that go wrong together need not be ten thousand problems."""
+
+
+class Reader:
+    """Reads the nodes of one game, and keeps a problem open for as long as one cannot be read."""
+
+    def __init__(self, pictures: Pictures) -> None:
+        self.pictures = pictures
+        self._tree = pictures.game.tree
+        self._sprites: dict[Hashable, Look] = {}
+        self._wrong: dict[tuple[Node, str], Problem] = {}
+        self._unreported = True
+
+    def positions(self, nodes: list[Node2D]) -> bytes:
+        """Every x, then every y, as 32-bit floats."""
+        pack = struct.Struct(f"{len(nodes)}f").pack
+        try:
+            packed = pack(*[node.x for node in nodes]) + pack(*[node.y for node in nodes])
+        except (struct.error, OverflowError, TypeError):
+            return b"".join(self._number(node, axis) for axis in "xy" for node in nodes)
+        if self._wrong:
+            read = set(nodes)
+            for node, what in list(self._wrong):
+                if what in ("x", "y") and node in read:
+                    self.mended(node, what)
+        return packed
+
+    def styles(self, nodes: list[Node2D]) -> Floats:
+        packed = b"".join(map(self._style, nodes))
+        return np.frombuffer(packed, np.float32).reshape(-1, STYLE_WIDTH)
+
+    def look(self, node: Node2D) -> Look:
+        cls = type(node)
+        if self._wrong:
+            self.mended(node, "look")
+        if cls._draw is Node2D._draw:
+            if cls._paint is Node2D._paint:
+                return ()
+            if cls._paint is Sprite._paint:
+                return self._sprite(node)
+        return self._paint(node)
+
+    def wrong(self, node: "Node", what: str, error: BaseException | str) -> None:
+        problem = Problem(error) if isinstance(error, str) else explain(error)
+        if problem.mod is None:  # a line of the engine's own would tell a modder nothing
+            problem = replace(problem, mod=owner_of(type(node)), file=None, line=None)
+        known = self._wrong.get((node, what))
+        if known is None or known.line != problem.line:
+            message = f'"{node.get_path()}" cannot be drawn: {problem.message}'
+            self._wrong[node, what] = replace(problem, message=message)
+            self._unreported = True
+
+    def mended(self, node: "Node", what: str) -> None:
+        if self._wrong.pop((node, what), None):
+            self._unreported = True
+
+    def report(self) -> None:
+        for node, what in [key for key in self._wrong if not key[0]._inside]:
+            self.mended(node, what)
+        if self._unreported:
+            self._unreported = False
+            self._tree.problems.find(Reader, list(self._wrong.values())[:_LISTED])
+
+    def _number(self, node: Node2D, name: str) -> bytes:
+        value = getattr(node, name)
+        try:
+            packed = struct.pack("f", value)
+        except (struct.error, OverflowError, TypeError):
+            self.wrong(node, name, f'"{name}" must be a number, not {value!r:.40}.')
+            return struct.pack("f", np.nan)
+        self.mended(node, name)
+        return packed
+
+    def _style(self, node: Node2D) -> bytes:
+        try:
+            packed = _STYLE.pack(
+                node.rotation,
+                node.scale_x,
+                node.scale_y,
+                bool(node.visible),
+                node.z_index,
+                bool(node.y_sort),
+                node.y_sort_origin,
+                *to_rgba(node.modulate),
+            )
+        except Exception as error:
+            for name in _NUMBERS:
+                self._number(node, name)
+            if not any((node, name) in self._wrong for name in _NUMBERS):
+                self.wrong(node, "style", error)
+            return bytes(_STYLE.size)
+        if self._wrong:
+            for name in (*_NUMBERS, "style"):
+                self.mended(node, name)
+        return packed
+
+    def _sprite(self, node: Node2D) -> Look:
+        """Sprites with equal fields share one look, so a crowd or an animation is painted once."""
+        key = _SPRITE_FIELDS(node)
+        try:
+            look = self._sprites.get(key)
+        except TypeError:  # a list where a tuple was meant draws as well, but is no key
+            return self._paint(node)
+        if look is None and (look := self._paint(node)):
+            if len(self._sprites) >= _SPRITE_LOOKS:
+                self._sprites.clear()
+            self._sprites[key] = look
+        return look or ()
+
+    def _paint(self, node: Node2D) -> Look:
+        canvas, faults = Canvas(self.pictures), self._tree.faults
+        try:
+            with faults.running:
+                node._paint(canvas)
+        except CAUGHT as error:
+            self.wrong(node, "look", error)
+            return ()
+        if type(node)._draw is not Node2D._draw:
+            canvas._transform = None
+            with faults.running:
+                faults.call(node._draw, canvas, node=node)
+        return [piece for piece in canvas._pieces if piece.quads or piece.batch]

@@ -1,0 +1,106 @@
+"""Draw a game into the GL context that is current."""
+
+import math
+from typing import TYPE_CHECKING
+
+from PIL import Image
+from pyglet import gl
+
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.drawing.colors import Rgba, to_rgba
+from graftwood.view.atlas import Atlas
+from graftwood.view.gpu import Gpu, generate
+from graftwood.view.letterbox import Letterbox
+from graftwood.view.messages import Messages
+from graftwood.view.stage import Stage
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+Size = tuple[int, int]
+_BLACK = (0.0, 0.0, 0.0, 1.0)
+
+
+class Renderer:
+    """Draws one game, letterboxed, with its problems and notices on top."""
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.stage, self.messages, self.gpu = Stage(game), Messages(game), Gpu()
+        self.atlas: Atlas | None = None
+        self._tidied: object = None
+        self._color: tuple[object, Rgba] = (None, _BLACK)
+
+    def draw(self, size: Size, messages: bool = True) -> None:
+        box, gpu = Letterbox.fit(self.game.config.viewport, size), self.gpu
+        while True:
+            scene = self.stage.draws(box)
+            notes = self.messages.draws(self.stage.pictures, size) if messages else []
+            if self._upload(min(math.ceil(box.scale), 8)):
+                break
+        gpu.begin(size)
+        barred = (box.width, box.height) != size
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        if barred:
+            gl.glClearColor(*_BLACK)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+            gl.glEnable(gl.GL_SCISSOR_TEST)
+            gl.glScissor(box.left, size[1] - box.top - box.height, box.width, box.height)
+        gl.glClearColor(*self._background()[:3], 1.0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gpu.draw(scene)
+        if barred:
+            gl.glDisable(gl.GL_SCISSOR_TEST)
+        gpu.draw(notes)
+        gpu.end()
+
+    def picture(self, size: Size, messages: bool = True) -> Image.Image:
+        """Draw into an image, leaving the window as it is."""
+        target, storage = generate(gl.glGenFramebuffers), generate(gl.glGenRenderbuffers)
+        try:
+            gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, storage)
+            gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, gl.GL_RGBA8, *size)
+            gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, target)
+            gl.glFramebufferRenderbuffer(
+                gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_RENDERBUFFER, storage
+            )
+            self.draw(size, messages)
+            return read_pixels(size)
+        finally:
+            gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+            gl.glDeleteFramebuffers(1, target)
+            gl.glDeleteRenderbuffers(1, storage)
+
+    def close(self) -> None:
+        self.gpu.delete()
+
+    def _upload(self, detail: int) -> bool:
+        """False if the atlas overflowed and was emptied, so that the frame must be made again."""
+        pictures, atlas = self.stage.pictures, self.atlas
+        if atlas is None or atlas.pictures is not pictures or atlas.detail != detail:
+            atlas = self.atlas = Atlas(pictures, detail, self.gpu.largest_texture)
+        fresh = atlas.count == 0
+        if self.gpu.upload(atlas):
+            if atlas.left_out and not fresh and self._tidied is not atlas.left_out[-1]:
+                self.stage.forget_pictures()
+                return False
+            self._tidied = atlas.left_out[-1] if atlas.left_out else None
+            self.game.tree.problems.find(Atlas, atlas.left_out)
+        return True
+
+    def _background(self) -> Rgba:
+        wanted = self.game.config.background
+        if wanted != self._color[0]:
+            try:
+                self._color, problems = (wanted, to_rgba(wanted)), []
+            except GraftwoodError as error:
+                self._color, problems = (wanted, _BLACK), [Problem(f"background: {error}")]
+            self.game.tree.problems.find(Renderer, problems)
+        return self._color[1]
+
+
+def read_pixels(size: Size) -> Image.Image:
+    """What has been drawn so far."""
+    data = (gl.GLubyte * (4 * size[0] * size[1]))()
+    gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
+    return Image.frombytes("RGB", size, bytes(data), "raw", "RGBX", 0, -1)

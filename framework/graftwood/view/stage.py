@@ -1,0 +1,110 @@
+"""Turn a game's tree into a list of draws. Nothing here needs GL."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graftwood.drawing.marks import Marks
+from graftwood.drawing.pictures import Pictures
+from graftwood.drawing.transform import Transform
+from graftwood.nodes.camera import current_camera
+from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.nodes.node2d import Node2D
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.tree import SceneTree
+from graftwood.view.layer import Draw, Layer
+from graftwood.view.letterbox import Letterbox
+from graftwood.view.reader import Reader
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+
+class Stage:
+    """Follows one game from frame to frame, and reads only what changed."""
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.forget_pictures()
+
+    def forget_pictures(self) -> None:
+        """Number the pictures anew, which drops those that nothing shows any more."""
+        self.pictures = Pictures(self.game)
+        self._version = self.game.assets.version
+        self._marks: Marks | None = None
+
+    def draws(self, box: Letterbox) -> list[Draw]:
+        tree = self.game.tree
+        if self._version != self.game.assets.version:
+            self.forget_pictures()
+        marks = tree.services.get(Marks)
+        if marks is None or marks is not self._marks:  # a new epoch: trust nothing
+            marks = Marks()
+            self._reader = Reader(self.pictures)
+            self._layers: dict[CanvasLayer | None, Layer] = {}
+            self._plan: object = None
+        self._marks = tree.services[Marks] = Marks()  # a `_draw` may ask for the next redraw
+
+        with np.errstate(all="ignore"):  # a node at NaN or infinity is simply not seen
+            if self._plan is not tree.plan:
+                self._plan = tree.plan
+                self._reshape(tree)
+            view = (box.left, box.top, box.left + box.width, box.top + box.height)
+            screen, draws = box.transform, []
+            for node, layer in self._layers.items():
+                layer.update(marks)
+                draws += layer.draws(screen if node else self._world(tree, screen), view)
+        self._reader.report()
+        return draws
+
+    def _world(self, tree: SceneTree, screen: Transform) -> Transform:
+        camera = current_camera(tree)
+        if camera is None:
+            return screen
+        try:
+            a, b, c, d, x, y = camera._transform().then(screen)
+            # Whole pixels, so that what stands still does not shimmer as the camera glides.
+            world = Transform(a, b, c, d, round(x), round(y))
+        except Exception as error:
+            self._reader.wrong(camera, "view", error)
+            return screen
+        self._reader.mended(camera, "view")
+        return world
+
+    def _reshape(self, tree: SceneTree) -> None:
+        members = _members(tree)
+        depths = {node: self._depth(node) if node else 0 for node in members}
+        known, self._layers = self._layers, {}
+        for node in sorted(members, key=depths.__getitem__):
+            layer = self._layers[node] = known.get(node) or Layer(self._reader)
+            layer.reshape(members[node])
+
+    def _depth(self, node: CanvasLayer) -> float:
+        if isinstance(node.layer, int | float):
+            self._reader.mended(node, "layer")
+            return node.layer
+        self._reader.wrong(node, "layer", f'"layer" must be a number, not {node.layer!r:.40}.')
+        return 1
+
+
+def _members(tree: SceneTree) -> dict[CanvasLayer | None, list[Node2D]]:
+    """The 2D nodes of the world (None) and of each visible `CanvasLayer`, in tree order."""
+    members: dict[CanvasLayer | None, list[Node2D]] = {None: []}
+
+    def visit(parent: Node, found: list[Node2D]) -> None:
+        for node in parent._children.values():
+            below = found
+            if isinstance(node, Node2D):
+                found.append(node)
+            elif isinstance(node, CanvasLayer):
+                below = []
+                if node.visible:
+                    members[node] = below
+            elif type(node) is Placeholder and node is not tree.scene:
+                continue
+            if node._children:
+                visit(node, below)
+
+    visit(tree.top, members[None])
+    return members

@@ -1,0 +1,154 @@
+"""A game in a window: its picture, its input and its sound."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
+
+from graftwood.base.problems import GraftwoodError, log
+from graftwood.nodes.audio import AudioStreamPlayer
+from graftwood.scene.vector import Vector2
+from graftwood.view.display import NoDisplay, open_window
+from graftwood.view.letterbox import Letterbox
+from graftwood.view.messages import PROBLEM
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from graftwood.game import Game
+    from graftwood.view.sound import Speaker
+
+
+class Overlay(Protocol):
+    """Something over the game, such as a tool.
+
+    Its pyglet handlers (`on_key_press` and so on) hear each event before the game does, and
+    keep it from the game by returning True.
+    """
+
+    def draw(self) -> None:
+        """Draw last, with the window's GL context current."""
+
+
+class Window:
+    """Raises `NoDisplay` if it cannot open. Each frame, call `pump`, step the game, and `show`."""
+
+    def __init__(self, game: "Game", *, vsync: bool = True) -> None:
+        self.game = game
+        self._title = game.config.title
+        width, height = game.config.window
+        self.native: Any = open_window(
+            width=width, height=height, caption=self._title, resizable=True, vsync=vsync
+        )
+        """The pyglet window."""
+
+        import pyglet
+
+        from graftwood.view.controls import Controls
+        from graftwood.view.renderer import Renderer
+
+        try:
+            self.renderer = Renderer(game)
+        except Exception as error:  # the driver cannot compile the shaders
+            self.native.close()
+            raise NoDisplay(f"no OpenGL 3.3 ({type(error).__name__})") from error
+        self.overlays: list[Overlay] = []
+        self.muted = False
+        """While set, cues are dropped and music stops."""
+        self.controls = Controls(game, self.to_viewport)
+        self.controls.shortcuts.update(
+            f5=lambda: self.attempt(game.quick_save),
+            f6=lambda: self.attempt(game.restart_scene),
+            f9=lambda: self.attempt(game.quick_load),
+            f11=self.toggle_full_screen,
+        )
+        self.native.set_minimum_size(160, 90)
+        self.native.push_handlers(self.controls, on_close=self._on_close)
+        self._events = pyglet.app.platform_event_loop
+        self._events.start()
+        self.controls.find_gamepads()
+        self._speaker: Speaker | None = None
+        self._players: tuple[object, list[AudioStreamPlayer]] = (None, [])
+
+    def add_overlay(self, overlay: Overlay) -> None:
+        self.overlays.append(overlay)
+        self.native.push_handlers(overlay)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In real pixels, whatever the display's scale."""
+        width, height = self.native.get_framebuffer_size()
+        return max(width, 1), max(height, 1)
+
+    @property
+    def letterbox(self) -> Letterbox:
+        return Letterbox.fit(self.game.config.viewport, self.size)
+
+    def to_viewport(self, x: float, y: float) -> Vector2:
+        """From a mouse position as pyglet gives it, to the middle of that pixel in the viewport."""
+        (width, height), (across, down) = self.size, self.native.get_size()
+        x, y = x * width / max(across, 1), (down - 1 - y) * height / max(down, 1)
+        return self.letterbox.to_viewport(x + 0.5, y + 0.5)
+
+    def pump(self) -> None:
+        """Hand the events that wait to the overlays and the game."""
+        self.native.dispatch_events()
+        self._events.dispatch_posted_events()
+        if self.controls.has_gamepads:
+            self._events.step(0)
+        self.controls.flush()
+
+    def show(self) -> None:
+        self._play_sound()
+        if self._title != self.game.config.title:
+            self._title = self.game.config.title
+            self.native.set_caption(self._title)
+        self._draw()
+        self.native.flip()
+
+    def screenshot(self) -> "Image":
+        from graftwood.view.renderer import read_pixels
+
+        self._draw()
+        return read_pixels(self.size)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """Do what a key asks for. If it is refused, say why and play on."""
+        try:
+            action()
+        except (GraftwoodError, OSError) as error:
+            log.error("%s", error)
+            self.renderer.messages.say(str(error), PROBLEM)
+
+    def toggle_full_screen(self) -> None:
+        self.controls.release_all()
+        self.native.set_fullscreen(not self.native.fullscreen)
+
+    def close(self) -> None:
+        if self._speaker:
+            self._speaker.close()
+        self.renderer.close()
+        self._events.stop()
+        self.native.close()
+
+    def _on_close(self) -> bool:
+        self.game.quit()
+        return True
+
+    def _draw(self) -> None:
+        self.renderer.draw(self.size)
+        for overlay in self.overlays:
+            overlay.draw()
+
+    def _play_sound(self) -> None:
+        game, plan = self.game, self.game.tree.plan
+        if self._players[0] is not plan:
+            running = plan.callers("_advance")[0]
+            self._players = plan, [n for n in running if isinstance(n, AudioStreamPlayer)]
+        playing = [n for n in self._players[1] if n.playing and n.stream and not self.muted]
+        if self.muted:
+            game.cues.clear()
+        if self._speaker is None and (playing or game.cues):
+            from graftwood.view.sound import Speaker  # opens the audio device, so only on need
+
+            self._speaker = Speaker(game)
+        if self._speaker:
+            self._speaker.update(playing)
