@@ -1,0 +1,235 @@
+"""The body that game code steers."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.physics.contact import SKIN, Collision2D
+from graftwood.nodes.physics.motion import Mover
+from graftwood.nodes.physics.objects import CollisionObject2D
+from graftwood.nodes.physics.queries import to_vector
+from graftwood.nodes.physics.world import World
+from graftwood.scene.clock import DT
+from graftwood.scene.vector import Vector2
+
+_SLIDES = 6
+_LENIENCE = 0.01
+"""Radians, so that a slope of exactly `floor_max_angle` is a floor."""
+_STEEPEST_SNAP = 1.4
+_NUDGE = 0.1
+
+_Side = Literal["floor", "wall", "ceiling"]
+
+
+class CharacterBody2D(CollisionObject2D):
+    """A solid body. Set `velocity`, in pixels a second, and call `move_and_slide()` each frame.
+
+    - `motion_mode`: "grounded" tells floors, walls and ceilings apart by `up_direction` and
+      `floor_max_angle`. With "floating", for a view from above, everything is a wall.
+    - `floor_snap_length`: stay on a floor that drops this much more than the steepest slope.
+    """
+
+    velocity: Vector2 = Vector2()
+    motion_mode: Literal["grounded", "floating"] = "grounded"
+    up_direction: Vector2 = Vector2(0.0, -1.0)
+    floor_max_angle: float = math.pi / 4
+    floor_snap_length: float = 1.0
+
+    _collisions: tuple[Collision2D, ...] = ()
+    _anchor: tuple[Vector2, Vector2] | None = None
+    """Where it last stood, in its floor's coordinates and in its parent's."""
+    _carried: Vector2 = Vector2()
+    _platform_velocity: Vector2 = Vector2()
+
+    def move_and_slide(self) -> bool:
+        """Move for one frame, sliding along what is met. True if anything was."""
+        world = self._world()
+        self._ride(world)
+        self._platform_velocity, self._carried = self._carried / DT, Vector2()
+        up, was_on_floor = self._up(), self.is_on_floor()
+        velocity = to_vector(self.velocity, "velocity")
+        motion, mover = velocity * DT, self._mover(world)
+        rising, across = velocity.dot(up) > SKIN, _slide(motion, up).length()
+        met = mover.recover(motion)
+        for pushed in met:
+            velocity = self._deflect(velocity, pushed.normal, up, rising)
+            motion = velocity * DT
+        for _ in range(_SLIDES):
+            if (hit := mover.move(motion)) is None:
+                break
+            normal, rest = hit.collision.normal, motion * (1 - hit.share)
+            if any(earlier.normal == normal for earlier in met[:-1]) and not hit.share:
+                velocity = Vector2()
+                break  # wedged between two faces
+            met.append(hit.collision)
+            velocity = self._deflect(velocity, normal, up, rising)
+            if self._side(normal) == "floor":
+                level = _slide(rest, up)
+                motion = level - up * (level.dot(normal) / up.dot(normal))
+            else:
+                motion = self._deflect(rest, normal, up, rising)
+        self._collisions = tuple(met)
+        if was_on_floor and not rising and self.floor_snap_length > 0:
+            drop = across * math.tan(min(self.floor_max_angle + _LENIENCE, _STEEPEST_SNAP))
+            if self._snap(mover, up * -(self.floor_snap_length + drop)):
+                velocity = _slide(velocity, up)
+        self.velocity = velocity
+        self._go(mover)
+        self._drop_anchor()
+        return bool(self._collisions)
+
+    def move_and_collide(
+        self, motion: Sequence[float], test_only: bool = False
+    ) -> Collision2D | None:
+        """Go `motion` pixels, or up to the first thing in the way. `test_only` stays put."""
+        motion, mover = to_vector(motion, "motion"), self._mover(self._world())
+        pushed = mover.recover(motion)
+        hit = mover.move(motion)
+        if not test_only:
+            self._go(mover)
+        return hit.collision if hit else next(iter(pushed), None)
+
+    def drop_through(self) -> None:
+        """Fall through the floor, if it is a one-way floor."""
+        mover, down = self._mover(self._world()), -self._up()
+        hit = mover.cast(down * _NUDGE)
+        if hit and hit.part.up:
+            mover.one_ways = False
+            if mover.move(down * (hit.part.margin + 2 * _NUDGE)) is None:
+                self._go(mover)
+                self._collisions, self._anchor = (), None
+
+    def is_on_floor(self) -> bool:
+        return self._last("floor") is not None
+
+    def is_on_wall(self) -> bool:
+        return self._last("wall") is not None
+
+    def is_on_ceiling(self) -> bool:
+        return self._last("ceiling") is not None
+
+    def is_on_floor_only(self) -> bool:
+        return self._sides() == {"floor"}
+
+    def is_on_wall_only(self) -> bool:
+        return self._sides() == {"wall"}
+
+    def is_on_ceiling_only(self) -> bool:
+        return self._sides() == {"ceiling"}
+
+    def get_floor_normal(self) -> Vector2:
+        return floor.normal if (floor := self._last("floor")) else Vector2()
+
+    def get_wall_normal(self) -> Vector2:
+        return wall.normal if (wall := self._last("wall")) else Vector2()
+
+    def get_slide_collisions(self) -> list[Collision2D]:
+        """What the last `move_and_slide` met, in order."""
+        return list(self._collisions)
+
+    def get_platform_velocity(self) -> Vector2:
+        """How fast the floor carried the body before the last `move_and_slide`."""
+        return self._platform_velocity
+
+    # Sliding
+
+    def _up(self) -> Vector2:
+        up = to_vector(self.up_direction, "up_direction").normalized()
+        if not (up.x or up.y):
+            raise GraftwoodError('up_direction cannot be zero. Set motion_mode = "floating".')
+        return up
+
+    def _side(self, normal: Vector2) -> _Side:
+        if self.motion_mode == "floating":
+            return "wall"
+        flatness = normal.dot(self.up_direction) / math.hypot(*self.up_direction)
+        if abs(flatness) < max(math.cos(self.floor_max_angle + _LENIENCE), _LENIENCE):
+            return "wall"
+        return "floor" if flatness > 0 else "ceiling"
+
+    def _sides(self) -> set[_Side]:
+        return {self._side(met.normal) for met in self._collisions}
+
+    def _last(self, side: _Side) -> Collision2D | None:
+        return next((m for m in reversed(self._collisions) if self._side(m.normal) == side), None)
+
+    def _deflect(self, way: Vector2, normal: Vector2, up: Vector2, rising: bool) -> Vector2:
+        """What is left of a velocity or a motion once it has met a face."""
+        if way.dot(normal) >= 0:
+            return way
+        if self._side(normal) == "floor":
+            return way if rising else _slide(way, up)
+        slid = _slide(way, normal)
+        if self.motion_mode == "grounded" and slid.dot(up) > max(way.dot(up), 0) + SKIN:
+            return up * way.dot(up)  # pushing into a steep slope does not climb it
+        return slid
+
+    def _snap(self, mover: Mover, reach: Vector2) -> bool:
+        """Settle on a floor just below. This also follows a slope over its crest."""
+        if self._collisions and all(met.normal == self._up() for met in self._collisions):
+            return False
+        hit = mover.cast(reach)
+        if hit is None or self._side(hit.collision.normal) != "floor":
+            return False
+        mover.shift(reach * hit.share)
+        floor = self._last("floor")
+        if floor is None or floor[:2] != hit.collision[:2]:
+            self._collisions += (hit.collision,)
+        return True
+
+    def _world(self) -> World:
+        world = self.game.tree.service(World)
+        if self not in world.parts:
+            raise GraftwoodError(f"{self!r} cannot move while it is not in the tree.")
+        return world
+
+    def _mover(self, world: World) -> Mover:
+        self.force_update_transform()
+        world.sync()
+        own = [node for node in self._walk() if node in world.parts] if self._children else [self]
+        return Mover(world, world.parts[self], self.collision_mask, own)
+
+    def _go(self, mover: Mover) -> None:
+        x, y = mover.travel
+        if (x or y) and isinstance(self._parent, Node2D):
+            a, b, c, d, _, _ = self._parent._global_transform().inverse()
+            x, y = a * x + c * y, b * x + d * y
+        # Rounding keeps a body that rests on a whole pixel from drifting off it.
+        self.x, self.y = round(self.x + x, 9), round(self.y + y, 9)
+
+    # Riding
+
+    def _advance(self, dt: float) -> None:
+        if self._anchor:
+            self._ask_to_settle()
+
+    def _drop_anchor(self) -> None:
+        floor = self._last("floor")
+        self._anchor = floor and (floor.collider.to_local(self.global_position), self.position)
+
+    def _ride(self, world: World) -> None:
+        floor = self._last("floor") if self._anchor else None
+        if not (self._anchor and floor and isinstance(floor.collider, Node2D)):
+            return
+        (held, stood), parent = self._anchor, self._parent
+        origin = parent.to_global(stood) if isinstance(parent, Node2D) else stood
+        carry = floor.collider.to_global(held) - origin
+        if carry.length() < SKIN or not floor.collider._inside:
+            return
+        if self.position.distance_to(stood) > max(*self.size, 2 * self.radius):
+            self._anchor = None  # it was put somewhere else
+            return
+        mover = self._mover(world)
+        mover.exclude = [*mover.exclude, floor.collider]
+        if hit := mover.move(carry):
+            mover.move(_slide(carry * (1 - hit.share), hit.collision.normal))
+        self._carried += mover.travel
+        self._go(mover)
+        self._drop_anchor()
+
+
+def _slide(way: Vector2, normal: Vector2) -> Vector2:
+    into = way.x * normal.x + way.y * normal.y
+    return Vector2(way.x - normal.x * into, way.y - normal.y * into)

@@ -1,0 +1,1 @@
+"""Tile maps, written as rows of characters or drawn in Tiled."""

@@ -1,0 +1,306 @@
+"""One layer of a tile map: the node that holds its cells, draws them and makes them solid."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.drawing.marks import drawn
+from graftwood.drawing.transform import Transform
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.physics.contact import Part
+from graftwood.nodes.physics.shapes import Bounds
+from graftwood.nodes.physics.world import World
+from graftwood.nodes.tilemap.cells import Cells, Change
+from graftwood.nodes.tilemap.decor import paint_image, paint_things
+from graftwood.nodes.tilemap.legend import compile_rows
+from graftwood.nodes.tilemap.model import Cell, Layer, MapData, MapObject, filled
+from graftwood.nodes.tilemap.painter import Painter
+from graftwood.nodes.tilemap.solids import Solids
+from graftwood.nodes.tilemap.spawns import Spawner
+from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, TRANSPOSE, TileData
+from graftwood.scene.fields import transient, watched
+from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:
+    from graftwood.drawing.canvas import Canvas
+    from graftwood.nodes.tilemap.tilemap import TileMap
+
+
+class _Live:
+    """All that a layer works out from its fields and its map's file."""
+
+    def __init__(self, node: "TileMapLayer", data: MapData, layer: Layer, errors: list[str]):
+        self.data, self.layer, self.errors = data, layer, errors
+        self.cells = Cells(layer, data.tiles, node._edits, node._changes)
+        self.painter = Painter(self.cells, data.lattice)
+        self.solids = Solids(self.cells, data.lattice, node.solid, node.one_way)
+        self.drawn_for: object = None
+
+
+class TileMapLayer(Node2D):
+    """A layer of the `TileMap` above it, whose tiles it uses. A cell is (x, y).
+
+    - `rows`: its cells, a character each. A layer from Tiled has `source_layer`, its id, instead.
+    - `solid`, `one_way`: make every tile so.
+    - `collision_layer`: bits; None is its map's.
+    - `parallax`: how fast its picture scrolls with the camera.
+    """
+
+    rows: str | list[str] = watched("", "_rebuild")
+    source_layer: int | None = watched(None, "_rebuild")
+    solid: bool = watched(False, "_rebuild")
+    one_way: bool = watched(False, "_rebuild")
+    collision_enabled: bool = True
+    collision_layer: int | None = None
+    parallax: Vector2 = drawn(Vector2(1.0, 1.0))
+    y_sort: bool = watched(False, "_resort")
+
+    _edits: dict[str, str] = {}
+    _changes: list[Change] = []
+    _clock: int = 0
+    """Frames for which its animations have run."""
+    _known: _Live | None = transient(None)
+
+    # Cells
+
+    def get_cell(self, cell: Sequence[int]) -> str | int | None:
+        """The key of the tile in a cell: its character, or "tileset:id" in a Tiled map."""
+        return data.key if (data := self.get_cell_tile_data(cell)) else None
+
+    def get_cell_tile_data(self, cell: Sequence[int]) -> TileData | None:
+        cells = self._grid()._live().cells
+        return cells.tiles[code].data if (code := cells.get(*_to_cell(cell))) else None
+
+    def set_cell(
+        self,
+        cell: Sequence[int],
+        tile: str | int | None,
+        *,
+        flip_h: bool = False,
+        flip_v: bool = False,
+        transpose: bool = False,
+    ) -> None:
+        """Place a tile, given by its key, its name or its picture's number. None erases."""
+        node, (x, y) = self._grid(), _to_cell(cell)
+        live = node._live()
+        flips = FLIP_H * bool(flip_h) | FLIP_V * bool(flip_v) | TRANSPOSE * bool(transpose)
+        if live.cells.set(x, y, 0 if tile is None else live.data.tiles.need(tile) | flips):
+            live.painter.forget(x, y)
+            node.queue_redraw()
+
+    def erase_cell(self, cell: Sequence[int]) -> None:
+        self.set_cell(cell, None)
+
+    def get_used_cells(self, tile: str | int | None = None) -> list[Cell]:
+        """The cells that hold any tile, or one with that key or name, row by row."""
+        cells = self._grid()._live().cells
+        x, y, codes = filled(cells.chunks)
+        if tile is not None:
+            wanted = cells.tiles[cells.tiles.need(tile)]
+            is_name = wanted.data.key != tile and wanted.data.name == tile
+            table = [t is wanted or (is_name and t.data.name == tile) for t in cells.tiles.tiles]
+            keep = np.array(table)[codes >> 3]
+            x, y = x[keep], y[keep]
+        order = np.lexsort((x, y))
+        return list(zip(x[order].tolist(), y[order].tolist(), strict=True))
+
+    def get_used_rect(self) -> tuple[int, int, int, int]:
+        """x, y, width and height around the used cells."""
+        x, y, _ = filled(self._grid()._live().cells.chunks)
+        if not len(x):
+            return 0, 0, 0, 0
+        return int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1
+
+    def local_to_map(self, point: Sequence[float]) -> Cell:
+        """The cell at a point in this node's own coordinates."""
+        node = self._grid()
+        x, y = point if node is self else node.to_local(self.to_global(point))
+        return node._live().data.lattice.cell(x, y)
+
+    def map_to_local(self, cell: Sequence[int]) -> Vector2:
+        """The centre of a cell, in this node's own coordinates."""
+        node = self._grid()
+        center = node._live().data.lattice.center(*_to_cell(cell))
+        return center if node is self else self.to_local(node.to_global(center))
+
+    # What Tiled adds
+
+    def get_property(self, name: str, default: Any = None) -> Any:
+        """A custom property of this layer in Tiled, or of this map."""
+        return self._live().layer.properties.get(name, default)
+
+    def get_objects(self) -> list[MapObject]:
+        """The Tiled objects of this layer or this map, as the file has them."""
+        live = self._live()
+        found = []
+        for layer in (live.layer, *live.layer.walk()):
+            for thing in layer.things:
+                place = Transform.of(*thing.position + layer.shift, thing.rotation, 1, 1)
+                points = tuple(map(place.apply, thing.outline))
+                position, properties = Vector2(place.x, place.y), thing.properties
+                found.append(
+                    MapObject(thing.name, thing.type, position, thing.size, points, properties)
+                )
+        return found
+
+    # Following the fields and the file
+
+    def _map(self) -> "TileMap":
+        from graftwood.nodes.tilemap.tilemap import TileMap
+
+        found = self.find_parent(TileMap)
+        if found is None:
+            raise GraftwoodError(f'"{self.name}" is a TileMapLayer. Put it below a TileMap.')
+        return found
+
+    def _grid(self) -> "TileMapLayer":
+        """The node whose cells this node's methods address."""
+        return self
+
+    def _live(self) -> _Live:
+        if self._known is None:
+            errors: list[str] = []
+            data, layer = self._read(errors)
+            self._known = _Live(self, data, layer, errors)
+        return self._known
+
+    def _read(self, errors: list[str]) -> tuple[MapData, Layer]:
+        """The map and this layer of it. An empty error is one that the assets have reported."""
+        home = self._map()._live()
+        data = home.data
+        if home.errors:
+            errors.append("")
+            return data, Layer()
+        if self.source_layer is not None:
+            layers = (layer for layer in data.top.walk() if layer.id == self.source_layer)
+            return data, next(layers, Layer())
+        try:
+            return data, compile_rows(self.rows, data.tiles)
+        except GraftwoodError as error:
+            errors.append(str(error))
+            return data, Layer()
+
+    def _forget(self) -> None:
+        for node in self._walk():
+            if isinstance(node, TileMapLayer):
+                node._known = None
+                node.queue_redraw()
+
+    def _rebuild(self) -> None:
+        self._forget()
+        for node in list(self._walk()) if self._inside else ():
+            if isinstance(node, TileMapLayer) and node._inside:
+                node._join()
+
+    def _resort(self) -> None:
+        self._restyled()
+        self.queue_redraw()
+
+    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+        if what == "enter":
+            self._known = None
+        if what == "exit":
+            world = self.game.tree.service(World)
+            world.layers.pop(self, None)
+            world.touch(None)
+            self.game.tree.problems.find(("map", self._id), [])
+        elif what != "ready" and self._inside:
+            self._join()
+
+    def _join(self) -> None:
+        """Become solid, make the nodes that the map asks for, and report what is wrong with it."""
+        tree = self.game.tree
+        try:
+            live = self._live()
+        except GraftwoodError as error:
+            tree.problems.find(("map", self._id), [error.problem])
+            return
+        tree.service(World).layers.setdefault(self, None)
+        errors = live.errors + [
+            f'the game placed the tile "{key}", which the map no longer has. Those cells show '
+            "the file's tile until it is back."
+            for key in dict.fromkeys(live.cells.lost)
+            if not live.errors
+        ]
+        problems = [Problem(f'map "{self.get_path()}": {e}') for e in errors if e]
+        if self.source_layer is None and not live.errors:
+            try:
+                Spawner(self, live.data).graft(live.layer)
+            except GraftwoodError as error:
+                problems.append(error.problem)
+        tree.problems.find(("map", self._id), problems)
+
+    # Physics
+
+    def _solid_bits(self) -> int:
+        home = self._map()
+        if not (self.collision_enabled and home.collision_enabled):
+            return 0
+        return (home.collision_layer if self.collision_layer is None else self.collision_layer) or 0
+
+    def _solid_parts(self, bounds: Bounds, mask: int) -> list[Part]:
+        live = self._live()
+        if not live.cells.chunks or not self._solid_bits() & mask:
+            return []
+        return live.solids.parts(self, self._global_transform(), bounds)
+
+    def _stance(self) -> object:
+        """Something that differs whenever what is solid does."""
+        live = self._live()
+        return live, live.cells.version, self._solid_bits(), self._global_transform()
+
+    # Drawing
+
+    def _advance(self, dt: float) -> None:
+        live = self._known
+        if live is None:
+            return
+        animated = live.data.tiles.animated
+        self._clock += 1
+        if animated or self.parallax != (1, 1) or any(live.layer.repeat):
+            moment = [tile.frame_at(self._clock) for tile in animated], self._seen()
+            if moment != live.drawn_for:
+                live.drawn_for = moment
+                self.queue_redraw()
+
+    def _seen(self) -> Bounds | None:
+        """The part of the map in view, if the picture depends on that."""
+        if self.parallax == (1, 1) and not any(self._live().layer.repeat):
+            return None
+        home, (width, height) = self._map(), self.game.config.viewport
+        corners = [home.from_screen((x, y)) for x in (0, width) for y in (0, height)]
+        xs, ys = zip(*corners, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def _paint(self, canvas: "Canvas") -> None:
+        if (live := self._known) is None:
+            return
+        shift, layer = Vector2(), live.layer
+        left, top, right, bottom = self._seen() or (0, 0, 0, 0)
+        if self.parallax != (1, 1):
+            x, y = Vector2(left + right, top + bottom) / 2 - live.data.parallax_origin
+            shift = Vector2(x * (1 - self.parallax[0]), y * (1 - self.parallax[1]))
+            canvas.set_transform(shift)
+        if layer.image:
+            x, y = self._map().to_local(self.to_global(shift))
+            paint_image(canvas, layer, (left - x, top - y, right - x, bottom - y))
+        live.painter.paint(canvas, self._clock, self.y_sort)
+        if layer.things:
+            spawner = Spawner(self._map(), live.data)
+            things = [thing for thing in layer.things if spawner.is_decor(thing)]
+            paint_things(canvas, things, live.data.tiles, self._clock, shift, self.y_sort)
+        canvas.set_transform()
+
+
+def _to_cell(cell: Sequence[int]) -> Cell:
+    try:
+        x, y = cell
+        if x == int(x) and y == int(y) and abs(x) < 2**30 > abs(y):
+            return int(x), int(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise GraftwoodError(
+        f"a cell is two whole numbers, not {cell!r}. local_to_map() gives the cell at a point."
+    )

@@ -1,0 +1,233 @@
+"""The nodes that a map asks for: Tiled's layers and objects, and a legend's `node` entries.
+
+They are described as the tables of a scene file, so that an edit is merged as a scene's is.
+"""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.nodes.physics.objects import CollisionObject2D
+from graftwood.nodes.physics.shapes import Points
+from graftwood.nodes.sprite import Sprite
+from graftwood.nodes.tilemap.model import Layer, MapData, ObjectId, Thing, filled, pieces
+from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V
+from graftwood.scene.names import mod_of
+from graftwood.scene.node import Node
+from graftwood.state.fitting import fits
+
+if TYPE_CHECKING:
+    from graftwood.nodes.tilemap.layer import TileMapLayer
+
+Table = dict[str, Any]
+Kind = tuple[Table, type[Node]]
+"""The `type` or `instance` key of a table, and the class that comes of it."""
+
+
+class Spawner:
+    def __init__(self, host: "TileMapLayer", data: MapData) -> None:
+        self.host, self.data, self.game = host, data, host.game
+        self.source = host._map().source
+        self.tables: dict[str, Table] = {}
+        self._kinds: dict[str, Kind | None] = {}
+        self._paths: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def graft(self, layer: Layer) -> None:
+        """Make or update the nodes. If any of them is wrong, none changes."""
+        file = self.game.assets.path(self.source) if self.source else None
+        try:
+            self._add_layers(layer, ".")
+            self._add_cells(layer)
+            for table in self.tables.values():
+                table.update({key: self._linked(value, table) for key, value in table.items()})
+        except GraftwoodError as error:
+            message = f'map "{self.host.get_path()}": {error.problem.message}'
+            raise GraftwoodError(Problem(message, mod_of(self.source), file)) from None
+        self.game.scenes.graft_tables(self.host, "map", self.tables, file, mod_of(self.source))
+
+    def is_decor(self, thing: Thing) -> bool:
+        """Whether its layer draws it, as it becomes no node of its own."""
+        return bool(thing.visible and (thing.code or thing.text)) and not self._kind(thing.type)
+
+    def _kind(self, name: str) -> Kind | None:
+        """A name with no mod is looked for in the engine, the map's own mod, then the game."""
+        if name not in self._kinds:
+            mod = None if mod_of(name) else mod_of(self.source)
+            names = ([name, f"{mod}:{name}"] if mod else [name]) if name else []
+            types = (({"type": n}, self.game.tree.catalog.find_node_type(n)) for n in names)
+            scenes = (({"instance": n}, self.game.scenes.root_type(n)) for n in reversed(names))
+            found = ((keys, cls) for group in (types, scenes) for keys, cls in group if cls)
+            self._kinds[name] = next(found, None)
+        return self._kinds[name]
+
+    def _need_kind(self, name: str, what: str) -> Kind:
+        if kind := self._kind(name):
+            return kind
+        known = self.game.tree.catalog.names(lambda cls: issubclass(cls, Node))
+        raise GraftwoodError(
+            f'{what} is a "{name}", which is no node type and no scene.{suggest(name, known)} '
+            "If a mod provides it, enable that mod."
+        )
+
+    def _add(self, key: str, name: str, suffix: object, parent: str, table: Table) -> str:
+        name = name.replace("/", "_") if name.strip(".") else "Layer"
+        while (path := name if parent == "." else f"{parent}/{name}") in self._taken:
+            name += str(suffix)
+        while key in self.tables:  # a file made by a script may use one id twice
+            key += "+"
+        self._taken.add(path)
+        self._paths[key] = path
+        self.tables[key] = table | {"name": name, "parent": parent}
+        return path
+
+    # A legend
+
+    def _add_cells(self, layer: Layer) -> None:
+        tiles = self.data.tiles
+        wanted = np.array([tile.node is not None for tile in tiles.tiles])
+        if not wanted.any():
+            return
+        xs, ys, codes = filled(layer.chunks)
+        keep = wanted[codes >> 3]
+        cells = sorted(zip(ys[keep].tolist(), xs[keep].tolist(), codes[keep].tolist(), strict=True))
+        counts = Counter(code for _, _, code in cells)
+        for y, x, code in cells:
+            key, table = tiles[code].data.key, dict(tiles[code].node or {})
+            named = [table.pop(word) for word in ("class", "type", "instance") if word in table]
+            keys, cls = self._need_kind(str(named[0]), f'the node of "{key}"')
+            name = str(table.get("name") or _short(named[0]))
+            place = "" if "name" in table and counts[code] == 1 else f"_{x}_{y}"
+            if "x" in cls._layout.fields:  # the table's own x and y count from the centre
+                for axis, value in zip("xy", self.data.lattice.center(x, y), strict=True):
+                    own = table.get(axis, 0)
+                    table[axis] = own + value if isinstance(own, int | float) else own
+            self._add(f"{key}{place}", name + place, "_", ".", table | keys)
+
+    # Tiled
+
+    def _add_layers(self, group: Layer, parent: str) -> None:
+        for layer in group.layers:
+            keys, cls = self._need_kind("Node2D" if layer.kind == "group" else "TileMapLayer", "")
+            table = keys | layer.fields | _fields(cls, layer.properties, known_only=True)
+            path = self._add(f"layer {layer.id}", layer.name, layer.id, parent, table)
+            self._add_layers(layer, path)
+            count = len(self.tables)
+            for thing in layer.things:
+                self._add_thing(thing, layer, path)
+            if len(self.tables) > count and tuple(layer.fields["parallax"]) != (1, 1):
+                raise GraftwoodError(
+                    f'layer "{layer.name}": parallax is not supported on a layer whose objects '
+                    "become nodes. Move those to another layer."
+                )
+
+    def _add_thing(self, thing: Thing, layer: Layer, parent: str) -> None:
+        key = f"object {thing.id}"
+        place = {"x": thing.position.x, "y": thing.position.y}
+        if thing.rotation:
+            place["rotation"] = thing.rotation
+        if not (mod_of(thing.type) or self._kind(thing.type)):
+            self._add_bodies(thing, layer, parent, place)
+            return
+        keys, cls = self._need_kind(thing.type, f'{key} in layer "{layer.name}"')
+        table: Table = place | ({} if thing.visible else {"visible": False})
+        if issubclass(cls, CollisionObject2D):
+            table |= _shape(thing)
+        if thing.code:
+            tile = self.data.tiles[thing.code]
+            if (
+                "type" in keys
+                and issubclass(cls, Sprite)
+                and not cls._layout.fields["texture"].default
+            ):
+                table |= {
+                    "texture": tile.frames[0].texture,
+                    "region": list(tile.frames[0].region),
+                    "scale_x": thing.size.x / tile.frames[0].region[2],
+                    "scale_y": thing.size.y / tile.frames[0].region[3],
+                }
+            flips = {"flip_h": bool(thing.code & FLIP_H), "flip_v": bool(thing.code & FLIP_V)}
+            table |= {name: True for name, on in flips.items() if on}
+            table |= tile.data.custom_data
+        table = _fields(cls, table, known_only=True) | _fields(cls, thing.properties)
+        name = thing.name or f"{_short(thing.type)}{thing.id}"
+        self._add(key, name, thing.id, parent, table | keys)
+
+    def _add_bodies(self, thing: Thing, layer: Layer, parent: str, place: Table) -> None:
+        """Make a plain object solid, if it or its tile or its layer says so."""
+        tile = self.data.tiles[thing.code]
+        rules = {**layer.properties, **tile.data.custom_data, **thing.properties}
+        if thing.text or not rules.get("solid", rules.get("one_way") or tile.data.solid):
+            return
+        outlines = pieces(thing.kind, thing.outline)
+        if tile.outlines:
+            across, down = thing.size.x / tile.size[0], thing.size.y / tile.size[1]
+            left, top = thing.size / -2
+            outlines = [
+                tuple((left + x * across, top + y * down) for x, y in flipped)
+                for flipped in (
+                    tile.flipped(o, thing.code & (FLIP_H | FLIP_V)) for o in tile.outlines
+                )
+            ]
+        table = {"type": "StaticBody2D", **place, "one_way": bool(rules.get("one_way"))}
+        table["collision_layer"] = rules.get("collision_layer", self.host.collision_layer or 0)
+        for index, outline in enumerate(outlines):
+            name, shape = thing.name or f"Solid{thing.id}", {"polygon": _points(outline)}
+            self._add(f"object {thing.id}" + "'" * index, name, f"_{index}", parent, table | shape)
+
+    def _linked(self, value: Any, table: Table) -> Any:
+        """With each reference to an object as the path of its node."""
+        if isinstance(value, ObjectId):
+            if (path := self._paths.get(f"object {int(value)}")) is None:
+                raise GraftwoodError(
+                    f'"{table["name"]}" refers to object {int(value)}, which is no node. Give '
+                    "that object a class, such as Node2D."
+                )
+            return path
+        if isinstance(value, dict):
+            return {key: self._linked(item, table) for key, item in value.items()}
+        return [self._linked(item, table) for item in value] if isinstance(value, list) else value
+
+
+def _short(name: str) -> str:
+    return re.split("[:/]", name)[-1]
+
+
+def _points(outline: Points) -> list[list[float]]:
+    return [list(point) for point in outline]
+
+
+def _shape(thing: Thing) -> Table:
+    if thing.kind == "rectangle":
+        return {"size": list(thing.size), "radius": 0.0, "polygon": []}
+    if thing.kind == "ellipse" and thing.size.x == thing.size.y:
+        return {"radius": thing.size.x / 2, "polygon": []}
+    if thing.kind == "polyline" and len(thing.outline) > 2:
+        raise GraftwoodError(
+            f"object {thing.id}: a polyline is not supported as the shape of one area or body. "
+            'Close it, or clear its class and give it the property "solid".'
+        )
+    if thing.kind in ("ellipse", "polygon", "polyline"):
+        return {"polygon": _points(thing.outline)}
+    return {}
+
+
+def _fields(cls: type[Node], properties: Mapping[str, Any], known_only: bool = False) -> Table:
+    """Properties as a table's keys. Tiled has no vectors, so text may hold any TOML value."""
+    table, fields = {}, cls._layout.fields
+    for name, value in properties.items():
+        if value is None or (known_only and name not in fields and name != "groups"):
+            continue
+        if isinstance(value, str) and name == "groups":
+            value = [group.strip() for group in value.split(",") if group.strip()]
+        elif name in fields and isinstance(value, str) and not fits(value, fields[name].type):
+            with suppress(tomllib.TOMLDecodeError):
+                value = tomllib.loads(f"value = {value}")["value"]
+        table[name] = value
+    return table

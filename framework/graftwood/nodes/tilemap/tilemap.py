@@ -1,0 +1,96 @@
+"""The tile map node."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.nodes.tilemap.layer import TileMapLayer
+from graftwood.nodes.tilemap.legend import MAP_KEYS, compile_map
+from graftwood.nodes.tilemap.model import Layer, MapData
+from graftwood.nodes.tilemap.sources import load_map
+from graftwood.scene.fields import transient, watched
+from graftwood.scene.node import NodeNotFound
+from graftwood.scene.vector import Vector2
+
+
+class TileMap(TileMapLayer):
+    """A grid of tiles: `rows` of characters with a `legend`, or the file named by `source`.
+
+    It is its own first layer. A Tiled map's layers become its children, and its cell methods
+    then address the first that has tiles.
+
+    - `texture`: a sheet of pictures of `texture_region_size`, with `margin` and `spacing`.
+    - `tile_size`: the size of a cell.
+    - `source`: "mod:level.tmx", or a .tmj, .json or .toml file.
+    """
+
+    source: str = watched("", "_rebuild")
+    texture: str = watched("", "_rebuild")
+    tile_size: Vector2 = watched(Vector2(16.0, 16.0), "_rebuild")
+    texture_region_size: Vector2 | None = watched(None, "_rebuild")
+    margin: int = watched(0, "_rebuild")
+    spacing: int = watched(0, "_rebuild")
+    orientation: Literal["orthogonal", "isometric"] = watched("orthogonal", "_rebuild")
+    legend: dict[str, Any] = watched({}, "_rebuild")
+    collision_layer: int | None = 1
+
+    _first: TileMapLayer | None = transient(None)
+
+    def get_layer(self, name: str) -> TileMapLayer:
+        """The layer of that name, in whichever group."""
+        layers = {layer.name: layer for layer in reversed(self.find_children(TileMapLayer))}
+        if name not in layers:
+            raise NodeNotFound(f'"{self.name}" has no layer "{name}".{suggest(name, layers)}')
+        return layers[name]
+
+    def get_tile_size(self) -> Vector2:
+        """The size of a cell, whether `tile_size` or the `source` file gives it."""
+        lattice = self._live().data.lattice
+        return Vector2(lattice.width, lattice.height)
+
+    @classmethod
+    def _check(cls, values: Mapping[str, Any]) -> None:
+        """Refuse a scene whose map has a slip, so that the last good one plays on."""
+        if values.get("source") and (values.get("rows") or values.get("legend")):
+            raise GraftwoodError(
+                "a map with a source has no rows or legend of its own. Move them to that file, "
+                "or to a TileMapLayer below it."
+            )
+        fields = cls._layout.fields
+        compile_map({key: values.get(key, fields[key].default) for key in MAP_KEYS})
+
+    def _map(self) -> "TileMap":
+        return self
+
+    def _grid(self) -> TileMapLayer:
+        top = self._live().layer
+        if top.kind != "group":
+            return self
+        wanted = next((layer.id for layer in top.walk() if layer.kind == "tiles"), None)
+        first = self._first
+        if first is None or first.source_layer != wanted or first.is_freed:
+            layers = (n for n in self.find_children(TileMapLayer) if n.source_layer is not None)
+            first = self._first = next((n for n in layers if n.source_layer == wanted), None)
+        return first or self
+
+    def _read(self, errors: list[str]) -> tuple[MapData, Layer]:
+        if self.source:
+            data = load_map(self.game.assets, self.source)
+            if data is None:
+                errors.append("")
+        else:
+            try:
+                data = compile_map({key: getattr(self, key) for key in MAP_KEYS}, self._size_of)
+            except GraftwoodError as error:
+                if self._tree is None:
+                    raise
+                data = None
+                errors.append(str(error))
+        data = data or compile_map({})
+        for texture in data.textures() if self._tree else ():
+            self._size_of(texture)  # so that a game with no window also reports one that is missing
+        return data, data.top
+
+    def _size_of(self, texture: str) -> tuple[int, int] | None:
+        image = self.game.assets.image(texture) if self._tree else None
+        return None if image is None else image.size
