@@ -1,1 +1,128 @@
-"""Graftwood: a Godot-style 2D scene framework whose mods hot-reload into the running game."""
+"""Graftwood: a Godot-style 2D scene framework whose mods hot-reload into the running game.
+
+This module, `graftwood.overworld`, `graftwood.tactics` and `graftwood.testing` are the public
+API. Other modules may change with any release.
+"""
+
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.base.version import VERSION
+from graftwood.drawing.batch import Batch
+from graftwood.drawing.canvas import Canvas
+from graftwood.drawing.colors import Color
+from graftwood.drawing.marks import drawn
+from graftwood.drawing.text import measure_text
+from graftwood.game import Game
+from graftwood.hooks.markers import hookimpl, hookspec
+from graftwood.modding.mod import Mod, this_mod
+from graftwood.nodes.animation.animated_sprite import AnimatedSprite
+from graftwood.nodes.animation.particles import Particles2D
+from graftwood.nodes.animation.sheets import Clip
+from graftwood.nodes.animation.timer import Timer
+from graftwood.nodes.animation.tween import Tween
+from graftwood.nodes.audio import AudioStreamPlayer
+from graftwood.nodes.camera import Camera2D
+from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.physics.character import CharacterBody2D
+from graftwood.nodes.physics.contact import Collision2D
+from graftwood.nodes.physics.objects import Area2D, CollisionObject2D, StaticBody2D
+from graftwood.nodes.physics.queries import (
+    RayCast2D,
+    intersect_point,
+    intersect_ray,
+    intersect_rect,
+)
+from graftwood.nodes.shapes import Circle2D, Line2D, Polygon2D, Rectangle2D
+from graftwood.nodes.sprite import Sprite
+from graftwood.nodes.swarm import Column, Swarm
+from graftwood.nodes.tilemap.layer import TileMapLayer
+from graftwood.nodes.tilemap.model import MapObject
+from graftwood.nodes.tilemap.tilemap import TileMap
+from graftwood.nodes.tilemap.tiles import TileData
+from graftwood.nodes.ui.button import Button
+from graftwood.nodes.ui.containers import GridContainer, HBoxContainer, VBoxContainer
+from graftwood.nodes.ui.control import Control
+from graftwood.nodes.ui.label import Label
+from graftwood.nodes.ui.style import StyleBox
+from graftwood.nodes.ui.widgets import ColorRect, Panel, PanelContainer, ProgressBar, TextureRect
+from graftwood.scene.callbacks import Callback
+from graftwood.scene.clock import frames
+from graftwood.scene.fields import transient
+from graftwood.scene.input import InputEvent
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.routines import Routine, all_of, any_of, wait
+from graftwood.scene.signals import Signal
+from graftwood.scene.steps import Step
+from graftwood.scene.vector import Vector2
+
+__version__ = VERSION
+
+__all__ = [
+    "AnimatedSprite",
+    "Area2D",
+    "AudioStreamPlayer",
+    "Batch",
+    "Button",
+    "Callback",
+    "Camera2D",
+    "Canvas",
+    "CanvasLayer",
+    "CharacterBody2D",
+    "Circle2D",
+    "Clip",
+    "Collision2D",
+    "CollisionObject2D",
+    "Color",
+    "ColorRect",
+    "Column",
+    "Control",
+    "Game",
+    "GraftwoodError",
+    "GridContainer",
+    "HBoxContainer",
+    "InputEvent",
+    "Label",
+    "Line2D",
+    "MapObject",
+    "Mod",
+    "Node",
+    "Node2D",
+    "Panel",
+    "PanelContainer",
+    "Particles2D",
+    "Placeholder",
+    "Polygon2D",
+    "Problem",
+    "ProgressBar",
+    "RayCast2D",
+    "Rectangle2D",
+    "Routine",
+    "Signal",
+    "Sprite",
+    "StaticBody2D",
+    "Step",
+    "StyleBox",
+    "Swarm",
+    "TextureRect",
+    "TileData",
+    "TileMap",
+    "TileMapLayer",
+    "Timer",
+    "Tween",
+    "VBoxContainer",
+    "Vector2",
+    "all_of",
+    "any_of",
+    "drawn",
+    "frames",
+    "hookimpl",
+    "hookspec",
+    "intersect_point",
+    "intersect_ray",
+    "intersect_rect",
+    "measure_text",
+    "this_mod",
+    "transient",
+    "wait",
+]
