@@ -143,6 +143,11 @@ class Faults:
             listener(fault)
         return mods
 
+    def forgive(self) -> None:
+        """Switch everything on again, as after a load, which brings other nodes."""
+        self.problems.clear_incidents({mod for mods in self.off.values() for mod in mods})
+        self.off = {}
+
     def swapped(self, mods: set[str]) -> None:
         """Give whatever `mods` were involved in another chance, and let go of their old code."""
         self.swaps += 1

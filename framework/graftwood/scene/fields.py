@@ -117,16 +117,17 @@ class Layout:
             for index, (name, field) in enumerate(declared.items())
         }
         self.fields = {name: field for name, field in self.all.items() if not field.transient}
+        self.transients = [field for field in self.all.values() if field.transient]
         self.shared = [(f.slot, f.default) for f in self.all.values() if is_immutable(f.default)]
         self.copied = [
             (f.slot, f.default) for f in self.all.values() if not is_immutable(f.default)
         ]
         self.slots = frozenset(field.slot for field in self.all.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
-        self._read = attrgetter(*(field.slot for field in self.fields.values()), "_id", "_id")
+        self.read = attrgetter(*(field.slot for field in self.fields.values()), "_id", "_id")
 
     def values(self, node: object) -> dict[str, Any]:
-        return dict(zip(self.fields, self._read(node), strict=False))
+        return dict(zip(self.fields, self.read(node), strict=False))
 
     def reset(self, node: object) -> None:
         for slot, default in self.shared:

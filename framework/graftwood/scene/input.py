@@ -128,11 +128,11 @@ class Input:
         return self.get_strength(action) > 0
 
     def is_just_pressed(self, action: str) -> bool:
-        """True for the one frame that follows the press, however short the press was."""
-        return any(action in event.pressed_actions for event in self._current)
+        """True for the one frame after a press, however short, unless a node accepted it."""
+        return any(action in e.pressed_actions and not e.accepted for e in self._current)
 
     def is_just_released(self, action: str) -> bool:
-        return any(action in event.released_actions for event in self._current)
+        return any(action in e.released_actions and not e.accepted for e in self._current)
 
     def get_axis(self, negative: str, positive: str) -> float:
         return self.get_strength(positive) - self.get_strength(negative)

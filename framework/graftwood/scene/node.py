@@ -1,9 +1,10 @@
 """The base of everything in a scene. Its words and its order of callbacks are Godot's."""
 
 import dataclasses
+import importlib
 import inspect
-from collections.abc import Callable, Coroutine, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, overload
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
 from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError, suggest
@@ -17,6 +18,8 @@ from graftwood.scene.steps import Step
 
 if TYPE_CHECKING:
     from graftwood.game import Game
+    from graftwood.nodes.animation.tween import Tween
+    from graftwood.scene.blueprint import Link
     from graftwood.scene.input import InputEvent
     from graftwood.scene.tree import SceneTree
 
@@ -35,13 +38,18 @@ def check_name(name: object) -> str:
     return name
 
 
+def _of_kind(nodes: "Iterable[Node]", kind: type[Any]) -> list[Any]:
+    internal = getattr(kind, "_internal", False)
+    return [node for node in nodes if isinstance(node, kind) and (internal or not node._internal)]
+
+
 class Node(metaclass=NodeType):
     """A named member of the scene tree, made by keyword: `Bat(name="B", x=3)`.
 
     All that a node remembers is in its fields: annotated class attributes with a default.
     """
 
-    __slots__ = (  # noqa: RUF023 - what each frame touches comes first
+    __slots__ = (
         "_inside",
         *POOL,
         "_id",
@@ -58,11 +66,16 @@ class Node(metaclass=NodeType):
         "_given",
         "_is_ready",
         "_freed",
+        "_is_part",
+        "_unrestored",
         "__dict__",
         "__weakref__",
     )
 
     process_mode: ProcessMode = watched("inherit", "_reschedule")
+
+    _internal: ClassVar[bool] = False
+    """Set on types, such as Tween, that lists of children leave out unless asked for by type."""
 
     ready = Signal()
     tree_exiting = Signal()
@@ -71,7 +84,9 @@ class Node(metaclass=NodeType):
         self._blank()
         cls = type(self)
         self._name = cls.__name__ if name is None else check_name(name)
-        self._groups = (groups,) if isinstance(groups, str) else tuple(dict.fromkeys(groups))
+        self._groups: tuple[str, ...] = (
+            (groups,) if isinstance(groups, str) else tuple(dict.fromkeys(groups))
+        )
         self._given: tuple[str, ...] = tuple(fields)
         for key, value in fields.items():
             if field := cls._layout.all.get(key):
@@ -85,18 +100,19 @@ class Node(metaclass=NodeType):
                 )
 
     def _blank(self) -> None:
-        self._inside = self._is_ready = self._freed = False
+        self._inside = self._is_ready = self._freed = self._unrestored = False
+        self._is_part = False  # made by another node's _ready, so not written to a scene file
         self._id = 0
         self._tree: SceneTree | None = None
         self._name = ""
         self._parent: Node | None = None
         self._children: dict[str, Node] = {}
-        self._groups: tuple[str, ...] = ()
+        self._groups = ()
         self._connections: dict[str, list[Connection]] = {}
         self._waiting: list[tuple[str, Routine]] | None = None
         self._data: dict[str, Any] | None = None
-        self._aside: dict[str, Any] | None = None
-        self._origins: dict[str, Any] | None = None
+        self._aside: dict[str, list[Any]] | None = None
+        self._origins: dict[str, Link] | None = None
         self._given = ()
         type(self)._layout.reset(self)
 
@@ -120,10 +136,22 @@ class Node(metaclass=NodeType):
     def _exit_tree(self) -> None:
         """Runs each time the node leaves the tree, children first."""
 
+    @classmethod
+    def _migrate(cls, fields: dict[str, Any], version: tuple[int, ...]) -> None:
+        """Change `fields`, kept by `version` of this class's mod, to suit today's class.
+
+        Runs on a reload or a load, if the version differs or a value has no place. Each class
+        in the line has its own called, bases first. A dataclass may have one too.
+        """
+
     # Callbacks for the engine's own node types, so that a subclass need not call super()
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         """Runs just before the callback of the same meaning."""
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        """Raise if the fields that a scene sets do not go together. That edit is then held back."""
 
     def _advance(self, dt: float) -> None:
         """Runs each frame, in tree order, after every `_process`."""
@@ -161,7 +189,7 @@ class Node(metaclass=NodeType):
     @overload
     def get_children(self, kind: type[N]) -> list[N]: ...
     def get_children(self, kind: type[Any] = object) -> list[Any]:
-        return [child for child in self._children.values() if isinstance(child, kind)]
+        return _of_kind(self._children.values(), kind)
 
     @overload
     def find_children(self) -> list[Any]: ...
@@ -169,7 +197,7 @@ class Node(metaclass=NodeType):
     def find_children(self, kind: type[N]) -> list[N]: ...
     def find_children(self, kind: type[Any] = object) -> list[Any]:
         """All nodes below this one, or all of one type, in tree order."""
-        return [node for node in self._walk() if node is not self and isinstance(node, kind)]
+        return _of_kind((node for node in self._walk() if node is not self), kind)
 
     def find_parent(self, kind: type[N]) -> N | None:
         """The nearest node of that type above this one."""
@@ -180,7 +208,7 @@ class Node(metaclass=NodeType):
     @overload
     def get_node(self, path: str, kind: type[N]) -> N: ...
     def get_node(self, path: str, kind: type[Any] = object) -> Any:
-        """Follow a path such as "Body/Wing" or "../Hero". Raises if it leads to no such node."""
+        """Follow a path such as "Body/Wing", "../Hero" or "/root/Weather", or raise."""
         node, missing = self._follow(path)
         if missing is not None:
             raise NodeNotFound(
@@ -303,6 +331,11 @@ class Node(metaclass=NodeType):
             routine._begin(tree, action)
         return routine
 
+    def create_tween(self) -> "Tween":
+        """A new tween that runs, is saved and ends with this node."""
+        tween: Tween = self.add_child(importlib.import_module("graftwood").Tween())
+        return tween
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._name!r}{' (freed)' if self._freed else ''}>"
 
@@ -328,6 +361,8 @@ class Node(metaclass=NodeType):
     def _follow(self, path: str) -> "tuple[Node, str | None]":
         """Where a path leads, or how far it gets and the name that is missing there."""
         node = self
+        if f"{path}/".startswith("/root/") and self._tree:
+            node, path = self._tree.top, path.removeprefix("/root")
         for name in path.split("/"):
             if name not in ("", "."):
                 found = node._parent if name == ".." else node._children.get(name)

@@ -58,6 +58,7 @@ class Routine:
     """Emitted once, however the routine ends, and after a load if it was in flight."""
 
     def __post_init__(self) -> None:
+        """Set what no save holds. A load calls this too."""
         self._waiting: list[tuple[str, Routine]] | None = None
         self._coroutine: Coroutine[Any, Any, Any] | None = None
         self._signal: BoundSignal | None = None
@@ -67,6 +68,9 @@ class Routine:
         self._executing = False
         self._name = ""
         self._mods: set[str | None] = set()
+
+    def __deepcopy__(self, memo: object) -> "Routine":
+        return self
 
     @property
     def running(self) -> bool:

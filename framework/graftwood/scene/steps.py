@@ -23,3 +23,6 @@ class Step:
 
     def cancel(self) -> None:
         self.frames_left = 0
+
+    def __deepcopy__(self, memo: object) -> "Step":
+        return self

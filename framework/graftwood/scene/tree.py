@@ -10,7 +10,7 @@ from graftwood.base.faults import CAUGHT, Faults
 from graftwood.base.problems import Problem
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import DT
-from graftwood.scene.fields import overrides
+from graftwood.scene.fields import fresh, overrides
 from graftwood.scene.input import InputEvent
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
@@ -91,6 +91,7 @@ class SceneTree:
         self.epoch = 0
         """Counts reloads, loads and rewinds, which set fields without telling anyone."""
         self.services: dict[object, Any] = {}
+        self._building = 0
         self.top = Node(name="root")
         self.enter(self.top)
 
@@ -109,20 +110,26 @@ class SceneTree:
     def adopt(self, node: Node) -> None:
         """Make a new node this game's own."""
         node._tree, node._id = self, self.next_id
+        node._is_part = self._building > 0
         self.known[node._id] = node
         self.next_id += 1
         if self.catalog.defaults:
             self.catalog.apply_patched_defaults(node)
         node._given = ()
 
-    def enter(self, branch: Node) -> None:
+    def enter(self, *branches: Node) -> None:
+        """All of `branches` enter before any is ready."""
         self.changed()
-        for node in branch._walk():
-            if node._tree is None:
-                self.adopt(node)
-        self._enter(branch)
+        for branch in branches:
+            for node in branch._walk():
+                if node._tree is None:
+                    self.adopt(node)
+        for branch in branches:
+            if not branch._inside and (branch is self.top or branch._parent):
+                self._enter(branch)
         self.changed()
-        self.make_ready(branch)
+        for branch in branches:
+            self.make_ready(branch)
 
     def _enter(self, node: Node) -> None:
         node._inside = True
@@ -136,11 +143,21 @@ class SceneTree:
     def make_ready(self, node: Node) -> None:
         for child in list(node._children.values()):
             self.make_ready(child)
+        if node._inside:
+            self._restore(node)
         if node._inside and not node._is_ready and type(node) is not Placeholder:
             node._is_ready = True
             self._tell(node, "restore", "_restore")
             self._tell(node, "ready", "_ready")
             node.ready.emit()
+
+    def wake(self) -> None:
+        """Start the nodes that entered as placeholders, and have their type now."""
+        late = [n for n in self.plan.nodes if not n._is_ready and type(n) is not Placeholder]
+        for node in late:
+            self._enter(node)
+        if late:
+            self.make_ready(self.top)
 
     def exit(self, node: Node) -> None:
         for child in reversed(list(node._children.values())):
@@ -171,22 +188,36 @@ class SceneTree:
         self.epoch += 1
         self.services.clear()
         self.changed()
-        nodes = [*self.plan.nodes, *(node for root in self.suspended for node in root._walk())]
-        listening = {
-            cls
-            for cls in set(map(type, nodes))
-            if overrides(cls, "_restore") or overrides(cls, "_notify")
-        }
+        nodes = self.plan.nodes
+        inside = set(nodes)
+        nodes = nodes + [n for n in self.known.values() if n not in inside and not n._freed]
+        classes = set(map(type, nodes)) - {Placeholder}
+        listening = {c for c in classes if overrides(c, "_restore") or overrides(c, "_notify")}
         for node in nodes:
-            if type(node) in listening and node._is_ready:
-                self._tell(node, "restore", "_restore")
+            cls = type(node)
+            node._unrestored = cls in listening and node._is_ready
+            for field in cls._layout.transients if cls in classes else ():
+                setattr(node, field.slot, fresh(field.default))
+        for node in nodes:
+            if node._inside:
+                self._restore(node)
+
+    def _restore(self, node: Node) -> None:
+        """A node outside the tree gets its `_restore` when it comes back, with all around it."""
+        if node._unrestored:
+            node._unrestored = False
+            self._tell(node, "restore", "_restore")
 
     def _tell(self, node: Node, what: str, method: str) -> None:
         cls = type(node)
-        if cls._notify is not Node._notify:
-            self.faults.call(node._notify, what, node=node)
-        if getattr(cls, method) is not getattr(Node, method):
-            self._invoke(getattr(node, method), (), node)
+        self._building += 1
+        try:
+            if cls._notify is not Node._notify:
+                self.faults.call(node._notify, what, node=node)
+            if getattr(cls, method) is not getattr(Node, method):
+                self._invoke(getattr(node, method), (), node)
+        finally:
+            self._building -= 1
 
     # Calling
 

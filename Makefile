@@ -1,0 +1,36 @@
+# Each target sets up .venv first. Pass flags with ARGS: make run ARGS="--scene battle"
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench soak
+
+run: .venv/.run
+	$(BIN)/graftwood run $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+soak: .venv/.dev
+	$(BIN)/python -m tests.core.soak $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Graftwood needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/.run

@@ -1,0 +1,57 @@
+"""Remember recent edits, and decide whether a fault is one's doing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from graftwood.base.faults import Fault
+from graftwood.base.problems import Problem
+from graftwood.modding.mod import Mod
+from graftwood.modding.plan import dependencies
+from graftwood.modding.shelf import Edition
+from graftwood.scene.names import mod_of
+from graftwood.state.migration import UndoLog
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The latest change to one mod's code."""
+
+    swap: int
+    before: Edition
+    changed: frozenset[str]
+    """Long names of the functions that are new or differ."""
+    failing: frozenset[str]
+    """Callbacks that were already off. Going back would not mend those."""
+    undo: UndoLog
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """Edits that were rolled back. They are tried again when any mod involved changes."""
+
+    mods: tuple[str, ...]
+    involved: Mapping[str, Edition | None]
+    problem: Problem
+
+
+def involved_mods(fault: Fault, mods: Mapping[str, Mod]) -> list[str]:
+    """The mods whose code the fault passed through, and all that they depend on."""
+    names = [mod for mod in map(mod_of, (fault.callback, *fault.functions)) if mod]
+    needs = {name: mod._needs for name, mod in mods.items()}
+    return list(
+        dict.fromkeys(names + [other for name in names for other in dependencies(name, needs)])
+    )
+
+
+def edits_to_blame(fault: Fault, edits: Mapping[str, Edit], mods: Mapping[str, Mod]) -> list[str]:
+    """The mods to roll back: the callback has not completed since their edit, and it either
+    ran into changed code or used to work."""
+    completed = fault.last_completed
+    blamed = {
+        name: edit.swap
+        for name in involved_mods(fault, mods)
+        if (edit := edits.get(name)) and fault.callback not in edit.failing
+        if completed is None or completed < edit.swap
+        if completed is not None or not edit.changed.isdisjoint((fault.callback, *fault.functions))
+    }
+    return [name for name, swap in blamed.items() if swap == max(blamed.values())]

@@ -1,0 +1,208 @@
+"""Import a mod from its bytes, into modules of its own that no other game or reload shares.
+
+No `.pyc` is read or written. Each module gets an `__import__` that maps `mods.x` to the very
+version of `x` that the mod was loaded against.
+"""
+
+import builtins
+import importlib
+import importlib.abc
+import importlib.util
+import itertools
+import linecache
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from importlib.machinery import ModuleSpec
+from types import CodeType, ModuleType
+from typing import Any
+
+from graftwood.base.files import decode_text
+from graftwood.base.ownership import long_name, owner_of, package_name, split_module
+from graftwood.base.problems import GraftwoodError, nearest, suggest
+from graftwood.hooks.markers import collecting
+from graftwood.modding.mod import Mod
+from graftwood.state.catalog import is_mod_function, is_stored_type
+
+_generations = itertools.count(1)
+
+
+class _Finder(importlib.abc.MetaPathFinder):
+    def __init__(self) -> None:
+        self.loaders: dict[str, _Loader] = {}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        loader = self.loaders.get(name.partition(".")[0])
+        return loader.find(name) if loader else None
+
+
+_finder = _Finder()
+
+
+class _Loader(importlib.abc.Loader):
+    def __init__(self, mod: Mod) -> None:
+        self.mod, self.files = mod, mod._edition.files
+        self.package = package_name(mod.id, next(_generations))
+        self.builtins = vars(builtins) | {"__import__": partial(_import, mod)}
+
+    def _path(self, name: str) -> str:
+        stem = split_module(name)[1].replace(".", "/")
+        package = f"{stem}/__init__.py".lstrip("/")
+        return package if package in self.files or f"{stem}.py" not in self.files else f"{stem}.py"
+
+    def find(self, name: str) -> ModuleSpec | None:
+        path = self._path(name)
+        folder = path.removesuffix("__init__.py")
+        if path not in self.files and not any(other.startswith(folder) for other in self.files):
+            return None
+        spec = ModuleSpec(name, self, origin=self.files.locate(path), is_package=folder != path)
+        spec.has_location = True
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = self._path(module.__name__)
+        self.mod._modules.append(module.__name__)
+        vars(module).update(__builtins__=self.builtins, __mod__=self.mod)
+        if path in self.files:
+            file = self.files.locate(path)
+            text = _source(self.files[path], file, self.mod.id)
+            linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+            code, fingerprints = _compile(text, file)
+            for qualname, fingerprint in fingerprints:
+                self.mod._fingerprints[long_name(module.__name__, qualname)] = fingerprint
+            exec(code, vars(module))
+            _register(self.mod, module)
+
+    def get_data(self, path: str) -> bytes:
+        """For `pkgutil.get_data`."""
+        found = self.files.find(os.path.relpath(path, self.files.root))
+        if found is None:
+            raise FileNotFoundError(path)
+        return self.files[found]
+
+
+def _source(data: bytes, file: str, mod: str) -> str:
+    try:
+        return decode_text(data, file, mod)
+    except GraftwoodError as error:
+        try:
+            return importlib.util.decode_source(data)  # it may name its own encoding
+        except (SyntaxError, ValueError, LookupError):
+            raise error from None
+
+
+@lru_cache(maxsize=256)
+def _compile(text: str, file: str) -> tuple[CodeType, list[tuple[str, int]]]:
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise GraftwoodError("this holds a null byte. Save it again as text.", file=file, line=line)
+    code = compile(text, file, "exec", dont_inherit=True)
+    return code, list(_fingerprints(code))
+
+
+def _fingerprints(code: CodeType) -> Iterator[tuple[str, int]]:
+    values = [value for value in code.co_consts if not isinstance(value, CodeType)]
+    yield code.co_qualname, hash((code.co_code, code.co_names, code.co_argcount, repr(values)))
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _fingerprints(inner)
+
+
+def _register(mod: Mod, module: ModuleType) -> None:
+    """Note the types and functions of a module by every name that could be stored for them."""
+    path = split_module(module.__name__)[1]
+
+    def note(members: dict[str, Any], prefix: str) -> None:
+        for key, thing in list(members.items()):
+            name = prefix + key
+            if is_mod_function(thing) and not prefix:
+                table: dict[str, Any] = mod._functions
+            elif isinstance(thing, type) and owner_of(thing):
+                table = mod._types if is_stored_type(thing) else {}
+                if thing.__module__ == module.__name__:
+                    if thing.__qualname__ == name:
+                        note(dict(vars(thing)), f"{name}.")
+                    if table is mod._types and "__place__" not in vars(thing):
+                        _name_type(mod, module, thing, name, path)
+            else:
+                continue
+            table[f"{path}.{name}".lstrip(".")] = thing
+            if name not in table or owner_of(table[name]) != mod.id:
+                table[name] = thing
+
+    note(vars(module), "")
+
+
+def _name_type(mod: Mod, module: ModuleType, cls: Any, name: str, path: str) -> None:
+    """A class made by a function goes by its variable, and one of two namesakes by its file too."""
+    lines = linecache.getlines(module.__file__ or "")
+    starts = (f"class {cls.__name__}(", f"class {cls.__name__}:")
+    line = next((n for n, text in enumerate(lines, 1) if text.lstrip().startswith(starts)), None)
+    cls.__place__ = (module.__file__, line)
+    if "<locals>" in cls.__qualname__:
+        cls.__stored_name__ = f"{mod.id}:{name}"
+    namesake: Any = mod._types.get(name)
+    if namesake not in (None, cls) and owner_of(namesake) == mod.id:
+        for each in (namesake, cls):
+            if within := split_module(each.__module__)[1]:
+                each.__stored_name__ = f"{mod.id}:{within}.{name}"
+        if not path:
+            mod._types[name] = cls
+
+
+def _import(
+    mod: Mod,
+    name: str,
+    globals: Any = None,
+    locals: Any = None,
+    fromlist: Sequence[str] | None = (),
+    level: int = 0,
+) -> ModuleType:
+    top, _, rest = name.partition(".")
+    if level or top != "mods":
+        try:
+            return builtins.__import__(name, globals, locals, fromlist or (), level)
+        except ModuleNotFoundError as error:
+            if not level and error.name == top and f"{top}.py" in mod._edition.files:
+                advice = f"import a mod's own file with a dot: `from .{top} import ...`"
+                raise ModuleNotFoundError(advice, name=top) from None
+            raise
+    wanted = [rest.partition(".")[0]] if rest else [each for each in fromlist or () if each != "*"]
+    reachable = {other.id: other.module for other in (*mod._needs.values(), mod)}
+    for other in wanted:
+        if other not in reachable:
+            if any(need.id == other for need in mod._edition.manifest.optional):
+                raise ModuleNotFoundError(f'the optional mod "{other}" is not running', name=name)
+            advice = suggest(other, mod._needs) if nearest(other, mod._needs) else ""
+            raise ImportError(
+                f'add "{other}" to `requires` in mod.toml before importing it.{advice}'
+            )
+    if rest:
+        real = reachable[wanted[0]].__name__ + rest.removeprefix(wanted[0])
+        module = builtins.__import__(real, None, None, fromlist or ("__name__",))
+        if fromlist:
+            return module
+    namespace = ModuleType("mods")
+    vars(namespace).update(reachable)
+    return namespace
+
+
+def load(mod: Mod) -> None:
+    """Run the mod's `__init__.py`. Whatever happens, `retire` must follow one day."""
+    if _finder not in sys.meta_path:
+        sys.meta_path.insert(0, _finder)
+    loader = _Loader(mod)
+    _finder.loaders[loader.package] = loader
+    spec = loader.find(loader.package)
+    assert spec is not None  # a mod has at least its manifest
+    sys.modules[loader.package] = mod.module = importlib.util.module_from_spec(spec)
+    with collecting(mod._marked):
+        loader.exec_module(mod.module)
+
+
+def retire(mod: Mod) -> None:
+    """Let go of a mod's modules. They are not changed, so code still running in them is safe."""
+    for name in mod._modules:
+        sys.modules.pop(name, None)
+        _finder.loaders.pop(name, None)

@@ -1,0 +1,148 @@
+"""`mod.toml`: who a mod is, and what it needs."""
+
+import keyword
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from graftwood.base.files import TomlFile
+from graftwood.base.problems import Problem
+from graftwood.scene.blueprint import Place
+from graftwood.scenefile.tables import Table
+
+MANIFEST_FILE = "mod.toml"
+FORMAT = 1
+_KEYS = """format id version name description authors license homepage graftwood requires optional
+conflicts python autoload settings input""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Need:
+    """Another mod, in a range of versions."""
+
+    id: str
+    versions: SpecifierSet
+
+    def accepts(self, version: str) -> bool:
+        return not self.versions or self.versions.contains(version, prereleases=True)
+
+    def __str__(self) -> str:
+        return f"{self.id}{self.versions}"
+
+
+@dataclass(frozen=True, eq=False)
+class Manifest:
+    id: str
+    version: str
+    name: str
+    description: str
+    authors: tuple[str, ...]
+    graftwood: SpecifierSet
+    requires: tuple[Need, ...]
+    optional: tuple[Need, ...]
+    conflicts: tuple[Need, ...]
+    python: tuple[Requirement, ...]
+    """Packages from pip."""
+    autoload: tuple[str, ...]
+    settings: dict[str, Any]
+    input: dict[str, tuple[str, ...]]
+    place: Place
+
+    def problem(self, message: str, key: str = "") -> Problem:
+        return self.place.problem(message, key)
+
+
+def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
+    """`mod` is the id to blame until the file has given its own."""
+    toml = TomlFile(data, file, mod)
+    table = Table.of(toml)
+    table.check_format(FORMAT)
+    name = table.values.get("id")
+    if is_mod_id(name):
+        toml.mod = name
+        table = Table.of(toml)
+    table.only(_KEYS)
+    if name is None:
+        raise table.error('a mod needs an id. Add `id = "my_mod"` above any [table].')
+    if not is_mod_id(name):
+        guess = re.sub(r"\W+", "_", str(name)).strip("_").lower()
+        example = guess if is_mod_id(guess) else "my_mod"
+        raise table.error(
+            f'the id {name!r} must be a Python identifier, such as "{example}".', "id"
+        )
+    for key in ("license", "homepage"):
+        table.get(key, str, "")
+    return Manifest(
+        name,
+        _version(table, toml.text),
+        table.get("name", str, name),
+        table.get("description", str, ""),
+        table.texts("authors"),
+        _range(table, "graftwood", table.get("graftwood", str, "")),
+        _needs(table, "requires"),
+        _needs(table, "optional"),
+        _needs(table, "conflicts"),
+        tuple(_package(table, text) for text in table.texts("python")),
+        table.texts("autoload"),
+        table.get("settings", dict, {}),
+        table.actions(),
+        table.place,
+    )
+
+
+def is_mod_id(name: object) -> bool:
+    return isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
+
+
+def _version(table: Table, text: str) -> str:
+    value = table.values.get("version")
+    if value is None:
+        raise table.error('a mod needs a version. Add `version = "1.0.0"` above any [table].')
+    if type(value) is float:
+        written = re.search(r"""(?m)^\s*["']?version["']?\s*=\s*([^\s#]+)""", text)
+        if written and written[1] != str(value):
+            message = (
+                f'TOML reads {written[1]} as the number {value}. Put it in quotes: "{written[1]}".'
+            )
+            raise table.error(message, "version")
+    try:
+        Version(str(value))
+    except InvalidVersion:
+        raise table.error(
+            f'{value!r} is not a version. Write one such as "1.2.0".', "version"
+        ) from None
+    return str(value).strip()
+
+
+def _range(table: Table, key: str, text: str) -> SpecifierSet:
+    try:
+        return SpecifierSet(text)
+    except InvalidSpecifier:
+        raise table.error(
+            f'"{text}" is not a range of versions. Write one such as ">=1.2,<2".', key
+        ) from None
+
+
+def _needs(table: Table, key: str) -> tuple[Need, ...]:
+    needs = []
+    for text in table.texts(key):
+        name, versions = re.split(r"(?=[^\w])|$", text.strip(), maxsplit=1)
+        if not is_mod_id(name) or versions.startswith(("-", ".")):
+            raise table.error(
+                f'"{text}" names no mod. Write an id, such as "caves" or "caves>=1.2".', key
+            )
+        needs.append(Need(name, _range(table, key, versions.strip(" ()"))))
+    return tuple(needs)
+
+
+def _package(table: Table, text: str) -> Requirement:
+    try:
+        return Requirement(text)
+    except InvalidRequirement:
+        raise table.error(
+            f'"{text}" names no package. Write it as for pip: "scipy>=1.11".', "python"
+        ) from None

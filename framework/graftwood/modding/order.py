@@ -1,0 +1,128 @@
+"""Decide which mods can run, and in what order: dependencies first, then by id."""
+
+import graphlib
+import heapq
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import metadata
+
+from graftwood.base.problems import Problem, nearest
+from graftwood.base.version import VERSION
+from graftwood.modding.manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Resolution:
+    needs: dict[str, tuple[str, ...]]
+    """The mods that can run, in load order, each with the running mods that it depends on."""
+    held: dict[str, Problem]
+
+
+def resolve(manifests: Mapping[str, Manifest], absent: Mapping[str, str]) -> Resolution:
+    """`absent` says why some mods are not among `manifests`, as in "is disabled"."""
+    running, held = dict(sorted(manifests.items())), {}
+    reasons = dict(absent)
+
+    def hold(name: str, reason: str, advice: str, key: str) -> None:
+        held[name] = running.pop(name).problem(f'"{name}" is held back: it {reason}. {advice}', key)
+        reasons[name] = reason
+
+    for name, manifest in list(running.items()):
+        if (manifest.graftwood or manifest.python) and (objection := _outside_need(manifest)):
+            hold(name, *objection)
+    while True:
+        count = len(running)
+        for name, manifest in list(running.items()):
+            if objection := _unmet_need(manifest, running, reasons):
+                hold(name, *objection)
+        if len(running) < count:
+            continue
+        for name, manifest in list(running.items()):
+            for other in manifest.conflicts:
+                if (
+                    other.id != name
+                    and other.id in running
+                    and other.accepts(running[other.id].version)
+                ):
+                    hold(
+                        name,
+                        f'conflicts with "{other}"',
+                        "Disable or remove one of the two.",
+                        "conflicts",
+                    )
+                    break
+        if len(running) < count:
+            continue
+        needs = {
+            name: tuple(dict.fromkeys(n.id for n in (*m.requires, *m.optional) if n.id in running))
+            for name, m in running.items()
+        }
+        try:
+            return Resolution({name: needs[name] for name in _in_order(needs)}, held)
+        except graphlib.CycleError as error:
+            cycle = error.args[1][::-1]
+            for name in dict.fromkeys(cycle):
+                hold(
+                    name,
+                    f"is in a cycle: {' -> '.join(cycle)}",
+                    "Remove one of these needs.",
+                    "requires",
+                )
+
+
+def _in_order(needs: Mapping[str, tuple[str, ...]]) -> list[str]:
+    sorter = graphlib.TopologicalSorter(needs)
+    sorter.prepare()
+    order, ready = [], sorted(sorter.get_ready())
+    while ready:
+        order.append(heapq.heappop(ready))
+        sorter.done(order[-1])
+        for name in sorter.get_ready():
+            heapq.heappush(ready, name)
+    return order
+
+
+def _unmet_need(
+    manifest: Manifest, running: Mapping[str, Manifest], reasons: Mapping[str, str]
+) -> tuple[str, str, str] | None:
+    for key, needs in (("requires", manifest.requires), ("optional", manifest.optional)):
+        for need in needs:
+            found = running.get(need.id)
+            if found and not need.accepts(found.version):
+                reason = f'needs "{need}", but version {found.version} is installed'
+                return reason, f'Install a version of "{need.id}" in that range.', key
+            if found is None and key == "requires":
+                if need.id in reasons:
+                    reason = f'needs "{need.id}", which {reasons[need.id]}'
+                    return reason, "It starts by itself once that is mended.", key
+                near = nearest(need.id, running.keys() - {manifest.id})
+                close = f' Or did you mean "{near}"?' if near else ""
+                return (
+                    f'needs "{need}", which is not installed',
+                    f"Put that mod in mods/.{close}",
+                    key,
+                )
+    return None
+
+
+def _outside_need(manifest: Manifest) -> tuple[str, str, str] | None:
+    if not manifest.graftwood.contains(VERSION, prereleases=True):
+        reason = f"needs Graftwood {manifest.graftwood}, and this is {VERSION}"
+        return (
+            reason,
+            "Install a Graftwood in that range, or another version of the mod.",
+            "graftwood",
+        )
+    missing = []
+    for package in manifest.python:
+        if package.marker is None or package.marker.evaluate():
+            try:
+                if package.specifier.contains(metadata.version(package.name), prereleases=True):
+                    continue
+            except metadata.PackageNotFoundError:
+                pass
+            missing.append(f'"{package.name}{package.specifier}"')
+    if missing:
+        line = f"Run: python -m pip install {' '.join(missing)}"
+        return f"needs {' and '.join(missing)} from pip", line, "python"
+    return None

@@ -1,0 +1,230 @@
+"""What is on offer: every mod in `mods/` or installed with pip, as it stands on disk.
+
+Nothing here runs a mod's code.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from graftwood.base import limits
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.modding.bundle import read_bundle
+from graftwood.modding.files import Files, FolderReader, is_litter, read_file
+from graftwood.modding.installed import installed_folders
+from graftwood.modding.manifest import MANIFEST_FILE, Manifest, is_mod_id, parse_manifest
+from graftwood.scenefile.library import SceneFile
+from graftwood.scenefile.patches import PATCH_FILE, Patch, parse_patch
+
+_MEDIA = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".wav", ".ogg", ".mp3", ".flac"),
+    *(".ttf", ".otf", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".aseprite", ".ase", ".md"),
+)
+
+
+def scene_files(files: Files, folder: str, prefix: str) -> dict[str, SceneFile]:
+    return {
+        prefix + path[len(folder) : -len(".toml")]: SceneFile(data, files.locate(path))
+        for path, data in files.items()
+        if path.casefold().startswith(folder) and path.casefold().endswith(".toml")
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """One mod's files at one time, with a sound manifest and patch."""
+
+    files: Files
+    manifest: Manifest
+    patch: Patch
+
+    @cached_property
+    def scenes(self) -> dict[str, SceneFile]:
+        return scene_files(self.files, "scenes/", f"{self.manifest.id}:")
+
+    @cached_property
+    def code_digest(self) -> str:
+        """Of what importing the mod may depend on: all but media, scenes, the patch and tests."""
+        digest = hashlib.sha256(os.fsencode(self.files.root))
+        for path, data in self.files.items():
+            name = path.casefold()
+            is_scene = name.startswith("scenes/") and name.endswith(".toml")
+            if not (
+                is_scene or name.endswith(_MEDIA) or name == PATCH_FILE or name.startswith("tests/")
+            ):
+                digest.update(os.fsencode(f"{path}\0{len(data)}\0") + data)
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Something at `root` that should be a mod. A mod that ran from there runs on."""
+
+    root: str
+    problem: Problem
+
+
+@dataclass
+class _Entry:
+    """One folder or zip."""
+
+    reader: FolderReader | None = None
+    archive: tuple[object, bytes] | None = None
+    link: Path | None = None
+    files: Files | None = None
+    offers: list[Edition | Broken] = field(default_factory=list)
+
+
+def read_mods(files: Files, earlier: Iterable[Edition] = ()) -> list[Edition | Broken]:
+    """The mods in a folder or a zip: itself, or those inside its wrapper folders."""
+    marks = [path for path in files if path.casefold().rpartition("/")[2] == MANIFEST_FILE]
+    roots = [path[: -len(MANIFEST_FILE)] for path in marks]
+    roots = [root for root in roots if not any(root.startswith(o) and root != o for o in roots)]
+    if not roots:
+        name = Path(files.root).name.removesuffix(".zip")
+        message = (
+            f"this has no {MANIFEST_FILE}, so it is not loaded. Add one with these two lines:\n"
+            f'id = "{name if is_mod_id(name) else "my_mod"}"\nversion = "1.0.0"'
+        )
+        return (
+            [Broken(files.root, Problem(message, name if is_mod_id(name) else None, files.root))]
+            if files
+            else []
+        )
+    known = {edition.files.root: edition for edition in earlier}
+    each = [files.within(root[:-1]) if root else files for root in dict.fromkeys(roots)]
+    return [_edition(own, known.get(own.root)) for own in each]
+
+
+def _edition(files: Files, earlier: Edition | None) -> Edition | Broken:
+    def unchanged(path: str | None) -> bool:
+        return bool(earlier and path and earlier.files.get(path) == files[path])
+
+    if earlier and earlier.files == files:
+        return earlier
+    name = earlier.manifest.id if earlier else Path(files.root).name
+    try:
+        path = files.find(MANIFEST_FILE) or MANIFEST_FILE
+        if earlier and unchanged(path):
+            manifest = earlier.manifest
+        else:
+            manifest = parse_manifest(
+                files[path], files.locate(path), name if is_mod_id(name) else None
+            )
+        patch, found = Patch(), files.find(PATCH_FILE)
+        if earlier and unchanged(found) and manifest.id == name:
+            patch = earlier.patch
+        elif found:
+            patch = parse_patch(files[found], files.locate(found), manifest.id)
+    except GraftwoodError as error:
+        return Broken(files.root, error.problem)
+    return Edition(files, manifest, patch)
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder / "mods"
+        self._entries: dict[Path, _Entry] = {}
+        self._installed: list[Path] = []
+
+    @property
+    def offers(self) -> list[Edition | Broken]:
+        """A mod in `mods/` hides an installed one of the same id."""
+        local = [o for p, e in self._entries.items() if p not in self._installed for o in e.offers]
+        ids = (
+            {offer.manifest.id for offer in local if isinstance(offer, Edition)}
+            if self._installed
+            else ()
+        )
+        installed = [
+            offer
+            for path in self._installed
+            if path in self._entries
+            for offer in self._entries[path].offers
+        ]
+        return local + [o for o in installed if isinstance(o, Broken) or o.manifest.id not in ids]
+
+    @property
+    def elsewhere(self) -> dict[Path, Path]:
+        """Places outside `mods/` that mods are read from, each with the entry that it feeds."""
+        found = {path: path for path in self._installed}
+        for path, entry in self._entries.items():
+            if entry.link:
+                found[entry.link] = path
+            if entry.reader and entry.reader.links:
+                found |= dict.fromkeys(entry.reader.links, path)
+        return found
+
+    @property
+    def contents(self) -> dict[Path, Files | None]:
+        return {path: entry.files for path, entry in self._entries.items()}
+
+    def scan(self, only: Iterable[Path] | None = None) -> None:
+        """Read these entries again, or all."""
+        if only is None:
+            self._installed = installed_folders()
+            try:
+                listed = [
+                    self.folder / name for name in os.listdir(self.folder) if not is_litter(name)
+                ]
+            except OSError:
+                listed = []
+            only = {*listed, *self._installed, *self._entries}
+            for path in [
+                p for p in self._entries if p.parent != self.folder and p not in self._installed
+            ]:
+                del self._entries[path]
+                only.remove(path)
+        arrived = False
+        for path in only:
+            arrived |= path not in self._entries
+            entry = self._entries.setdefault(path, _Entry())
+            self._read(path, entry)
+            if entry.files is None and not entry.offers and not entry.link:
+                del self._entries[path]
+        if arrived:
+            self._entries = dict(sorted(self._entries.items()))
+
+    def _read(self, path: Path, entry: _Entry) -> None:
+        entry.link = Path(os.path.realpath(path)) if os.path.islink(path) else None
+        try:
+            files = self._files(path, entry)
+        except GraftwoodError as error:
+            entry.files, entry.offers = None, [Broken(str(path), error.problem)]
+            return
+        if files is None:
+            entry.files, entry.offers = None, []
+        elif files != entry.files:
+            earlier = [offer for offer in entry.offers if isinstance(offer, Edition)]
+            entry.files, entry.offers = files, read_mods(files, earlier)
+
+    def _files(self, path: Path, entry: _Entry) -> Files | None:
+        if os.path.isdir(path):
+            entry.reader = entry.reader or FolderReader(path)
+            return entry.reader.read()
+        if not os.path.isfile(path):
+            return None
+        if path.suffix.casefold() == ".py":
+            message = "a mod is a folder. Move this into one as __init__.py, beside a mod.toml."
+            raise GraftwoodError(message, file=str(path))
+        if path.suffix.casefold() != ".zip":
+            return None
+        before = entry.archive
+        try:
+            entry.archive = read_file(str(path), path.stat(), before, limits.MOD_BYTES)
+        except OSError as error:
+            raise GraftwoodError(
+                f"could not be read: {error.strerror}. Copy it again.", file=str(path)
+            ) from None
+        if before and entry.files and entry.archive[1] is before[1]:
+            return entry.files
+        return read_bundle(entry.archive[1], str(path))
+
+
+def has_shrunk(before: Files | None, after: Files | None) -> bool:
+    """Whether a file went or was emptied, as happens for a moment in the middle of some saves."""
+    now: Mapping[str, bytes] = after or {}
+    return any(path not in now or (data and not now[path]) for path, data in (before or {}).items())

@@ -1,0 +1,131 @@
+"""Turn file changes into requests to read again.
+
+watchdog calls us on its own thread, and an editor may write several times per save. So this
+module only notes which entries to look at; the game takes them between frames.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.polling import PollingObserver
+
+from graftwood.base.problems import log
+from graftwood.config import CONFIG_FILE
+from graftwood.modding.files import is_litter
+
+_QUIET = 0.003
+"""Seconds with no event before a change is taken; `_PATIENCE` is the longest that is waited for."""
+_PATIENCE = 0.25
+_POLL = 0.25
+_WRITES: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileClosedEvent),
+    *(events.FileMovedEvent, events.FileDeletedEvent),
+    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+]
+
+
+class Watcher(events.FileSystemEventHandler):
+    """Reports entries of `mods/`, `scenes/` and the settings file. The game's folder means all."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._changed: set[Path] = set()
+        self._first = self._last = 0.0
+        self._targets: dict[Path, Path] = {}
+        self._stale: set[Path] = set()
+        self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
+        self._polling = False
+        self._observer: BaseObserver = Observer()
+        self._observer.start()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if event.is_directory and event.event_type == events.EVENT_TYPE_MODIFIED:
+            return
+        for path in filter(None, (event.src_path, event.dest_path)):
+            entries, roots = self._entries_for(Path(os.fsdecode(path)))
+            if entries:
+                with self._lock:
+                    self._last = time.monotonic()
+                    self._first = self._first if self._changed else self._last
+                    self._changed |= entries
+                    if event.is_directory or self._folder in entries:
+                        self._stale |= roots
+
+    def _entries_for(self, path: Path) -> tuple[set[Path], set[Path]]:
+        """What a change at `path` bears on, and the watched places that it lies in."""
+        entries, roots, mods = set(), set(), self._folder / "mods"
+        if path in (mods, self._folder / "scenes"):
+            return {self._folder}, {Path(os.path.realpath(path))}
+        for root, entry in self._targets.items():
+            if path.is_relative_to(root):
+                parts = path.relative_to(root).parts
+                if not any(map(is_litter, parts)):
+                    entries.add(
+                        entry if entry != mods else mods / parts[0] if parts else self._folder
+                    )
+                    roots.add(root)
+        return entries, roots
+
+    def take(self) -> set[Path]:
+        """What changed, once the writing has paused."""
+        now = time.monotonic()
+        if self._changed and (now - self._last >= _QUIET or now - self._first >= _PATIENCE):
+            with self._lock:
+                changed, self._changed = self._changed, set()
+            return changed
+        return set()
+
+    def follow(self, elsewhere: Mapping[Path, Path]) -> bool:
+        """Watch the game, and the places that its links lead to. Call it before reading them.
+
+        A watch is made anew when a folder came or went under it, since watchdog does not follow
+        every such change. True if any was, as events may have been missed meanwhile.
+        """
+        own = [self._folder / name for name in ("mods", "scenes", CONFIG_FILE)]
+        self._targets = {Path(os.path.realpath(path)): path for path in own} | dict(elsewhere)
+        with self._lock:
+            stale, self._stale = self._stale, set()
+        wanted = {(self._folder, False)} | {
+            (root, True) if root.is_dir() else (root.parent, False)
+            for root in self._targets
+            if root.parent.is_dir()
+        }
+        alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
+        for key, watch in list(self._watches.items()):
+            if key not in wanted or key[0] in stale or watch not in alive:
+                self._observer.unschedule(self._watches.pop(key))
+        added = wanted - self._watches.keys()
+        for root, recursive in added:
+            try:
+                self._watches[root, recursive] = self._observer.schedule(
+                    self, str(root), recursive=recursive, event_filter=_WRITES
+                )
+            except (FileNotFoundError, NotADirectoryError):
+                self.on_any_event(events.DirDeletedEvent(str(root)))
+            except OSError as error:
+                if not self._polling:
+                    self._start_polling(error)
+                    return self.follow(elsewhere)
+        return bool(added)
+
+    def _start_polling(self, error: OSError) -> None:
+        log.warning(
+            "The system cannot watch more files (%s), so edits are now found by polling, which "
+            "is slower. On Linux, raise fs.inotify.max_user_watches and max_user_instances.",
+            error.strerror or error,
+        )
+        self.close()
+        self._polling, self._watches = True, {}
+        self._observer = PollingObserver(timeout=_POLL)
+        self._observer.start()
+
+    def close(self) -> None:
+        self._observer.stop()
+        self._observer.join()

@@ -1,0 +1,260 @@
+"""All the scenes of a game, by name. Each is read when it is first needed.
+
+A file that no longer parses, or that has more wrong with its structure than before, is replaced
+by its last good version, and its problem is reported.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from graftwood.base import limits
+from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.scene.blueprint import ROOT, Blueprint, Place, Spec, Wire, is_within, join, parent_of
+from graftwood.scene.names import mod_of
+from graftwood.scenefile.document import Document, Entry, parse_scene, scene_name
+from graftwood.scenefile.patches import Patch, is_dormant
+
+
+class SceneFile(NamedTuple):
+    data: bytes
+    file: str
+
+
+class _Refusal(GraftwoodError):
+    """A cycle or a limit. It ends the reading of every scene in the chain."""
+
+
+@dataclass
+class _Draft:
+    nodes: dict[str, Spec] = field(default_factory=dict)
+    wires: list[Wire] = field(default_factory=list)
+    unresolved: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    mistakes: int = 0
+    """How many of the problems lie in the document being applied, and not in its instances."""
+
+    def copy(self) -> "_Draft":
+        return _Draft(dict(self.nodes), self.wires[:], self.unresolved[:], self.problems[:])
+
+    def refuse(self, place: Place, message: str, key: str = "") -> None:
+        self.problems.append(place.problem(message, key))
+        self.mistakes += 1
+
+    def lacks(self, path: str, place: Place, message: str, key: str) -> bool:
+        if path not in self.nodes and not any(is_within(path, gap) for gap in self.unresolved):
+            self.refuse(place, message + (suggest(path, self.nodes) or " Check the path."), key)
+        return path not in self.nodes
+
+
+class SceneLibrary:
+    def __init__(self) -> None:
+        self.files: Mapping[str, SceneFile] = {}
+        self._patches: dict[str, Patch] = {}
+        self._parsed: dict[str, tuple[SceneFile, Document | Problem]] = {}
+        self._built: dict[str, Blueprint] = {}
+        self._good: dict[tuple[str, str], Document] = {}
+        self._last: dict[str, Blueprint] = {}
+        self._edited: set[str] = set()
+
+    def update(self, files: Mapping[str, SceneFile], patches: dict[str, Patch]) -> None:
+        patches = {mod: patch for mod, patch in patches.items() if patch.scenes}
+        if files == self.files and list(patches.items()) == list(self._patches.items()):
+            return
+        for name, file in self.files.items():
+            if files.get(name, file) != file:
+                self._edited.add(name)
+                if isinstance(document := self._parse(name), Document):
+                    self._good.setdefault((name, ""), document)
+        self.files, self._patches, self._built = files, patches, {}
+        self._edited &= files.keys()
+
+    def problems(self, mods: Iterable[str]) -> list[Problem]:
+        """What is wrong with edited files and with patches, whether or not they are in use."""
+        found = [self._parse(name) for name in sorted(self._edited)]
+        for patch in self._patches.values():
+            for name, document in patch.scenes.items():
+                if self.find(name) is None and not is_dormant(name, mods):
+                    place = document.entries[0].place if document.entries else document.place
+                    found.append(place.problem(self.unknown(name)))
+        return [problem for problem in found if isinstance(problem, Problem)]
+
+    def find(self, name: str) -> str | None:
+        """The name of the scene meant, whatever the case of its file."""
+        name = scene_name(name)
+        if name in self.files:
+            return name
+        return next((known for known in self.files if known.casefold() == name.casefold()), None)
+
+    def unknown(self, name: str) -> str:
+        mod, _, path = scene_name(name).rpartition(":")
+        where = (
+            f"mods/{mod}/scenes/{path}.toml, or enable that mod" if mod else f"scenes/{path}.toml"
+        )
+        return f'there is no scene "{name}".{suggest(name, self.files) or f" Make {where}."}'
+
+    def blueprint(self, name: str) -> Blueprint:
+        """It has no root if the scene cannot be read, and then says why in its `problems`."""
+        try:
+            return self._build(name, ())
+        except _Refusal as refusal:
+            last = self._last.get(self.find(name) or name, Blueprint(unresolved=(ROOT,)))
+            self._built[self.find(name) or name] = made = replace(last, problems=(refusal.problem,))
+            return made
+
+    def compose(self, entries: list[Entry]) -> Blueprint:
+        """A blueprint with no root, of entries that come from no scene file."""
+        document = Document(entries, [], (), Place())
+        draft = self._apply(_Draft({ROOT: Spec("Node")}), document, ())
+        del draft.nodes[ROOT]
+        return Blueprint(draft.nodes, draft.wires, tuple(draft.unresolved), tuple(draft.problems))
+
+    def _parse(self, name: str) -> Document | Problem:
+        file = self.files[name]
+        if name not in self._parsed or self._parsed[name][0] != file:
+            try:
+                self._parsed[name] = file, parse_scene(*file, mod_of(name))
+            except GraftwoodError as error:
+                self._parsed[name] = file, error.problem
+        return self._parsed[name][1]
+
+    def _build(self, wanted: str, chain: tuple[str, ...]) -> Blueprint:
+        name = self.find(wanted)
+        if name is None:
+            return Blueprint(unresolved=(ROOT,), problems=(Problem(self.unknown(wanted)),))
+        if name not in self._built:
+            draft = self._layer(_Draft(), (name, ""), self._parse(name), (*chain, name))
+            if ROOT not in draft.nodes:
+                draft.unresolved = [ROOT]
+            for mod, patch in self._patches.items():
+                for target, document in patch.scenes.items():
+                    if self.find(target) == name:
+                        draft = self._layer(draft, (name, mod), document, (*chain, name))
+            problems = tuple(dict.fromkeys(draft.problems))
+            made = Blueprint(draft.nodes, draft.wires, tuple(draft.unresolved), problems)
+            self._built[name] = self._last[name] = made
+        return self._built[name]
+
+    def _layer(
+        self,
+        base: _Draft,
+        key: tuple[str, str],
+        document: Document | Problem,
+        chain: tuple[str, ...],
+    ) -> _Draft:
+        good = self._good.get(key)
+        if isinstance(document, Problem):
+            draft = self._apply(base, good, chain) if good else base
+            draft.problems.append(document)
+            return draft
+        draft = self._apply(base, document, chain)
+        if draft.mistakes and good and good is not document:
+            try:
+                fallback = self._apply(base, good, chain)
+            except _Refusal:
+                fallback = draft
+            if fallback.mistakes < draft.mistakes:
+                return replace(fallback, problems=draft.problems)
+        self._good[key] = document
+        return draft
+
+    def _apply(self, base: _Draft, document: Document, chain: tuple[str, ...]) -> _Draft:
+        draft, made = base.copy(), set()
+        for entry in document.entries:
+            if entry.path in made and (entry.type or entry.instance):
+                draft.refuse(
+                    entry.place, f'two nodes are named "{entry.path}". Rename one.', "name"
+                )
+            else:
+                self._add(draft, entry, chain)
+                made.add(entry.path)
+        for path in document.removed:
+            if path == ROOT:
+                draft.refuse(
+                    document.place, "the root cannot be removed. Take it off the list.", "remove"
+                )
+            elif not draft.lacks(
+                path, document.place, f'there is no node "{path}" to remove.', "remove"
+            ):
+                draft.nodes = {p: spec for p, spec in draft.nodes.items() if not is_within(p, path)}
+                draft.wires = [
+                    w for w in draft.wires if {w.source, w.target or ROOT} <= draft.nodes.keys()
+                ]
+        for wire in document.wires:
+            ends = {"from": wire.source, "to": wire.target or ROOT}
+            if not any(
+                draft.lacks(path, wire.place, f'there is no node "{path}" to connect.', key)
+                for key, path in ends.items()
+            ):
+                draft.wires.append(wire)
+        return draft
+
+    def _add(self, draft: _Draft, entry: Entry, chain: tuple[str, ...]) -> None:
+        path, place = entry.path, entry.place
+        message = f'the parent of "{entry.name}", "{parent_of(path)}", is not above it in the file.'
+        if path != ROOT and draft.lacks(parent_of(path), place, message, "parent"):
+            return
+        if entry.instance and not self._add_instance(draft, entry, chain):
+            return
+        if path == ROOT and entry.name != ROOT and not entry.type and not entry.instance:
+            entry = replace(entry, type="Node")
+        message = (
+            f'node "{path}" needs a `type` or an `instance`: there is none of that name to change.'
+        )
+        if not entry.type and draft.lacks(path, place, message, ""):
+            return
+        old = draft.nodes.get(path) or Spec("")
+        keys = [*entry.values, *(["type"] if entry.type else []), "name"]
+        draft.nodes[path] = Spec(
+            entry.type or old.type,
+            old.values | entry.values,
+            tuple(dict.fromkeys(old.groups + entry.groups)),
+            old.name if entry.name in (ROOT, path.rpartition("/")[2]) else entry.name,
+            old.instance,
+            old.places | dict.fromkeys(keys, place),
+        )
+        _check_size(draft, path, place, chain)
+
+    def _add_instance(self, draft: _Draft, entry: Entry, chain: tuple[str, ...]) -> bool:
+        name, path = self.find(entry.instance), entry.path
+        if name in chain or len(chain) >= limits.DEPTH:
+            what = (
+                "contains itself"
+                if name in chain
+                else f"nests more than {limits.DEPTH} scenes deep"
+            )
+            message = f"this scene {what}: {' -> '.join((*chain, entry.instance))}. Remove a link."
+            raise _Refusal(entry.place.problem(message, "instance"))
+        inner = self._build(name, chain) if name else Blueprint(unresolved=(ROOT,))
+        if name is None:
+            draft.refuse(
+                entry.place, f'node "{entry.name}": {self.unknown(entry.instance)}', "instance"
+            )
+        draft.problems += inner.problems
+        draft.unresolved += [join(path, gap) for gap in inner.unresolved]
+        for within, spec in inner.nodes.items():
+            if within == ROOT:
+                spec = replace(spec, name="", instance=name or "")
+            draft.nodes[join(path, within)] = spec
+            _check_size(draft, join(path, within), entry.place, (*chain, entry.instance))
+        draft.wires += [
+            replace(
+                wire, source=join(path, wire.source), target=wire.target and join(path, wire.target)
+            )
+            for wire in inner.wires
+        ]
+        return bool(inner.nodes)
+
+
+def _check_size(draft: _Draft, path: str, place: Place, chain: tuple[str, ...]) -> None:
+    if len(draft.nodes) > limits.NODES:
+        what = f"has more than {limits.NODES:,} nodes"
+    elif path.count("/") + 2 > limits.DEPTH:
+        what = f"nests nodes more than {limits.DEPTH} deep"
+    else:
+        return
+    raise _Refusal(
+        place.problem(
+            f"this scene {what}, which is the limit: {' -> '.join(chain)}. Split or flatten it."
+        )
+    )

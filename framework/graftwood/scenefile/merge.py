@@ -1,0 +1,250 @@
+"""Bring live nodes in line with a blueprint, changing only what differs from the one before.
+
+Building a scene is the same merge, from an empty blueprint.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.scene.blueprint import ROOT, Blueprint, Link, Spec, Wire, is_within, parent_of
+from graftwood.scene.callbacks import Callback
+from graftwood.scene.fields import overrides
+from graftwood.scene.node import Node, NodeNotFound
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.signals import BoundSignal
+from graftwood.scene.tree import SceneTree
+from graftwood.scenefile.keys import Key, key_problem, nearest_node, spec_problems
+from graftwood.scenefile.values import Reader
+from graftwood.state.migration import Migration
+from graftwood.state.schema import Schema
+from graftwood.state.values import same
+
+_NOTHING = Spec("")
+
+
+def _same_spec(a: Spec, b: Spec) -> bool:
+    if a is b:
+        return True
+    plain = (a.type, a.groups, a.name) == (b.type, b.groups, b.name)
+    return (
+        plain
+        and a.values.keys() == b.values.keys()
+        and all(same(v, b.values[k]) for k, v in a.values.items())
+    )
+
+
+def make_node(tree: SceneTree, path: str, spec: Spec, problems: list[Problem]) -> Node:
+    """A node of the spec's type with nothing set yet, or a placeholder for it."""
+    name = spec.name or path.rpartition("/")[2]
+    cls = tree.catalog.find_node_type(spec.type)
+    if cls is not None:
+        try:
+            node = cls()
+            node._name = name
+            return node
+        except CAUGHT as error:
+            problem = explain(error)
+            advice = f' (In making node "{name}". A scene calls __init__ with no arguments.)'
+            message = problem.message + advice
+            problems.append(
+                replace(problem, message=message) if problem.mod else spec.place().problem(message)
+            )
+    return Placeholder(name=name, _schema=Schema(spec.type))
+
+
+class Merge:
+    def __init__(self, tree: SceneTree, host: Node, link: Link, blueprint: Blueprint) -> None:
+        self.tree, self.catalog, self.host, self.link = tree, tree.catalog, host, link
+        self.problems: list[Problem] = []
+        """Only those that cannot be told from the blueprint alone."""
+        self.touched = False
+        """Whether a node that was already live was changed."""
+        self._arrivals: list[Node] = []
+        self._keys: dict[tuple[type[Node], str], Key] = {}
+        old, new = link.blueprint, self._without_broken_edits(link, blueprint)
+        gone = {path: spec for path, spec in old.nodes.items() if path not in new.nodes}
+        link.parked |= gone
+        before = {path: self._place(path, spec, old) for path, spec in new.nodes.items()}
+        link.blueprint = new
+        self._park()
+        for path, spec in new.nodes.items():
+            node = self._live(path)
+            if node and (path in link.unapplied or not _same_spec(before[path], spec)):
+                self._update(node, path, before[path], spec)
+        self._rewire(old.wires, new.wires)
+        if old.nodes:
+            self._reorder(old, new)
+        elif ROOT not in new.nodes:
+            grafted = set(link.nodes.values())
+            host._order(sorted(host._children.values(), key=lambda child: child not in grafted))
+        if self._arrivals:
+            tree.enter(*self._arrivals)
+
+    def _without_broken_edits(self, link: Link, new: Blueprint) -> Blueprint:
+        """`new`, with the old spec wherever an edit added a mistake or a scene cannot be read."""
+        old, kept = link.blueprint, {}
+        for path, was in old.nodes.items():
+            spec = new.nodes.get(path)
+            if spec is None:
+                if any(is_within(path, gap) for gap in new.unresolved):
+                    kept[path] = was
+            elif not _same_spec(was, spec) and (link.scene == "" or was.name or path != ROOT):
+                mistakes = spec_problems(self.catalog, path, spec).keys()
+                if mistakes - spec_problems(self.catalog, path, was).keys():
+                    kept[path] = was
+        if not kept:
+            return new
+        wires = [w for w in old.wires if {w.source, w.target} & (kept.keys() - new.nodes.keys())]
+        order = sorted(new.nodes | kept, key=lambda path: path != ROOT and path.count("/") + 1)
+        nodes = {path: kept.get(path) or new.nodes[path] for path in order}
+        return Blueprint(nodes, new.wires + [wire for wire in wires if wire not in new.wires])
+
+    def _live(self, path: str) -> Node | None:
+        node = self.host if path == ROOT else self.link.nodes.get(path)
+        return None if node is None or node._freed else node
+
+    # Which nodes there are
+
+    def _place(self, path: str, spec: Spec, old: Blueprint) -> Spec:
+        """See that the node exists, unless play has freed it. Returns its earlier spec."""
+        link = self.link
+        if path in old.nodes or path == ROOT:
+            return old.nodes.get(path, _NOTHING)
+        was, parent = link.parked.pop(path, None), self._live(parent_of(path))
+        if was is None or was.type != spec.type:
+            if stale := self._live(path):
+                stale.queue_free()
+            for table in (link.nodes, link.unapplied, link.dropped):
+                table.pop(path, None)
+            was = replace(_NOTHING, type=spec.type, name=spec.name)
+            if parent:
+                link.nodes[path] = make_node(self.tree, path, spec, self.problems)
+        node = self._live(path)
+        if node and parent and node._parent is None:
+            parent._attach(node)
+            if parent._inside and self.host._is_ready:  # otherwise it enters with the host
+                self._arrivals.append(node)
+        return was
+
+    def _park(self) -> None:
+        parked = {node: None for path in self.link.parked if (node := self._live(path))}
+        for node in parked:
+            if node._parent is not None and node._parent not in parked:
+                leaving = set(node._walk())
+                for routine in [r for r in self.tree.routines if r.node in leaving]:
+                    routine.cancel()
+                node._parent.remove_child(node)
+
+    def _reorder(self, old: Blueprint, new: Blueprint) -> None:
+        def families(blueprint: Blueprint) -> dict[str, list[str]]:
+            found: dict[str, list[str]] = {}
+            for path in blueprint.nodes:
+                if path != ROOT and path in new.nodes:
+                    found.setdefault(parent_of(path), []).append(path)
+            return found
+
+        earlier = families(old)
+        for path, paths in families(new).items():
+            parent = self._live(path)
+            if parent and paths != earlier.get(path):
+                ours = [n for n in map(self._live, paths) if n and n._parent is parent]
+                members, in_order = set(ours), iter(ours)
+                parent._order(
+                    [next(in_order) if n in members else n for n in parent._children.values()]
+                )
+
+    # What each holds
+
+    def _update(self, node: Node, path: str, was: Spec, spec: Spec) -> None:
+        link = self.link
+        waiting = link.unapplied.pop(path, [])
+        if was.type and was.type != spec.type:
+            held = node._values if type(node) is Placeholder else type(node)._layout.fields
+            waiting = [*waiting, *(key for key in spec.values if key not in held)]
+            self._retype(node, spec)
+        if spec.name and spec.name != was.name and (was.name or was.type):
+            node.name = spec.name
+        if spec.groups != was.groups:
+            kept = [g for g in node._groups if g in spec.groups or g not in was.groups]
+            node._groups = tuple(
+                dict.fromkeys(kept + [g for g in spec.groups if g not in was.groups])
+            )
+            node._reschedule()
+        for key in was.values.keys() - spec.values.keys() - set(waiting):
+            self._drop(node, path, key, was.values[key])
+        for key, written in spec.values.items():
+            due = key in waiting or key not in was.values or not same(was.values[key], written)
+            if due and not self._set(node, path, spec, key):
+                link.unapplied.setdefault(path, []).append(key)
+
+    def _retype(self, node: Node, spec: Spec) -> None:
+        had_ready = overrides(type(node), "_ready") or overrides(type(node), "_notify")
+        migration = Migration(self.catalog, self.catalog)
+        try:
+            migration.live_node(node, to=spec.type)
+        except CAUGHT as error:
+            migration.abandon()
+            self.problems.append(explain(error))
+            return
+        migration.commit()
+        node._is_ready &= had_ready
+        self.problems += migration.problems.values()
+        self.touched = True
+
+    def _key(self, node: Node, key: str) -> Key:
+        if (type(node), key) not in self._keys:
+            self._keys[type(node), key] = Key(self.catalog, type(node), key)
+        return self._keys[type(node), key]
+
+    def _drop(self, node: Node, path: str, key: str, written: Any) -> None:
+        try:
+            target = self._key(node, key)
+            live = target.get(node)
+            target.set(node, target.default())
+        except (GraftwoodError, KeyError):
+            return
+        self.link.dropped.setdefault(path, {})[key] = [written, live]
+        self.touched = True
+
+    def _set(self, node: Node, path: str, spec: Spec, key: str) -> bool:
+        if type(node) is Placeholder:
+            return False
+        try:
+            target = self._key(node, key)
+            dropped = self.link.dropped.get(path, {}).pop(key, None)
+            if dropped and same(dropped[0], spec.values[key]):
+                target.set(node, dropped[1])
+            else:
+                target.set(node, target.read(spec.values[key], nearest_node(node)))
+        except GraftwoodError as error:
+            if isinstance(error, NodeNotFound):
+                self.problems.append(key_problem(path, spec, key, error))
+            return False
+        self.touched |= node._is_ready
+        return True
+
+    def _rewire(self, old: list[Wire], new: list[Wire]) -> None:
+        def index(wires: list[Wire]) -> dict[str, Wire]:
+            return {
+                repr((w.source, w.signal, w.target, w.method, w.args, w.one_shot)): w for w in wires
+            }
+
+        before, after = index(old), index(new)
+        for key, wire in (before | after).items():
+            source, target = self._live(wire.source), self._live(wire.target or ROOT)
+            if (key in before and key in after) or source is None or target is None:
+                continue
+            signal = BoundSignal(source, wire.signal)
+            try:
+                args = Reader(self.catalog, nearest_node(source)).read(wire.args)
+            except GraftwoodError as error:
+                self.problems.append(wire.place.problem(f"args: {error}", "args"))
+                continue
+            callback = Callback(target if wire.target else None, wire.method, tuple(args))
+            if key in after:
+                signal.connect(callback, one_shot=wire.one_shot)
+            else:
+                made = source._connections.get(wire.signal, ())
+                signal._remove([c for c in made if c.callback == callback])

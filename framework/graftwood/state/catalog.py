@@ -1,0 +1,149 @@
+"""Find types and functions by their stored names, among one set of running mods.
+
+Only node classes, records, enums and mods' own functions can be found, and nothing is imported
+for it, so a scene or a save cannot make other code run.
+"""
+
+import enum
+import inspect
+import sys
+import weakref
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from graftwood.base.ownership import owner_of
+from graftwood.scene.callbacks import program_functions
+from graftwood.scene.fields import NodeType, annotation_text, fresh
+from graftwood.scene.names import type_name
+from graftwood.scene.node import Node
+from graftwood.state.schema import REQUIRED, Schema, declared_fields
+from graftwood.state.values import is_record_type, same
+
+STATE_PACKAGES = tuple(
+    f"graftwood.{name}." for name in ("scene", "nodes", "drawing", "overworld", "tactics")
+)
+"""Where the framework's own stored types live. They go by their bare names."""
+
+_builtins: dict[str, type] = {}
+_program_types: weakref.WeakValueDictionary[str, type] = weakref.WeakValueDictionary()
+
+
+class Provider(Protocol):
+    """What a catalog needs of a running mod. Names are without the mod's prefix."""
+
+    @property
+    def version(self) -> str: ...
+    @property
+    def _types(self) -> Mapping[str, type]: ...
+    @property
+    def _functions(self) -> Mapping[str, Callable[..., Any]]: ...
+
+
+def is_stored_type(thing: object) -> bool:
+    return isinstance(thing, type) and (
+        isinstance(thing, NodeType) or issubclass(thing, enum.Enum) or is_record_type(thing)
+    )
+
+
+def builtin_types() -> dict[str, type]:
+    for name, module in list(sys.modules.items()):
+        if name.startswith(STATE_PACKAGES):
+            for thing in vars(module).values():
+                if is_stored_type(thing) and thing.__module__ == name:
+                    _builtins[type_name(thing)] = thing
+    return _builtins
+
+
+def _program_type(name: str) -> type | None:
+    if name in _program_types:
+        return _program_types[name]
+    module, _, path = name.partition("/")
+    found: Any = sys.modules.get(module)
+    for part in path.split("."):
+        found = getattr(found, "__dict__", {}).get(part)
+    return found if is_stored_type(found) else None
+
+
+class Catalog:
+    def __init__(self, mods: Mapping[str, Provider]) -> None:
+        self.mods = mods
+        self.defaults: dict[str, dict[str, Any]] = {}
+        """What patches make the defaults, by type name and field."""
+        self._schemas: dict[type, Schema] = {}
+        self._patched: dict[type, dict[str, Any]] = {}
+        self._unknown: set[str] = set()
+
+    def name(self, cls: type) -> str:
+        name = type_name(cls)
+        if "/" in name:
+            _program_types[name] = cls
+        return name
+
+    def find(self, name: str) -> type | None:
+        mod, colon, rest = name.partition(":")
+        if colon:
+            types = self.mods[mod]._types if mod in self.mods else {}
+            return types.get(rest) or types.get(rest.rpartition(".")[2])
+        if "/" in name:
+            return _program_type(name)
+        if name not in _builtins and name not in self._unknown and name not in builtin_types():
+            self._unknown.add(name)
+        return _builtins.get(name)
+
+    def find_node_type(self, name: str) -> type[Node] | None:
+        cls = self.find(name)
+        return cls if cls is not None and issubclass(cls, Node) else None
+
+    def names(self, kind: Callable[[type], bool]) -> list[str]:
+        """The stored names of all types of a kind, for suggestions."""
+        classes = [cls for mod in self.mods.values() for cls in mod._types.values()]
+        return [type_name(cls) for cls in (*builtin_types().values(), *classes) if kind(cls)]
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        mod, colon, rest = name.partition(":")
+        if not colon:
+            return program_functions.get(name)
+        functions = self.mods[mod]._functions if mod in self.mods else {}
+        return functions.get(rest) or functions.get(rest.rpartition(".")[2])
+
+    def schema(self, cls: type) -> Schema:
+        if cls not in self._schemas:
+            fields = declared_fields(cls)
+            defaults = {name: f.default for name, f in fields.items() if f.default is not REQUIRED}
+            owners = [mod for mod in map(owner_of, cls.__mro__) if mod and mod in self.mods]
+            self._schemas[cls] = Schema(
+                self.name(cls),
+                {name: annotation_text(field.annotation) for name, field in fields.items()},
+                defaults | self._patches(cls),
+                {mod: self.mods[mod].version for mod in owners},
+            )
+        return self._schemas[cls]
+
+    def patched_defaults(self, cls: type) -> dict[str, Any]:
+        return {name: fresh(value) for name, value in self._patches(cls).items()}
+
+    def apply_patched_defaults(self, node: Node) -> None:
+        """Give a new node the patched default of each field that nobody has set."""
+        fields = type(node)._layout.fields
+        for name, value in self._patches(type(node)).items():
+            field = fields[name]
+            if name not in node._given and same(getattr(node, field.slot), field.default):
+                setattr(node, field.slot, fresh(value))
+
+    def _patches(self, cls: type) -> dict[str, Any]:
+        """A base's patch holds for a subclass, unless that gives the field its own default."""
+        if not self.defaults:
+            return {}
+        if cls not in self._patched:
+            patched: dict[str, Any] = {}
+            for base in reversed(cls.__mro__):
+                own = base._declared if isinstance(base, NodeType) else vars(base)
+                patched = {name: value for name, value in patched.items() if name not in own}
+                patched |= self.defaults.get(type_name(base), {})
+            fields = declared_fields(cls)
+            self._patched[cls] = {name: value for name, value in patched.items() if name in fields}
+        return self._patched[cls]
+
+
+def is_mod_function(thing: object) -> bool:
+    return inspect.isfunction(thing) and owner_of(thing) is not None

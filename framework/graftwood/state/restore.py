@@ -1,0 +1,211 @@
+"""Put a snapshot back, into today's types.
+
+All of it is read and migrated before the game is touched, so a damaged save costs nothing.
+A node that the game still has keeps its identity.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from graftwood.base import limits
+from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.scene.blueprint import Blueprint, Link
+from graftwood.scene.callbacks import Callback
+from graftwood.scene.chance import Chance
+from graftwood.scene.node import Node, check_name
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.routines import Routine
+from graftwood.scene.signals import Connection
+from graftwood.scene.steps import Step
+from graftwood.scene.tree import SceneTree
+from graftwood.state.encoding import Decoder, is_lost
+from graftwood.state.migration import Migration
+from graftwood.state.snapshot import Snapshot
+
+T = TypeVar("T")
+
+
+def _need(value: Any, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise ValueError(f"{value!r:.40} is not a {kind.__name__}")
+    return value
+
+
+def _check_callback(callback: Any) -> Callback:
+    _need(_need(callback, Callback).name, str)
+    _need(callback.args, tuple)
+    if callback.node is not None:
+        _need(callback.node, Node)
+    return _need(callback, Callback)
+
+
+def _check_connections(table: Any) -> dict[str, list[Connection]]:
+    for connections in _need(table, dict).values():
+        for connection in _need(connections, list):
+            _check_callback(_need(connection, Connection).callback)
+    return dict(table)
+
+
+def restore(
+    tree: SceneTree, chance: Chance, snapshot: Snapshot
+) -> tuple[list[Routine], list[Problem]]:
+    """Returns the routines that were in flight, to be cancelled, and what was set aside."""
+    try:
+        reader = _Reader(tree, snapshot)
+    except GraftwoodError:
+        raise
+    except CAUGHT as error:
+        problem = explain(error)
+        if problem.mod is None:
+            problem = Problem(f"this is damaged ({problem.message[:-1]}). Load another save.")
+        raise GraftwoodError(problem) from error
+    while tree.routines:  # their `finally` blocks act on state that is about to go
+        tree.routines[-1]._connections = {}
+        tree.routines[-1].cancel()
+    reader.commit()
+    chance.set_state(snapshot["seed"], snapshot["streams"])
+    return reader.routines, list(reader.migration.problems.values())
+
+
+class _Reader:
+    def __init__(self, tree: SceneTree, snapshot: Snapshot) -> None:
+        self.tree, self.rows = tree, snapshot["nodes"]
+        check_node_count(snapshot)
+        Chance(0).set_state(_need(snapshot["seed"], int), snapshot["streams"])
+        self.frame, self.paused = _need(snapshot["frame"], int), bool(snapshot["paused"])
+        self.nodes = {_need(row["id"], int): self._node_for(row) for row in self.rows}
+        if len(self.nodes) != len(self.rows):
+            raise ValueError("two nodes have one id")
+        self.next_id = max(_need(snapshot["next_id"], int), max(self.nodes) + 1)
+        self.decoder = Decoder(snapshot, self.nodes)
+        self.blueprints = [Blueprint.from_plain(plain) for plain in snapshot["blueprints"]]
+        self.migration = Migration(tree.catalog, tree.catalog)
+        self._commits: list[Callable[[], None]] = []
+        self._children: dict[Node, dict[str, Node]] = {}
+        self._depths: dict[Node | None, int] = {None: 0}
+        for row in self.rows:
+            self._read_node(row)
+
+        def queue(name: str, kind: type[T]) -> list[T]:
+            return [_need(self._value(item), kind) for item in snapshot[name]]
+
+        self.scene = (
+            None if snapshot["scene"] is None else _need(self._value(snapshot["scene"]), Node)
+        )
+        self.suspended, self.doomed = queue("suspended", Node), queue("doomed", Node)
+        self.steps, self.routines = queue("steps", Step), queue("routines", Routine)
+        self.deferred = [_check_callback(callback) for callback in queue("deferred", Callback)]
+        for step in self.steps:
+            _need(step.node, Node), _need(step.frames_left, int), _check_callback(step.callback)
+        for routine in self.routines:
+            _need(routine.node, Node), _check_connections(routine._connections)
+        roots = {self.nodes[row["id"]] for row in self.rows[1:] if "parent" not in row}
+        if not roots.issuperset(self.suspended) or self.scene not in (
+            None,
+            *self._children[tree.top].values(),
+        ):
+            raise ValueError("a scene is out of place")
+
+    def _node_for(self, row: dict[str, Any]) -> Node:
+        if row is self.rows[0]:
+            return self.tree.top
+        node = self.tree.known.get(row["id"])
+        if node is not None and node is not self.tree.top:
+            name = (
+                node.missing_type
+                if type(node) is Placeholder
+                else self.tree.catalog.name(type(node))
+            )
+            if name == row["type"].partition("#")[0]:
+                return node
+        node = Node.__new__(Node)
+        node._blank()
+        node._name = str(row["name"])
+        return node
+
+    def _value(self, encoded: Any) -> Any:
+        return self.migration.move(self.decoder.value(encoded))
+
+    def _read_node(self, row: dict[str, Any]) -> None:
+        node, name, decode = self.nodes[row["id"]], check_name(row["name"]), self.decoder.value
+        parent = self.nodes[row["parent"]] if "parent" in row else None
+        self._depths[node] = self._depths[parent] + 1
+        if self._depths[node] > limits.DEPTH + 1:
+            raise GraftwoodError(f"nodes are nested more than {limits.DEPTH} deep in this.")
+        self._children[node] = {}
+        if parent is not None and self._children[parent].setdefault(name, node) is not node:
+            raise ValueError(f'two nodes are named "{name}"')
+        schema = self.decoder.schema(row["type"])
+        values = dict(schema.defaults)
+        values.update({key: decode(v) for key, v in row["fields"].items() if not is_lost(v)})
+        if values.keys() != schema.types.keys():
+            raise ValueError(f'the fields of "{name}" are not those of its type')
+        _need(values.get("process_mode", ""), str)
+        data = {key: decode(value) for key, value in row.get("data", {}).items()}
+        aside = {key: _need(decode(kept), list) for key, kept in row.get("aside", {}).items()}
+        self.migration.node(node, schema, values, data or None, aside)
+        connections = {key: self._value(made) for key, made in row.get("connections", {}).items()}
+        state = {
+            "_id": max(row["id"], 0),
+            "_tree": self.tree if row["id"] > 0 else None,
+            "_name": name,
+            "_parent": parent,
+            "_children": self._children[node],
+            "_groups": tuple(_need(group, str) for group in row.get("groups", ())),
+            "_given": tuple(row.get("given", ())),
+            "_is_ready": bool(row.get("ready", True)),
+            "_freed": bool(row.get("freed")),
+            "_is_part": bool(row.get("part")),
+            "_connections": _check_connections(connections),
+            "_origins": {key: self._link(v) for key, v in row.get("origins", {}).items()} or None,
+        }
+        self._commits.append(partial(_assign, node, state))
+
+    def _link(self, link: dict[str, Any]) -> Link:
+        dropped = _need(self._value(link["dropped"]), dict)
+        return Link(
+            _need(link["scene"], str),
+            self.blueprints[link["blueprint"]],
+            {path: self.nodes[number] for path, number in link["nodes"].items()},
+            Blueprint.from_plain(link["parked"]).nodes,
+            {path: list(map(str, keys)) for path, keys in link["unapplied"].items()},
+            {
+                path: {key: [written, live] for key, (written, live) in keys.items()}
+                for path, keys in dropped.items()
+            },
+        )
+
+    def commit(self) -> None:
+        tree = self.tree
+        for node in tree.known.values():
+            node._inside, node._freed, node._waiting = False, True, None
+        self.migration.commit()
+        for action in self._commits:
+            action()
+        tree.known.clear()
+        tree.known.update({number: node for number, node in self.nodes.items() if number > 0})
+        for node in tree.top._walk():
+            node._inside = True
+        tree.frame, tree.paused, tree.next_id = self.frame, self.paused, self.next_id
+        tree.scene, tree.suspended = self.scene, self.suspended
+        tree.steps, tree.deferred, tree.doomed = (
+            self.steps,
+            self.deferred,
+            dict.fromkeys(self.doomed),
+        )
+        tree.changed()
+
+
+def _assign(node: Node, state: dict[str, Any]) -> None:
+    for name, value in state.items():
+        setattr(node, name, value)
+
+
+def check_node_count(snapshot: Snapshot) -> None:
+    if len(snapshot["nodes"]) > limits.NODES:
+        raise GraftwoodError(
+            f"this has {len(snapshot['nodes']):,} nodes, and the limit is {limits.NODES:,}. "
+            "Free the nodes that are done with, or use a Swarm for a crowd."
+        )

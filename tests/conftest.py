@@ -1,0 +1,73 @@
+"""Fixtures for tests that write a game to disk and play it."""
+
+import textwrap
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from graftwood import Game
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_user_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("user")))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty game, at a path with a space and an accent in it."""
+    game = tmp_path / "café game"
+    (game / "mods").mkdir(parents=True)
+    (game / "scenes").mkdir()
+    return game
+
+
+@pytest.fixture
+def write(folder):
+    def write(path, content):
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            content = textwrap.dedent(content).lstrip("\n").encode()
+        file.write_bytes(content)
+        return file
+
+    return write
+
+
+@pytest.fixture
+def write_mod(folder, write):
+    def write_mod(id, code="", manifest="", files=None, version="1.0.0"):
+        write(
+            f"mods/{id}/mod.toml",
+            f'id = "{id}"\nversion = "{version}"\n' + textwrap.dedent(manifest),
+        )
+        if code:
+            write(f"mods/{id}/__init__.py", code)
+        for path, content in (files or {}).items():
+            write(f"mods/{id}/{path}", content)
+        return folder / "mods" / id
+
+    return write_mod
+
+
+@pytest.fixture
+def start(folder):
+    games = []
+
+    def start(**arguments):
+        games.append(Game(folder, **arguments))
+        return games[-1]
+
+    yield start
+    for game in games:
+        game.close()
