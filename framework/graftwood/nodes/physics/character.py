@@ -71,7 +71,8 @@ class CharacterBody2D(CollisionObject2D):
             else:
                 motion = self._deflect(rest, normal, up, rising)
         self._collisions = tuple(met)
-        if was_on_floor and not rising and self.floor_snap_length > 0:
+        stayed = not across and self.is_on_floor()
+        if was_on_floor and not rising and not stayed and self.floor_snap_length > 0:
             drop = across * math.tan(min(self.floor_max_angle + _LENIENCE, _STEEPEST_SNAP))
             if self._snap(mover, up * -(self.floor_snap_length + drop)):
                 velocity = _slide(velocity, up)
@@ -168,8 +169,6 @@ class CharacterBody2D(CollisionObject2D):
 
     def _snap(self, mover: Mover, reach: Vector2) -> bool:
         """Settle on a floor just below. This also follows a slope over its crest."""
-        if self._collisions and all(met.normal == self._up() for met in self._collisions):
-            return False
         hit = mover.cast(reach)
         if hit is None or self._side(hit.collision.normal) != "floor":
             return False

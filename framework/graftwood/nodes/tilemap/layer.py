@@ -20,7 +20,9 @@ from graftwood.nodes.tilemap.painter import Painter
 from graftwood.nodes.tilemap.solids import Solids
 from graftwood.nodes.tilemap.spawns import Spawner
 from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, TRANSPOSE, TileData
+from graftwood.scene.blueprint import ROOT
 from graftwood.scene.fields import transient, watched
+from graftwood.scene.names import mod_of
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
@@ -37,6 +39,8 @@ class _Live:
         self.painter = Painter(self.cells, data.lattice)
         self.solids = Solids(self.cells, data.lattice, node.solid, node.one_way)
         self.drawn_for: object = None
+        self.joined = False
+        self.untold: list[Problem] = []
 
 
 class TileMapLayer(Node2D):
@@ -192,7 +196,7 @@ class TileMapLayer(Node2D):
         self._forget()
         for node in list(self._walk()) if self._inside else ():
             if isinstance(node, TileMapLayer) and node._inside:
-                node._join()
+                node._join(patient=True)
 
     def _resort(self) -> None:
         self._restyled()
@@ -205,32 +209,57 @@ class TileMapLayer(Node2D):
             world = self.game.tree.service(World)
             world.layers.pop(self, None)
             world.touch(None)
-            self.game.tree.problems.find(("map", self._id), [])
-        elif what != "ready" and self._inside:
+            self._report([])
+        elif what != "ready" and self._inside and not (self._known and self._known.joined):
             self._join()
 
-    def _join(self) -> None:
-        """Become solid, make the nodes that the map asks for, and report what is wrong with it."""
-        tree = self.game.tree
+    def _join(self, patient: bool = False) -> None:
+        """Become solid, make the nodes that the map asks for, and report what is wrong with it.
+
+        Fields are set one at a time, and new rows may come just before their legend. So after one
+        changes, the report waits for the frame.
+        """
         try:
             live = self._live()
         except GraftwoodError as error:
-            tree.problems.find(("map", self._id), [error.problem])
+            self._report([error.problem])
             return
-        tree.service(World).layers.setdefault(self, None)
-        errors = live.errors + [
+        live.joined = True
+        self.game.tree.service(World).layers.setdefault(self, None)
+        lost = [
             f'the game placed the tile "{key}", which the map no longer has. Those cells show '
             "the file's tile until it is back."
             for key in dict.fromkeys(live.cells.lost)
-            if not live.errors
         ]
-        problems = [Problem(f'map "{self.get_path()}": {e}') for e in errors if e]
+        errors = live.errors or (live.data.warnings if self._map() is self else []) + lost
+        problems = [self._problem(error) for error in errors if error]
         if self.source_layer is None and not live.errors:
             try:
                 Spawner(self, live.data).graft(live.layer)
             except GraftwoodError as error:
                 problems.append(error.problem)
-        tree.problems.find(("map", self._id), problems)
+        if patient and problems:
+            live.untold = problems
+        else:
+            self._report(problems)
+
+    def _report(self, problems: list[Problem]) -> None:
+        if self._known:
+            self._known.untold = []
+        self.game.tree.problems.find(("map", self._id), problems)
+
+    def _problem(self, message: str) -> Problem:
+        """Placed at the map's file, or else at this node in its scene."""
+        message = f'map "{self.name}": {message}'
+        if (source := self._map().source) and not self.rows:
+            return Problem(message, mod_of(source), self.game.assets.path(source))
+        for host in (self, *self._ancestors()):
+            for link in (host._origins or {}).values():
+                paths = [path for path, node in link.nodes.items() if node is self]
+                path = ROOT if host is self else next(iter(paths), "")
+                if spec := link.blueprint.nodes.get(path):
+                    return spec.place("name").problem(message)
+        return Problem(message)
 
     # Physics
 
@@ -257,6 +286,8 @@ class TileMapLayer(Node2D):
         live = self._known
         if live is None:
             return
+        if live.untold:
+            self._report(live.untold)
         animated = live.data.tiles.animated
         self._clock += 1
         if animated or self.parallax != (1, 1) or any(live.layer.repeat):

@@ -48,8 +48,14 @@ class MapError(GraftwoodError):
         self.key, self.row = key, row
 
 
-def compile_map(values: Mapping[str, Any], size_of: SizeOf = lambda name: None) -> MapData:
-    """Make a map of `MAP_KEYS`, from a node's fields or from a file."""
+def compile_map(
+    values: Mapping[str, Any], size_of: SizeOf = lambda name: None, lenient: bool = False
+) -> MapData:
+    """Make a map of `MAP_KEYS`, from a node's fields or from a file.
+
+    Fields have no last good version to go back to. So with `lenient`, a picture that the texture
+    does not have is only a warning.
+    """
     orientation = values.get("orientation", "orthogonal")
     if orientation not in ("orthogonal", "isometric"):
         raise MapError(
@@ -73,11 +79,16 @@ def compile_map(values: Mapping[str, Any], size_of: SizeOf = lambda name: None) 
         columns, rows = sheet.fitting(*size)
         sheet, count = sheet._replace(columns=columns), columns * rows
     known: dict[str, Tile] = {}
+    warnings = []
     for key, entry in legend.items():
         try:
+            if lenient:
+                known[key] = _tile(key, entry, sheet, math.inf)
             known[key] = _tile(key, entry, sheet, count)
         except GraftwoodError as error:
-            raise MapError(f'legend "{key}": {error}', key) from None
+            warnings.append(f'legend "{key}": {error}')
+            if key not in known:
+                raise MapError(warnings[-1], key) from None
     names = {tile.data.name: tile for tile in reversed(known.values()) if tile.data.name} | known
 
     def make(key: str | int) -> Tile | None:
@@ -88,7 +99,7 @@ def compile_map(values: Mapping[str, Any], size_of: SizeOf = lambda name: None) 
     tiles = TileSet(make, names)
     for key in known:
         tiles.find(key)
-    return MapData(lattice, tiles, compile_rows(values.get("rows", ""), tiles))
+    return MapData(lattice, tiles, compile_rows(values.get("rows", ""), tiles), warnings=warnings)
 
 
 def compile_rows(rows: str | Sequence[str], tiles: TileSet) -> Layer:

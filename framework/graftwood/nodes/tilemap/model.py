@@ -141,6 +141,8 @@ class MapData:
     top: Layer
     """The map's own cells, or the group that holds a Tiled map's layers."""
     parallax_origin: Vector2 = field(default_factory=Vector2)
+    warnings: list[str] = field(default_factory=list)
+    """Slips that leave the map playable."""
 
     def textures(self) -> list[str]:
         names = [picture.texture for tile in self.tiles.tiles for picture in tile.frames]

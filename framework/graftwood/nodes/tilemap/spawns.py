@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.nodes.physics.objects import CollisionObject2D
 from graftwood.nodes.physics.shapes import Points
 from graftwood.nodes.sprite import Sprite
@@ -41,16 +41,15 @@ class Spawner:
 
     def graft(self, layer: Layer) -> None:
         """Make or update the nodes. If any of them is wrong, none changes."""
-        file = self.game.assets.path(self.source) if self.source else None
         try:
             self._add_layers(layer, ".")
             self._add_cells(layer)
             for table in self.tables.values():
                 table.update({key: self._linked(value, table) for key, value in table.items()})
         except GraftwoodError as error:
-            message = f'map "{self.host.get_path()}": {error.problem.message}'
-            raise GraftwoodError(Problem(message, mod_of(self.source), file)) from None
-        self.game.scenes.graft_tables(self.host, "map", self.tables, file, mod_of(self.source))
+            raise GraftwoodError(self.host._problem(error.problem.message)) from None
+        place = self.host._problem("")
+        self.game.scenes.graft_tables(self.host, "map", self.tables, place.file, place.mod)
 
     def is_decor(self, thing: Thing) -> bool:
         """Whether its layer draws it, as it becomes no node of its own."""

@@ -49,7 +49,7 @@ class TileMap(TileMapLayer):
         return Vector2(lattice.width, lattice.height)
 
     @classmethod
-    def _check(cls, values: Mapping[str, Any]) -> None:
+    def _validate(cls, values: Mapping[str, Any]) -> None:
         """Refuse a scene whose map has a slip, so that the last good one plays on."""
         if values.get("source") and (values.get("rows") or values.get("legend")):
             raise GraftwoodError(
@@ -80,7 +80,8 @@ class TileMap(TileMapLayer):
                 errors.append("")
         else:
             try:
-                data = compile_map({key: getattr(self, key) for key in MAP_KEYS}, self._size_of)
+                values = {key: getattr(self, key) for key in MAP_KEYS}
+                data = compile_map(values, self._size_of, lenient=True)
             except GraftwoodError as error:
                 if self._tree is None:
                     raise
