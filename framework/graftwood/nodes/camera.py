@@ -21,7 +21,7 @@ class Camera2D(Node2D):
     With no camera, the world's origin is the viewport's top left. A camera never rotates.
 
     - `current`: of the cameras that have it set, the last in the tree is used.
-    - `follow`: a node to look at instead.
+    - `follow`: a node to look at instead. If that leaves the tree, the view stays where it was.
     - `smoothing`: how fast it catches up, per second; 5 is gentle. 0 never lags.
     - `zoom`: 2 shows everything twice as large.
     - `offset`: added to the point looked at.
@@ -39,6 +39,7 @@ class Camera2D(Node2D):
     limit_bottom: float | None = None
 
     _smoothed: Vector2 | None = None
+    _last_seen: Vector2 | None = None
     _shake_strength: float = 0.0
     _shake_frames: int = 0
     _shake_offset: Vector2 = Vector2()
@@ -84,8 +85,10 @@ class Camera2D(Node2D):
         return Vector2(*self.game.config.viewport) / self.zoom
 
     def _target(self) -> Vector2:
-        node = self.follow if isinstance(self.follow, Node2D) else self
-        return node.global_position + self.offset
+        if isinstance(self.follow, Node2D) and self.follow._inside:
+            return self.follow.global_position + self.offset
+        lost = self._last_seen if self.follow is not None else None
+        return (lost or self.global_position) + self.offset
 
     def _limited(self, center: Vector2) -> Vector2:
         half = self._view_size() / 2
@@ -95,6 +98,8 @@ class Camera2D(Node2D):
         )
 
     def _advance(self, dt: float) -> None:
+        if isinstance(self.follow, Node2D) and self.follow._inside:
+            self._last_seen = self.follow.global_position
         if self.smoothing > 0:
             target = self._limited(self._target())
             weight = 1 - math.exp(-self.smoothing * dt)

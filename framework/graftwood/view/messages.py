@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ PROBLEM, PENDING, NOTICE = "#ff5c5c", "#ffc94d", "#6fe08a"
 NOTICE_SECONDS = 3.0
 _PAPER, _INK = "#16121fe6", "#f4f0e8"
 _MOST, _MOST_LINES, _MOST_LETTERS = 4, 5, 600
+_MOST_PROBLEMS = 100
 _GAP, _LINE = 3, 11
 
 
@@ -58,10 +60,7 @@ class Messages:
             self._seen = notices[-1].number
         while self._news and self._news[0][0] < time.monotonic():
             del self._news[0]
-        problems = game.problems
-        top = [Card(PROBLEM, self._place(p), p.message) for p in problems[:_MOST]]
-        if len(problems) > _MOST:
-            top.append(Card(PROBLEM, f"{len(problems) - _MOST} more: see the terminal"))
+        top = [_problem_card(problem, game.folder) for problem in game.problems[:_MOST_PROBLEMS]]
         bottom = [card for _, card in self._news]
         if game.pending:
             mods = ", ".join(game.pending)
@@ -77,7 +76,13 @@ class Messages:
             scale = max(1, min(size[0] // 560, size[1] // 320))
             canvas, width = Canvas(pictures), max(size[0] // scale - 2 * _GAP, 40)
             y = _GAP
-            for card in top:
+            for shown, card in enumerate(top):
+                if shown and y * scale > size[1] / 3:
+                    more = Card(
+                        PROBLEM, f"{len(self._game.problems) - shown} more: see the terminal"
+                    )
+                    _draw_card(canvas, more, y, width, 0)
+                    break
                 y += _draw_card(canvas, card, y, width, 0) + _GAP
             y = size[1] // scale - _GAP
             for card in reversed(bottom):
@@ -86,12 +91,15 @@ class Messages:
             self._made = key, [Draw(unpacked(rows), Transform(scale, 0, 0, scale))]
         return self._made[1]
 
-    def _place(self, problem: Problem) -> str:
-        file = problem.file
-        if file and Path(file).is_relative_to(self._game.folder):
-            file = Path(file).relative_to(self._game.folder).as_posix()
-        parts = (problem.mod and f"[{problem.mod}]", file, problem.line and f"line {problem.line}")
-        return "  ".join(str(part) for part in parts if part) or "Problem"
+
+@lru_cache(maxsize=_MOST_PROBLEMS)
+def _problem_card(problem: Problem, folder: Path) -> Card:
+    file = problem.file
+    if file and Path(file).is_relative_to(folder):
+        file = Path(file).relative_to(folder).as_posix()
+    parts = (problem.mod and f"[{problem.mod}]", file, problem.line and f"line {problem.line}")
+    heading = "  ".join(str(part) for part in parts if part)
+    return Card(PROBLEM, heading or "Problem", problem.message)
 
 
 def _draw_card(canvas: Canvas, card: Card, y: int, room: int, upward: int) -> int:

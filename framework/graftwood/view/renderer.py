@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from PIL import Image
 from pyglet import gl
 
-from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.drawing.colors import Rgba, to_rgba
+from graftwood.drawing.colors import to_rgba
 from graftwood.view.atlas import Atlas
 from graftwood.view.gpu import Gpu, generate
 from graftwood.view.letterbox import Letterbox
@@ -29,7 +28,6 @@ class Renderer:
         self.stage, self.messages, self.gpu = Stage(game), Messages(game), Gpu()
         self.atlas: Atlas | None = None
         self._tidied: object = None
-        self._color: tuple[object, Rgba] = (None, _BLACK)
 
     def draw(self, size: Size, messages: bool = True) -> None:
         box, gpu = Letterbox.fit(self.game.config.viewport, size), self.gpu
@@ -46,7 +44,7 @@ class Renderer:
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             gl.glEnable(gl.GL_SCISSOR_TEST)
             gl.glScissor(box.left, size[1] - box.top - box.height, box.width, box.height)
-        gl.glClearColor(*self._background()[:3], 1.0)
+        gl.glClearColor(*to_rgba(self.game.config.background))
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         gpu.draw(scene)
         if barred:
@@ -87,16 +85,6 @@ class Renderer:
             self._tidied = atlas.left_out[-1] if atlas.left_out else None
             self.game.tree.problems.find(Atlas, atlas.left_out)
         return True
-
-    def _background(self) -> Rgba:
-        wanted = self.game.config.background
-        if wanted != self._color[0]:
-            try:
-                self._color, problems = (wanted, to_rgba(wanted)), []
-            except GraftwoodError as error:
-                self._color, problems = (wanted, _BLACK), [Problem(f"background: {error}")]
-            self.game.tree.problems.find(Renderer, problems)
-        return self._color[1]
 
 
 def read_pixels(size: Size) -> Image.Image:

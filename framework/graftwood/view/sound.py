@@ -5,6 +5,8 @@ samples, because pyglet's drivers disagree about pitch and leave a gap between l
 """
 
 import io
+import wave
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -45,24 +47,30 @@ class Sound:
         return self.rate == other.rate and np.array_equal(self.samples, other.samples)
 
 
+def _read(data: bytes, name: str) -> tuple[bytes, int, int, int]:
+    """The samples, the number of channels, the bytes to a sample, and the rate."""
+    with suppress(wave.Error), wave.open(io.BytesIO(data)) as file:  # pyglet refuses 24 bits
+        return file.readframes(file.getnframes()), *file.getparams()[:3]
+    source = media.load(name, io.BytesIO(data))
+    form: Any = source.audio_format
+    chunks = iter(lambda: source.get_audio_data(1 << 20), None)
+    samples = b"".join(bytes(chunk.data)[: chunk.length] for chunk in chunks)
+    return samples, form.channels, form.sample_size // 8, form.sample_rate
+
+
 def _decode(data: bytes, name: str) -> Sound:
     try:
-        source = media.load(name, io.BytesIO(data))
-        form = source.audio_format
-        chunks: list[bytes] = []
-        assert form
-        while chunk := source.get_audio_data(1 << 20):
-            chunks.append(bytes(chunk.data)[: chunk.length])
-        width = form.sample_size // 8
-        raw = np.frombuffer(b"".join(chunks), np.uint8).reshape(-1, form.channels, width)[:, :2]
-        assert len(raw)
+        samples, channels, width, rate = _read(data, name)
+        raw = np.frombuffer(samples, np.uint8).reshape(-1, channels, width)[:, :2]
+        if not (len(raw) and rate):
+            raise EOFError
     except Exception:  # each decoder has exceptions of its own
         raise GraftwoodError(
             "this is not a sound that can be played here. A PCM .wav file plays everywhere."
         ) from None
     if width == 1:
-        return Sound((raw[..., 0].astype(np.int16) - 128) << 8, form.sample_rate)
-    return Sound(np.ascontiguousarray(raw[..., -2:]).view(np.int16)[..., 0], form.sample_rate)
+        return Sound((raw[..., 0].astype(np.int16) - 128) << 8, rate)
+    return Sound(np.ascontiguousarray(raw[..., -2:]).view(np.int16)[..., 0], rate)
 
 
 class Playback(media.Source):

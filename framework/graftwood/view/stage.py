@@ -38,8 +38,8 @@ class Stage:
         tree = self.game.tree
         if self._version != self.game.assets.version:
             self.forget_pictures()
-        marks = tree.services.get(Marks)
-        if marks is None or marks is not self._marks:  # a new epoch: trust nothing
+        marks = self._marks
+        if marks is None or marks is not tree.services.get(Marks):  # a new epoch: trust nothing
             marks = Marks()
             self._reader = Reader(self.pictures)
             self._layers: dict[CanvasLayer | None, Layer] = {}

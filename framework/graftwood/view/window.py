@@ -55,9 +55,9 @@ class Window:
         """While set, cues are dropped and music stops."""
         self.controls = Controls(game, self.to_viewport)
         self.controls.shortcuts.update(
-            f5=lambda: self.attempt(game.quick_save),
-            f6=lambda: self.attempt(game.restart_scene),
-            f9=lambda: self.attempt(game.quick_load),
+            f5=lambda: self.attempt(game.quick_save, "Quick save"),
+            f6=lambda: self.attempt(game.restart_scene, "Restart"),
+            f9=lambda: self.attempt(game.quick_load, "Quick load"),
             f11=self.toggle_full_screen,
         )
         self.native.set_minimum_size(160, 90)
@@ -110,13 +110,15 @@ class Window:
         self._draw()
         return read_pixels(self.size)
 
-    def attempt(self, action: Callable[[], object]) -> None:
-        """Do what a key asks for. If it is refused, say why and play on."""
+    def attempt(self, action: Callable[[], object], name: str) -> None:
+        """Do what a key asks for, and say how it went. A refusal never ends the game."""
         try:
             action()
         except (GraftwoodError, OSError) as error:
-            log.error("%s", error)
-            self.renderer.messages.say(str(error), PROBLEM)
+            log.error("%s failed. %s", name, error)
+            self.renderer.messages.say(f"{name} failed. {error}", PROBLEM)
+        else:
+            self.game.tree.problems.notice(f"{name} done.")
 
     def toggle_full_screen(self) -> None:
         self.controls.release_all()

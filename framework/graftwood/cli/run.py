@@ -1,0 +1,138 @@
+"""`graftwood run`: play a game, and reload its mods as they are edited."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graftwood.base.faults import explain
+from graftwood.base.problems import GraftwoodError, log
+from graftwood.game import Game
+from graftwood.scenefile.scenes import scene_of
+from graftwood.view import display
+from graftwood.view.loop import Loop
+
+if TYPE_CHECKING:
+    from graftwood.view.window import Window
+
+
+@click.command("run")
+@click.argument(
+    "folder",
+    metavar="[GAME]",
+    default=".",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+)
+@click.option("--scene", metavar="S", help="Start in this scene, not the main one.")
+@click.option("--seed", metavar="N", type=int, default=0, help="Seed for all chance (default 0).")
+@click.option("--frames", metavar="N", type=click.IntRange(min=0), help="Stop after N frames.")
+@click.option("--headless", is_flag=True, help="Open no window and play no sound.")
+@click.option("--fast", is_flag=True, help="Take one step for each picture, and never wait.")
+@click.option(
+    "--screenshot",
+    metavar="PNG",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save a picture of the last frame.",
+)
+@click.option("--strict", is_flag=True, help="Stop at the first problem, with status 1.")
+def command(
+    folder: Path,
+    scene: str | None,
+    seed: int,
+    frames: int | None,
+    headless: bool,
+    fast: bool,
+    screenshot: Path | None,
+    strict: bool,
+) -> None:
+    """Play GAME, by default the current folder. Edits to its files show at once.
+
+    F5 saves, F9 loads, F6 restarts the scene, and F11 fills the screen.
+    """
+    with ExitStack() as stack:
+        stack.enter_context(reporting())
+        game = stack.enter_context(
+            Game(folder, scene=scene, seed=seed, watch=True, record=True, strict=strict)
+        )
+        if scene and game.scenes.library.find(scene) is None:
+            sys.exit(1)  # the game has said which scenes there are
+        window = None if headless else open_window(game, vsync=not fast)
+        if window:
+            stack.callback(window.close)
+        Loop(game, window, fast=fast).run(frames)
+        if screenshot:
+            save_screenshot(game, window, screenshot)
+        if game.problems and not _has_scene(game):
+            sys.exit(1)
+
+
+def _has_scene(game: Game) -> bool:
+    """False while an empty root stands in for a scene whose file cannot be read."""
+    name = scene_of(game.tree.scene)
+    if name is None or (name == game.scenes.optional and not game.scenes.library.find(name)):
+        return True
+    return bool(game.scenes.library.blueprint(name).nodes)
+
+
+def open_window(game: Game, *, vsync: bool) -> "Window | None":
+    from graftwood.view.window import Window
+
+    try:
+        return Window(game, vsync=vsync)
+    except display.NoDisplay as error:
+        log.warning("Found %s, so the game runs headless. Ctrl-C stops it.", error)
+        return None
+
+
+def save_screenshot(game: Game, window: "Window | None", path: Path) -> None:
+    try:
+        picture = window.screenshot() if window else display.screenshot(game)
+    except display.NoDisplay as error:
+        raise GraftwoodError(
+            f"cannot take the screenshot: found {error}. Install EGL, or run under xvfb-run."
+        ) from None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        picture.save(path, "PNG")
+    except OSError as error:
+        raise GraftwoodError(f"cannot write the screenshot: {error}.", file=str(path)) from None
+
+
+class _Terminal(logging.Handler):
+    """Notices go to standard output and problems to standard error, each as it happens."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        color = {logging.ERROR: "red", logging.WARNING: "yellow"}.get(record.levelno)
+        text = "".join(
+            char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1]
+            for char in record.getMessage()
+        )
+        try:
+            click.secho(text, fg=color, err=record.levelno > logging.INFO)
+        except (OSError, UnicodeError):
+            self.handleError(record)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Print the game's log, and turn what a strict game raises into a problem and status 1."""
+    handler, level = _Terminal(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    except GraftwoodError:
+        raise
+    except Exception as error:
+        problem = explain(error)
+        if problem.mod is None:
+            raise
+        click.echo(problem.traceback, err=True, nl=False)
+        raise GraftwoodError(problem) from None
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
