@@ -1,0 +1,96 @@
+"""A game's folder as the tools see it, without running any mod."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.config import CONFIG_FILE, Config, read_config
+from graftwood.modding.order import Resolution, resolve
+from graftwood.modding.plan import choose, dependencies
+from graftwood.modding.shelf import Broken, Edition, Shelf
+
+
+def is_game(folder: Path) -> bool:
+    if (folder / "mods").is_dir() or (folder / "scenes").is_dir():
+        return True
+    try:
+        return b"tool.graftwood" in (folder / CONFIG_FILE).read_bytes().replace(b"\0", b"")
+    except OSError:
+        return False
+
+
+def game_around(path: Path) -> Path | None:
+    """The game that `path` is, or lies in. A mod's own `scenes/` does not make it a game."""
+    folders = [path, *path.parents]
+    for folder in folders:
+        if folder.name in ("mods", "scenes") and not _in_mod(folder.parent):
+            return folder.parent
+    return next((f for f in folders if not _in_mod(f) and is_game(f)), None)
+
+
+def _in_mod(folder: Path) -> bool:
+    return (folder / "mod.toml").is_file()
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Which of some offers would run, judged by their manifests alone."""
+
+    offers: list[Edition | Broken]
+    chosen: dict[str, Edition]
+    absent: dict[str, str]
+    resolution: Resolution
+    problems: list[Problem]
+
+    @staticmethod
+    def of(offers: Iterable[Edition | Broken], disabled: Iterable[str] = ()) -> "Lineup":
+        offers = list(offers)
+        chosen, absent, problems = choose(offers, {}, disabled)
+        resolution = resolve({name: e.manifest for name, e in chosen.items()}, absent)
+        return Lineup(offers, chosen, absent, resolution, [*problems, *resolution.held.values()])
+
+    @property
+    def editions(self) -> list[Edition]:
+        return [offer for offer in self.offers if isinstance(offer, Edition)]
+
+    def named(self, name: str) -> list[Edition | Broken]:
+        """Every offer of that id, sound or not. Raises if there is none."""
+        found = [offer for offer in self.offers if id_of(offer) == name]
+        if not found:
+            advice = suggest(name, filter(None, map(id_of, self.offers)))
+            raise GraftwoodError(
+                f'there is no mod "{name}".{advice or " `graftwood mods list` shows them all."}'
+            )
+        return found
+
+    def with_requirements(self, names: Iterable[str]) -> list[str]:
+        """These ids, and all that they require, whether or not it is there."""
+        needs = {e.manifest.id: [n.id for n in e.manifest.requires] for e in self.editions}
+        return list(dict.fromkeys(n for name in names for n in (name, *dependencies(name, needs))))
+
+    def dependents(self, name: str) -> list[str]:
+        """The enabled mods that cannot run without this one."""
+        return [n for n in sorted(self.chosen) if name in self.with_requirements([n])[1:]]
+
+
+def id_of(offer: Edition | Broken) -> str | None:
+    return offer.manifest.id if isinstance(offer, Edition) else offer.problem.mod
+
+
+def root_of(offer: Edition | Broken) -> Path:
+    return Path(offer.files.root if isinstance(offer, Edition) else offer.root)
+
+
+class Project:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.config: Config = read_config(self.folder)
+        self.shelf = Shelf(self.folder)
+        self.shelf.scan()
+        self.lineup = Lineup.of(self.shelf.offers, self.config.disabled)
+
+    def entry_of(self, offer: Edition | Broken) -> Path | None:
+        """The folder or zip in `mods/` that holds it. None if it was installed with pip."""
+        root, mods = root_of(offer), self.shelf.folder
+        return mods / root.relative_to(mods).parts[0] if root.is_relative_to(mods) else None
