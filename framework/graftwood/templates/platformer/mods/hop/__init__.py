@@ -1,0 +1,23 @@
+"""Acorn Hop. A scene names these types as "hop:Hero", "hop:Coin" and so on."""
+
+from .backdrop import Scenery
+from .hero import Hero
+from .journey import Journey
+from .level import Level
+from .menus import Choice, Menu, Title
+from .things import Coin, Flag, Lift, Spring, Thorns
+
+__all__ = [
+    "Choice",
+    "Coin",
+    "Flag",
+    "Hero",
+    "Journey",
+    "Level",
+    "Lift",
+    "Menu",
+    "Scenery",
+    "Spring",
+    "Thorns",
+    "Title",
+]

@@ -1,0 +1,64 @@
+"""The UI is state: it is saved, reloaded and deterministic."""
+
+import random
+
+import pytest
+
+MENU = """
+from graftwood import Button, Label, StyleBox, VBoxContainer
+
+class Choice(Button):
+    style: StyleBox = StyleBox("#102030")
+
+class Menu(VBoxContainer):
+    def _ready(self):
+        self.add_child(Label(name="Log", autowrap=True))
+        for name in "abc":
+            self.add_child(Choice(name=name, text=name)).pressed.connect(self.choose, name)
+
+    def choose(self, name):
+        self.get_node("Log").text += f" {name * 4}"
+        button = self.get_node(name)
+        button.create_tween().tween_property(button, "x", 3, 0.1, relative=True)
+"""
+SCENE = """
+format = 1
+[[node]]
+name = "Menu"
+type = "menu:Menu"
+anchor = "top_left"
+width = 60
+autofocus = true
+"""
+
+
+@pytest.fixture
+def files(write, write_mod):
+    write_mod("menu", MENU)
+    write("scenes/main.toml", SCENE)
+
+
+def test_a_menu_restored_on_every_frame_behaves_as_one_that_never_was(files, start):
+    game, restored, chance = start(strict=True), start(strict=True), random.Random(1)
+    for _ in range(120):
+        control = chance.choice(["down", "up", "enter", "mouse:left", "mouse:left", "tab"])
+        strength, point = chance.choice([0, 1]), (chance.randrange(70), chance.randrange(90))
+        for each in (game, restored):
+            if point[0] % 4 == 0:
+                each.input.move_mouse(*point)
+            each.input.feed(control, strength)
+            each.step()
+        restored.restore(restored.snapshot())
+        assert restored.state_hash() == game.state_hash()
+    assert len(game.get_node("Log").text.split()) >= 3
+
+
+def test_edits_restyle_and_move_a_live_menu_which_keeps_its_focus(files, start, write, write_mod):
+    game = start(strict=True)
+    game.get_node("b").grab_focus()
+    write_mod("menu", MENU.replace('"#102030")', '"#405060")\n    height: float = 30'))
+    write("scenes/main.toml", SCENE.replace("top_left", "bottom_right"))
+    game.refresh()
+    button, (width, height) = game.get_node("b"), game.config.viewport
+    assert button.has_focus() and button.style.color == "#405060"
+    assert button.get_screen_rect() == (width - 60, height - 64, 60, 30)
