@@ -17,8 +17,9 @@ Array = NDArray[Any]
 
 SPEED = 42.0
 ALIGN = 3.0  # how hard each turns with its neighbours
-SPACING = 1.1  # how hard each leaves a crowd
-WIND = 2.0
+SPACING = 0.8  # how hard each leaves a crowd
+WANDER = 2.5  # how much each goes its own way
+WIND = 2.5
 LURE = 5.0  # how hard the lantern draws them; hold the mouse button to scatter them
 REACH = 90.0
 FLASHES = 0.45  # each second
@@ -67,6 +68,7 @@ class Fireflies(Swarm):
     ys = Column(0.0, np.float32)
     rotations = Column(0.0, np.float32)
     phases = Column(0.0, np.float32)
+    quirks = Column(0.0, np.float32)  # from -1 to 1, so that no two fly alike
     colors = Column((0.0, 0.0, 0.0, 0.0), np.float32)
 
     def _process(self, dt: float) -> None:
@@ -93,8 +95,10 @@ class Fireflies(Swarm):
         pull_x += ALIGN * around(cos) + away_x
         pull_y += ALIGN * around(sin) + away_y
         self.rotations += turn(cos, sin, pull_x, pull_y)
-        self.xs = wrap(self.xs + cos * (SPEED * dt), width)
-        self.ys = wrap(self.ys + sin * (SPEED * dt), height)
+        self.rotations += np.sin(self.quirks * (900 + self.game.frame % 3600 / 20)) * (WANDER * dt)
+        stride = (1 + 0.3 * self.quirks) * (SPEED * dt)
+        self.xs = wrap(self.xs + cos * stride, width)
+        self.ys = wrap(self.ys + sin * stride, height)
 
         cos, sin = np.cos(self.phases), np.sin(self.phases)
         hurry = turn(cos, sin, around(cos), around(sin)) * SYNC
@@ -114,7 +118,11 @@ class Fireflies(Swarm):
         dx, dy = lantern.x - x, lantern.y - y
         distance = np.hypot(dx, dy) + 1
         lure = LURE * np.exp(-((distance / REACH) ** 2)) / distance
-        return WIND * np.cos(wind) + lure * (dx / 2 - dy), WIND * np.sin(wind) + lure * (dy / 2 + dx)
+        inward = 0.7 * (1 - 30 / distance)
+        return (
+            WIND * np.cos(wind) + lure * (inward * dx - dy),
+            WIND * np.sin(wind) + lure * (inward * dy + dx),
+        )
 
     def scatter(self, center: Vector2, dt: float) -> None:
         near = self.in_circle(center, REACH)
@@ -129,12 +137,15 @@ class Fireflies(Swarm):
         if missing < 0:
             self.remove(np.arange(self.population, self.count))
         elif missing:
-            x, y, turn, phase = np.random.default_rng(self.game.rng.getrandbits(64)).random(
-                (4, missing)
-            )
-            phases = x * 14 + y * 5 + phase * 3
+            chance = np.random.default_rng(self.game.rng.getrandbits(64))
+            x, y, turn, phase, quirk = chance.random((5, missing))
             self.spawn(
-                missing, xs=x * width, ys=y * height, rotations=turn * math.tau, phases=phases
+                missing,
+                xs=x * width,
+                ys=y * height,
+                rotations=turn * math.tau,
+                phases=x * 14 + y * 5 + phase * 3,
+                quirks=2 * quirk - 1,
             )
 
 

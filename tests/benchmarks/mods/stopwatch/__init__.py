@@ -1,0 +1,44 @@
+"""Times whole frames of the game that it is dropped into, prints them, and quits.
+
+With RELOAD naming a mod, it then edits that mod, waits for the watcher, and times them again.
+"""
+
+import json
+import os
+import time
+from itertools import pairwise
+
+from graftwood import hookimpl
+
+WARM_UP, FRAMES = int(os.environ["WARM_UP"]), int(os.environ["FRAMES"])
+to_reload = os.environ.get("RELOAD")
+stamps = []
+old_module = None
+
+
+@hookimpl
+def on_frame(game):
+    global old_module, to_reload
+    if old_module:
+        if game.mods[to_reload].module is old_module:
+            return
+        old_module = to_reload = None
+    stamps.append((time.process_time(), time.perf_counter(), time.monotonic()))
+    if len(stamps) < WARM_UP + FRAMES:
+        return
+    spans = list(pairwise(stamps[WARM_UP - 1 :]))
+    result = {
+        "cpu": [after[0] - before[0] for before, after in spans],
+        "wall": [after[1] - before[1] for before, after in spans],
+        "first picture": {"cpu": stamps[1][0], "clock": stamps[1][2]},
+    }
+    if hasattr(game.root, "checksum"):
+        result["checksum"] = game.root.checksum()
+    print(json.dumps(result))
+    stamps.clear()
+    if to_reload:
+        old_module = game.mods[to_reload].module
+        with open(old_module.__file__, "a") as source:
+            source.write("EDITED = True\n")
+    else:
+        game.quit()

@@ -1,0 +1,69 @@
+"""The benchmark's lines as Markdown tables."""
+
+import math
+import os
+import platform
+import re
+from pathlib import Path
+
+from tests.benchmarks.harness import Figure, Frames, Target
+
+
+def number(value, unit=""):
+    if math.isnan(value):
+        return "skipped"
+    digits = max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0
+    return f"{value:,.{min(digits, 3)}f} {unit}".strip()
+
+
+def table(headings, rows):
+    if not rows:
+        return []
+    lines = [headings, ["---"] * len(headings), *rows]
+    return [*(f"| {' | '.join(cells)} |" for cells in lines), ""]
+
+
+def target_cells(line):
+    ratio = line.ours / line.other
+    met = "skipped" if math.isnan(ratio) else "yes" if ratio <= line.at_most else "**no**"
+    other = f"{line.against}: {number(line.other, line.unit)}"
+    return [line.work, number(line.ours, line.unit), other, number(ratio), f"{line.at_most:g}", met]
+
+
+def frames_cells(line):
+    checksum = line.numbers["checksum"]
+    times = [number(line.numbers[name]) for name in ("mean", "median", "p99", "wall")]
+    return [line.program, *times, "" if math.isnan(checksum) else f"{checksum:.3f}"]
+
+
+def machine(bench, rounds):
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    versions = {"CPython": platform.python_version(), **dict(sorted(bench.versions.items()))}
+    return (
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
+        f"{platform.system()}, load {os.getloadavg()[1]:.1f}; the median of {rounds} rounds. "
+        f"{', '.join(f'{name} {version}' for name, version in versions.items())}."
+    )
+
+
+def markdown(lines, bench, rounds):
+    def of(kind):
+        return [line for line in lines if isinstance(line, kind)]
+
+    frames = {line.program: line for line in of(Frames)}
+    parts = [
+        machine(bench, rounds),
+        "",
+        *table(
+            ["Work", "Graftwood", "Against", "Ratio", "Target", "Met"],
+            [target_cells(line) for line in of(Target)],
+        ),
+        *table(
+            ["Frames, in ms", "CPU mean", "Median", "99th percentile", "Wall mean", "Checksum"],
+            [frames_cells(line) for line in frames.values()],
+        ),
+        *table(["Also", "Figure"], [[f.what, number(f.value, f.unit)] for f in of(Figure)]),
+        *(f"Skipped: {reason}.\n" for reason in sorted(set(bench.skipped.values()))),
+    ]
+    return "\n".join(parts).rstrip() + "\n"
