@@ -24,6 +24,7 @@ from tests.maps.fixtures import (
     tmj,
     tmx,
 )
+from tests.window import wait_for
 
 IDS = [1, 0, 0x80000003, 4]
 CELLS = {(0, 0): "t:0", (0, 1): "t:2", (1, 1): "t:3"}
@@ -360,3 +361,34 @@ def test_a_map_that_is_broken_from_the_start_appears_once_it_is_mended(caves, st
     caves(bat_with())
     game.refresh()
     assert game.problems == [] and game.get_node("Map/Things/Bat1").is_inside_tree()
+
+
+def test_the_watcher_brings_a_save_into_the_running_game(caves, start):
+    caves(tmx(GROUND))
+    game = start(watch=True)
+    caves(bat_with(name="Late"))
+    wait_for(lambda: game.step() or game.root.get_node_or_null("Map/Things/Late"), "the new bat")
+
+
+def test_a_rewind_to_before_a_save_in_tiled_keeps_that_save(caves, start):
+    caves(bat_with(x=1))
+    game = start(strict=True)
+    game.get_node("Map/Things/Bat1").speed = 4
+    snapshot = game.snapshot()
+    caves(bat_with(x=2))
+    game.refresh()
+    for _ in range(2):
+        game.restore(snapshot)
+        bat = game.get_node("Map/Things/Bat1")
+        assert (bat.x, bat.speed) == (2, 4)
+
+
+def test_a_class_property_sets_a_record_and_an_unset_one_leaves_the_default(load):
+    members = properties(x=("float", 1.5), y=("float", 2))
+    body = (
+        f'<properties><property name="home" type="class" propertytype="V">{members}</property>'
+        '<property name="modulate" type="color" value=""/>'
+        '<property name="friend" type="object" value="0"/></properties>'
+    )
+    bat = load(bat_with(body)).get_node("Things/Bat1")
+    assert (bat.home, bat.modulate, bat.friend) == ((1.5, 2), "#ffffff", None)

@@ -174,3 +174,31 @@ def test_points_and_rectangles_find_what_is_there(stage):
     assert intersect_point(stage.game, (10, 10)) == [level, crate]
     assert intersect_rect(stage.game, (16, 0, 50, 50)) == [crate]
     assert intersect_rect(stage.game, (24, 0, 50, 50)) == []
+
+
+def test_an_area_catches_up_with_what_happened_while_it_did_not_run(stage):
+    sensor = stage.add("Sensor")
+    stage.add("Area2D", x=500)
+    stage.game.step()
+    sensor.process_mode = "disabled"
+    stage.add("StaticBody2D", "Crate")
+    stage.game.step(2)
+    assert sensor.log == []
+    sensor.process_mode = "inherit"
+    stage.game.step()
+    assert sensor.log == ["body_entered Crate"]
+
+
+def test_a_body_whose_mod_goes_and_comes_back_does_not_enter_again(stage, write_mod):
+    code = "from graftwood import StaticBody2D\nclass Crate(StaticBody2D): pass\n"
+    game, sensor = stage.game, stage.add("Sensor")
+    game.tree.problems.strict = False
+    write_mod("crates", code)
+    game.refresh()
+    crate = game.root.add_child(game.mods["crates"].module.Crate())
+    for version, present in ((code, [crate]), ("GONE = True", []), (code, [crate])):
+        write_mod("crates", version)
+        game.refresh()
+        game.step(2)
+        assert sensor.get_overlapping_bodies() == present
+    assert sensor.log == ["body_entered Crate"]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import SKIN, Collision2D
 from graftwood.nodes.physics.motion import Mover
 from graftwood.nodes.physics.objects import CollisionObject2D
 from graftwood.nodes.physics.queries import to_vector
-from graftwood.nodes.physics.world import World
+from graftwood.nodes.physics.world import World, placement
 from graftwood.scene.clock import DT
 from graftwood.scene.vector import Vector2
 
@@ -19,6 +20,7 @@ _LENIENCE = 0.01
 """Radians, so that a slope of exactly `floor_max_angle` is a floor."""
 _STEEPEST_SNAP = 1.4
 _NUDGE = 0.1
+_STILL = Vector2()
 
 _Side = Literal["floor", "wall", "ceiling"]
 
@@ -38,8 +40,8 @@ class CharacterBody2D(CollisionObject2D):
     floor_snap_length: float = 1.0
 
     _collisions: tuple[Collision2D, ...] = ()
-    _anchor: tuple[Vector2, Vector2] | None = None
-    """Where it last stood, in its floor's coordinates and in its parent's."""
+    _anchor: tuple[Node2D, Transform, Transform, Vector2] | None = None
+    """Its floor, and where that, its parent and it itself were when it last stood there."""
     _carried: Vector2 = Vector2()
     _platform_velocity: Vector2 = Vector2()
 
@@ -47,11 +49,13 @@ class CharacterBody2D(CollisionObject2D):
         """Move for one frame, sliding along what is met. True if anything was."""
         world = self._world()
         self._ride(world)
-        self._platform_velocity, self._carried = self._carried / DT, Vector2()
+        if self._carried != _STILL or self._platform_velocity != _STILL:
+            self._platform_velocity, self._carried = self._carried / DT, _STILL
         up, was_on_floor = self._up(), self.is_on_floor()
         velocity = to_vector(self.velocity, "velocity")
         motion, mover = velocity * DT, self._mover(world)
         rising, across = velocity.dot(up) > SKIN, _slide(motion, up).length()
+        mover.look_around(1.5 * motion.length() + self.floor_snap_length)
         met = mover.recover(motion)
         for pushed in met:
             velocity = self._deflect(velocity, pushed.normal, up, rising)
@@ -145,6 +149,8 @@ class CharacterBody2D(CollisionObject2D):
     def _side(self, normal: Vector2) -> _Side:
         if self.motion_mode == "floating":
             return "wall"
+        if normal == self.up_direction:
+            return "floor"
         flatness = normal.dot(self.up_direction) / math.hypot(*self.up_direction)
         if abs(flatness) < max(math.cos(self.floor_max_angle + _LENIENCE), _LENIENCE):
             return "wall"
@@ -154,7 +160,10 @@ class CharacterBody2D(CollisionObject2D):
         return {self._side(met.normal) for met in self._collisions}
 
     def _last(self, side: _Side) -> Collision2D | None:
-        return next((m for m in reversed(self._collisions) if self._side(m.normal) == side), None)
+        for met in reversed(self._collisions):
+            if self._side(met.normal) == side:
+                return met
+        return None
 
     def _deflect(self, way: Vector2, normal: Vector2, up: Vector2, rising: bool) -> Vector2:
         """What is left of a velocity or a motion once it has met a face."""
@@ -172,7 +181,8 @@ class CharacterBody2D(CollisionObject2D):
         hit = mover.cast(reach)
         if hit is None or self._side(hit.collision.normal) != "floor":
             return False
-        mover.shift(reach * hit.share)
+        if hit.share:
+            mover.shift(reach * hit.share)
         floor = self._last("floor")
         if floor is None or floor[:2] != hit.collision[:2]:
             self._collisions += (hit.collision,)
@@ -192,8 +202,8 @@ class CharacterBody2D(CollisionObject2D):
 
     def _go(self, mover: Mover) -> None:
         x, y = mover.travel
-        if (x or y) and isinstance(self._parent, Node2D):
-            a, b, c, d, _, _ = self._parent._global_transform().inverse()
+        if (outer := placement(self._parent))[:4] != (1, 0, 0, 1):
+            a, b, c, d, _, _ = outer.inverse()
             x, y = a * x + c * y, b * x + d * y
         # Rounding keeps a body that rests on a whole pixel from drifting off it.
         self.x, self.y = round(self.x + x, 9), round(self.y + y, 9)
@@ -206,22 +216,29 @@ class CharacterBody2D(CollisionObject2D):
 
     def _drop_anchor(self) -> None:
         floor = self._last("floor")
-        self._anchor = floor and (floor.collider.to_local(self.global_position), self.position)
+        self._anchor = floor and (
+            floor.collider,
+            placement(floor.collider),
+            placement(self._parent),
+            self.position,
+        )
 
     def _ride(self, world: World) -> None:
-        floor = self._last("floor") if self._anchor else None
-        if not (self._anchor and floor and isinstance(floor.collider, Node2D)):
+        if self._anchor is None:
             return
-        (held, stood), parent = self._anchor, self._parent
-        origin = parent.to_global(stood) if isinstance(parent, Node2D) else stood
-        carry = floor.collider.to_global(held) - origin
-        if carry.length() < SKIN or not floor.collider._inside:
+        floor, floor_was, parent_was, stood = self._anchor
+        floor_now, parent_now = placement(floor), placement(self._parent)
+        if floor_now == floor_was and parent_now == parent_was:
             return
+        if not (floor._inside and isinstance(floor, Node2D)):
+            return
+        held = floor_was.inverse().apply(parent_was.apply(stood))
+        carry = floor_now.apply(held) - parent_now.apply(stood)
         if self.position.distance_to(stood) > max(*self.size, 2 * self.radius):
             self._anchor = None  # it was put somewhere else
             return
         mover = self._mover(world)
-        mover.exclude = [*mover.exclude, floor.collider]
+        mover.exclude = [*mover.exclude, floor]
         if hit := mover.move(carry):
             mover.move(_slide(carry * (1 - hit.share), hit.collision.normal))
         self._carried += mover.travel

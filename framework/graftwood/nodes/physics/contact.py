@@ -46,6 +46,9 @@ class Collision2D(NamedTuple):
 
 
 def bounds_of(parts: list[Part]) -> Bounds:
+    if len(parts) == 1:
+        x, y, (a, b, c, d) = parts[0].x, parts[0].y, parts[0].shape.bounds
+        return x + a, y + b, x + c, y + d
     left = top = math.inf
     right = bottom = -math.inf
     for part in parts:
@@ -151,19 +154,21 @@ def ray(start: Vector2, motion: Vector2, fixed: Part) -> tuple[float, Vector2] |
 def collision(mover: Part, fixed: Part, normal: Vector2) -> Collision2D:
     """Describe two parts that touch. The position is the middle of where they do."""
     nx, ny = normal
-    starts, ends = [], []
-    for part, sign in ((mover, -1), (fixed, 1)):
-        points = [(x + part.x, y + part.y) for x, y in part.shape.points]
-        heights = [sign * (x * nx + y * ny) for x, y in points]
-        top = max(heights)
-        face = [
-            y * nx - x * ny for (x, y), h in zip(points, heights, strict=True) if h > top - SKIN
-        ]
-        starts.append(min(face))
-        ends.append(max(face))
-    middle = (max(starts) + min(ends)) / 2
+    _, start, end = _face(mover.shape, -nx, -ny)
+    own = mover.y * nx - mover.x * ny
+    top, low, high = _face(fixed.shape, nx, ny)
+    top, other = top + fixed.x * nx + fixed.y * ny, fixed.y * nx - fixed.x * ny
+    middle = (max(own - end, other + low) + min(own - start, other + high)) / 2
     position = Vector2(top * nx - middle * ny, top * ny + middle * nx)
     return Collision2D(fixed.owner, normal, position, fixed.cell)
+
+
+@lru_cache(maxsize=4096)
+def _face(shape: Convex, nx: float, ny: float) -> tuple[float, float, float]:
+    """How far a shape reaches along a normal, and from where to where across it there."""
+    top = shape.span(nx, ny)[1]
+    face = [y * nx - x * ny for x, y in shape.points if x * nx + y * ny > top - SKIN]
+    return top, min(face), max(face)
 
 
 def _is_solid_side(part: Part, normal: Vector2) -> bool:

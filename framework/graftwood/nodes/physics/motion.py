@@ -1,5 +1,6 @@
 """Moving a body's shape through the world: how far it gets, and how it gets out of a wall."""
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -14,11 +15,14 @@ from graftwood.nodes.physics.contact import (
     sweep,
     way_out,
 )
+from graftwood.nodes.physics.shapes import Bounds
 from graftwood.nodes.physics.world import World, strides
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
 
 _SIDES = (Vector2(0.0, -1.0), Vector2(-1.0, 0.0), Vector2(1.0, 0.0), Vector2(0.0, 1.0))
+_SHORT = 24
+_NOWHERE = (math.inf, math.inf, -math.inf, -math.inf)
 _BURIED = 8
 """A body under more tiles than this, whichever way it looks, stays where it is."""
 
@@ -37,17 +41,28 @@ class Mover:
         self.world, self.parts, self.mask, self.exclude = world, parts, mask, exclude
         self.travel = Vector2()
         self.one_ways = True
+        self._bounds = bounds_of(parts)
+        self._known: tuple[Bounds, list[Part]] | None = None
+
+    def look_around(self, reach: float) -> None:
+        """Ask the world once for all that a few short moves may meet."""
+        if self.parts and reach < _SHORT:
+            left, top, right, bottom = self._bounds
+            around = left - reach, top - reach, right + reach, bottom + reach
+            self._known = around, self.world.near(around, self.mask, self.exclude)
 
     def shift(self, motion: Vector2) -> None:
         """Go, whatever is in the way."""
         if motion.x or motion.y:
             self.parts = [part.moved(*motion) for part in self.parts]
             self.travel += motion
+            self._bounds = bounds_of(self.parts)
 
     def move(self, motion: Vector2) -> Hit | None:
         """Go as far as is free."""
         hit = self.cast(motion)
-        self.shift(motion * hit.share if hit else motion)
+        if hit is None or hit.share:
+            self.shift(motion * hit.share if hit else motion)
         return hit
 
     def cast(self, motion: Vector2, through: Collection[Node] = ()) -> Hit | None:
@@ -55,8 +70,12 @@ class Mover:
         if not self.parts or not (motion.x or motion.y):
             return None
         best: tuple[tuple[float, float, Vector2], Part, Part] | None = None
-        for bounds, end in strides(bounds_of(self.parts), motion):
-            for fixed in self.world.near(bounds, self.mask, self.exclude):
+        (x, y), (left, top, right, bottom) = motion, self._bounds
+        left, right = (left + x, right) if x < 0 else (left, right + x)
+        top, bottom = (top + y, bottom) if y < 0 else (top, bottom + y)
+        whole = [((left, top, right, bottom), 1.0)]
+        for bounds, end in whole if abs(x) + abs(y) < _SHORT else strides(self._bounds, motion):
+            for fixed in self._near(bounds):
                 if fixed.owner in through or (fixed.up and not self.one_ways):
                     continue
                 for part in self.parts:
@@ -68,11 +87,13 @@ class Mover:
         if best is None:
             return None
         (_, share, normal), part, fixed = best
-        return Hit(share, collision(part.moved(*motion * share), fixed, normal), fixed)
+        part = part.moved(x * share, y * share) if share else part
+        return Hit(share, collision(part, fixed, normal), fixed)
 
     def recover(self, motion: Vector2) -> list[Collision2D]:
         """Get out of whatever has come to overlap the shape, by the shortest way that is free."""
-        inside = self._inside(self.parts)
+        if not (inside := self._inside(self.parts)):
+            return []
         for part, fixed in inside:
             if fixed.up and fixed.up.dot(motion) <= 0:
                 depth = clearance(part, fixed, fixed.up)
@@ -93,8 +114,21 @@ class Mover:
         self.shift(way * distance)
         return [collision(part.moved(*way * distance), fixed, way)]
 
+    def _near(self, bounds: Bounds) -> list[Part]:
+        """Also leaves out what only touches `bounds`, such as the floor under a level move."""
+        left, top, right, bottom = bounds
+        (a, b, c, d), parts = self._known or (_NOWHERE, [])
+        if not (a <= left and b <= top and right <= c and bottom <= d):
+            parts = self.world.near(bounds, self.mask, self.exclude)
+        found = []
+        for part in parts:
+            x, y, (a, b, c, d) = part.x, part.y, part.shape.bounds
+            if y + b < bottom and x + a < right and x + c > left and y + d > top:
+                found.append(part)
+        return found
+
     def _inside(self, parts: list[Part]) -> list[tuple[Part, Part]]:
-        near = self.world.near(bounds_of(parts), self.mask, self.exclude) if parts else []
+        near = self._near(bounds_of(parts)) if parts else []
         return [(part, fixed) for fixed in near for part in parts if overlap(part, fixed)]
 
     def _escape(self, way: Vector2, owners: Collection[Node]) -> float | None:

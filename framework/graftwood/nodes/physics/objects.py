@@ -14,7 +14,7 @@ from graftwood.nodes.physics.shapes import (
     to_points,
     turned,
 )
-from graftwood.nodes.physics.world import World
+from graftwood.nodes.physics.world import World, placement
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import transient, watched
 from graftwood.scene.node import Node
@@ -24,6 +24,7 @@ from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
     from graftwood.drawing.transform import Transform
+    from graftwood.scene.tree import SceneTree
 
 
 def upward(transform: "Transform") -> Vector2:
@@ -113,42 +114,19 @@ class CollisionObject2D(Node2D):
             return []
         if self._shapes is None:
             self._shapes = self._outline()
-        a, b, c, d, x, y = self._global_transform()
+        a, b, c, d, x, y = placement(self)
         if not math.isfinite(a + b + c + d + x + y):
             raise GraftwoodError("its position, rotation or scale is not a number.")
         return [Part(turned(shape, a, b, c, d), x, y, self) for shape in self._shapes]
 
     def _ask_to_settle(self) -> None:
         """Have `_settle_world` run once this frame, when all has moved and nothing is freed yet."""
-        tree = self.game.tree
-        world = tree.service(World)
-        if world.settles_on != tree.frame:
+        if (tree := self._tree) and (world := tree.service(World)).settles_on != tree.frame:
             world.settles_on = tree.frame
             tree.deferred.append(Callback(self, "_settle_world"))
 
     def _settle_world(self) -> None:
-        """Carry riders along, find what has entered and left each area, and only then tell."""
-        tree = self.game.tree
-        world = tree.service(World)
-        world.sync(again=True)
-        nodes = [node for node in tree.plan.callers("_advance")[0] if node in world.parts]
-        for node in nodes:
-            if isinstance(node, CollisionObject2D) and not node._is_area:
-                node._ride(world)
-        world.sync()
-        disturbed = world.take_disturbed()
-        areas = sorted((n for n in nodes if isinstance(n, Area2D)), key=lambda area: area._id)
-        exits, entries = [], []
-        for area in areas:
-            if area._looked_on != tree.frame - 1 or disturbed is None or area in disturbed:
-                before, area._overlaps = area._overlaps, area._look(world)
-                if before != area._overlaps:
-                    was, now = set(before), set(area._overlaps)
-                    exits += [(area, other, False) for other in before if other not in now]
-                    entries += [(area, other, True) for other in area._overlaps if other not in was]
-            area._looked_on = tree.frame
-        for area, other, entered in exits + entries:
-            area._announce(other, entered)
+        self.game.tree.service(_Settler).settle()
 
     def _ride(self, world: World) -> None:
         """Follow the floor, if this kind of node stands on one."""
@@ -167,7 +145,7 @@ class StaticBody2D(CollisionObject2D):
     def _parts(self) -> list[Part]:
         if not self.one_way:
             return super()._parts()
-        up = upward(self._global_transform())
+        up = upward(placement(self))
         return [part._replace(up=up, margin=self.one_way_margin) for part in super()._parts()]
 
 
@@ -183,7 +161,6 @@ class Area2D(CollisionObject2D):
     monitorable: bool = watched(True, "_reshaped")
 
     _overlaps: tuple[Node, ...] = ()
-    _looked_on: int = transient(-2)
 
     body_entered = Signal()
     body_exited = Signal()
@@ -216,7 +193,8 @@ class Area2D(CollisionObject2D):
 
     def _reshaped(self) -> None:
         super()._reshaped()
-        self._looked_on = -2
+        if self._tree:
+            self._tree.service(_Settler).unsure[self] = None
 
     def _look(self, world: World) -> tuple[Node, ...]:
         if not self.monitoring:
@@ -232,3 +210,40 @@ class Area2D(CollisionObject2D):
             (self.area_entered if entered else self.area_exited).emit(other)
         else:
             (self.body_entered if entered else self.body_exited).emit(other)
+
+
+class _Settler:
+    """Ends a frame: carries riders along, finds what entered and left each area, and then tells."""
+
+    def __init__(self, tree: "SceneTree") -> None:
+        self.tree = tree
+        self.unsure: dict[Area2D, None] = {}
+        """Areas that must look again, though nothing near them may have changed."""
+        self._plan: object = None
+        self._bodies: list[CollisionObject2D] = []
+        self._areas: set[Area2D] = set()
+
+    def settle(self) -> None:
+        world = self.tree.service(World)
+        if self._plan is not self.tree.plan:
+            self._plan = self.tree.plan
+            nodes = self.tree.plan.callers("_advance")[0]
+            shaped = [node for node in nodes if isinstance(node, CollisionObject2D)]
+            self._bodies = [node for node in shaped if not node._is_area]
+            known, self._areas = self._areas, {n for n in shaped if isinstance(n, Area2D)}
+            self.unsure.update(dict.fromkeys(self._areas - known))
+        world.sync(again=True)
+        for body in self._bodies:
+            body._ride(world)
+        world.sync()
+        disturbed, unsure, self.unsure = world.take_disturbed(), self.unsure, {}
+        due = self._areas if disturbed is None else self._areas.intersection([*disturbed, *unsure])
+        exits, entries = [], []
+        for area in sorted(due, key=lambda area: area._id):
+            before, area._overlaps = area._overlaps, area._look(world)
+            if before != area._overlaps:
+                was, now = set(before), set(area._overlaps)
+                exits += [(area, other, False) for other in before if other not in now]
+                entries += [(area, other, True) for other in area._overlaps if other not in was]
+        for area, other, entered in exits + entries:
+            area._announce(other, entered)

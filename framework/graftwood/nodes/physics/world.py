@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from graftwood.nodes.tilemap.layer import TileMapLayer
     from graftwood.scene.tree import SceneTree
 
+_IDENTITY = Transform()
 _STRIDE = 64.0
 _EVEN_STRIDES = 64
 _age = attrgetter("_id")
@@ -80,7 +81,7 @@ class World:
     def _follow(self, parent: Node2D) -> None:
         """Children of one parent are always brought up to date together."""
         known, children = self._parents[parent]
-        if (now := parent._global_transform()) != known:
+        if (now := placement(parent)) != known:
             self._parents[parent] = now, children
             self.dirty.update(dict.fromkeys(children))
 
@@ -104,6 +105,11 @@ class World:
             self.touch(bounds)
         else:
             grid.remove(node)
+
+    @property
+    def is_noting(self) -> bool:
+        """False once so much has changed that every area will look again anyway."""
+        return self._changed is not None
 
     def touch(self, bounds: Bounds | None) -> None:
         """Have the areas in `bounds`, or all of them, look again."""
@@ -151,6 +157,17 @@ class World:
             if other.owner not in found and any(overlap(part, other) for part in parts):
                 found[other.owner] = None
         return sorted(found, key=_age)
+
+
+def placement(node: Node | None) -> Transform:
+    """A node's global transform, with a short cut for the usual one that is only moved."""
+    x = y = 0.0
+    above = node
+    while isinstance(above, Node2D):
+        if above.rotation or above.scale_x != 1.0 or above.scale_y != 1.0:
+            return Transform(x=x, y=y).then(above._global_transform())
+        x, y, above = x + above.x, y + above.y, above._parent
+    return Transform(1.0, 0.0, 0.0, 1.0, x, y) if x or y else _IDENTITY
 
 
 def strides(bounds: Bounds, motion: Vector2) -> Iterator[tuple[Bounds, float]]:

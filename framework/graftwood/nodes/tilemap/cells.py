@@ -34,7 +34,6 @@ class Cells:
         self.chunks: Chunks = dict(layer.chunks)
         self.edited: set[Cell] = set()
         """The squares that have been changed, which are ours and not the file's."""
-        self.version = 0
         self.lost: list[str | int] = []
         """Tiles that the game placed and the map no longer has."""
         self._edits, self._changes = edits, changes
@@ -60,7 +59,6 @@ class Cells:
             del self._edits[name]
         self._own(square)
         self.chunks[square][y, x] = code
-        self.version += 1
         return True
 
     def within(self, x0: int, y0: int, x1: int, y1: int) -> Iterator[tuple[int, int, int]]:

@@ -11,7 +11,7 @@ from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part
 from graftwood.nodes.physics.shapes import Bounds
-from graftwood.nodes.physics.world import World
+from graftwood.nodes.physics.world import World, placement
 from graftwood.nodes.tilemap.cells import Cells, Change
 from graftwood.nodes.tilemap.decor import paint_image, paint_things
 from graftwood.nodes.tilemap.legend import compile_rows
@@ -38,7 +38,7 @@ class _Live:
         self.cells = Cells(layer, data.tiles, node._edits, node._changes)
         self.painter = Painter(self.cells, data.lattice)
         self.solids = Solids(self.cells, data.lattice, node.solid, node.one_way)
-        self.drawn_for: object = None
+        self.frames: list[int] = []
         self.joined = False
         self.untold: list[Problem] = []
 
@@ -93,6 +93,8 @@ class TileMapLayer(Node2D):
         if live.cells.set(x, y, 0 if tile is None else live.data.tiles.need(tile) | flips):
             live.painter.forget(x, y)
             node.queue_redraw()
+            if node._inside and (world := node.game.tree.service(World)).is_noting:
+                world.touch(live.solids.reach(placement(node), x, y))
 
     def erase_cell(self, cell: Sequence[int]) -> None:
         self.set_cell(cell, None)
@@ -273,33 +275,34 @@ class TileMapLayer(Node2D):
         live = self._live()
         if not live.cells.chunks or not self._solid_bits() & mask:
             return []
-        return live.solids.parts(self, self._global_transform(), bounds)
+        return live.solids.parts(self, placement(self), bounds)
 
     def _stance(self) -> object:
-        """Something that differs whenever what is solid does."""
+        """Something that differs whenever what is solid does, but for `set_cell`."""
         live = self._live()
-        return live, live.cells.version, self._solid_bits(), self._global_transform()
+        return live, self._solid_bits(), placement(self)
 
     # Drawing
 
     def _advance(self, dt: float) -> None:
-        live = self._known
-        if live is None:
+        if (live := self._known) is None:
             return
         if live.untold:
             self._report(live.untold)
-        animated = live.data.tiles.animated
         self._clock += 1
-        if animated or self.parallax != (1, 1) or any(live.layer.repeat):
-            moment = [tile.frame_at(self._clock) for tile in animated], self._seen()
-            if moment != live.drawn_for:
-                live.drawn_for = moment
+        if self._follows_camera():
+            self.queue_redraw()
+        elif animated := live.data.tiles.animated:
+            frames = [tile.frame_at(self._clock) for tile in animated]
+            if frames != live.frames:
+                live.frames = frames
                 self.queue_redraw()
 
-    def _seen(self) -> Bounds | None:
-        """The part of the map in view, if the picture depends on that."""
-        if self.parallax == (1, 1) and not any(self._live().layer.repeat):
-            return None
+    def _follows_camera(self) -> bool:
+        return self.parallax != (1, 1) or any(self._live().layer.repeat)
+
+    def _seen(self) -> Bounds:
+        """The part of the map in view."""
         home, (width, height) = self._map(), self.game.config.viewport
         corners = [home.from_screen((x, y)) for x in (0, width) for y in (0, height)]
         xs, ys = zip(*corners, strict=True)
@@ -309,7 +312,7 @@ class TileMapLayer(Node2D):
         if (live := self._known) is None:
             return
         shift, layer = Vector2(), live.layer
-        left, top, right, bottom = self._seen() or (0, 0, 0, 0)
+        left, top, right, bottom = self._seen() if self._follows_camera() else (0, 0, 0, 0)
         if self.parallax != (1, 1):
             x, y = Vector2(left + right, top + bottom) / 2 - live.data.parallax_origin
             shift = Vector2(x * (1 - self.parallax[0]), y * (1 - self.parallax[1]))

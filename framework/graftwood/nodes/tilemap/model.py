@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from graftwood.nodes.physics.shapes import Points, rectangle
 from graftwood.nodes.tilemap.tiles import Tile, TileSet
+from graftwood.scene.blueprint import Blueprint
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ class Layer:
     image: str = ""
     repeat: tuple[bool, bool] = (False, False)
     layers: "list[Layer]" = field(default_factory=list)
-    bands: "dict[tuple[int, bool], Band]" = field(default_factory=dict)
+    bands: "dict[tuple[int, int, bool], Band]" = field(default_factory=dict)
     """Its unedited cells, ready to draw. Kept here, they outlast a reload of something else."""
 
     def walk(self) -> "Iterator[Layer]":
@@ -143,6 +144,8 @@ class MapData:
     parallax_origin: Vector2 = field(default_factory=Vector2)
     warnings: list[str] = field(default_factory=list)
     """Slips that leave the map playable."""
+    grafted: tuple[int, Blueprint] | None = None
+    """The version of the assets, and the blueprint that its nodes came to then."""
 
     def textures(self) -> list[str]:
         names = [picture.texture for tile in self.tiles.tiles for picture in tile.frames]

@@ -1,5 +1,6 @@
 """Drawing a layer's cells. They are kept as batches, in bands, so that a change redoes one band."""
 
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from graftwood.drawing.canvas import Canvas
 
 _BAND = 64
-"""Lines of cells."""
+"""Lines of cells. A band in which the game changes a cell is cut into narrower ones."""
 _KEPT = 16
 """Batches kept for the phases of one run's animations."""
 
@@ -99,35 +100,41 @@ Band = list[Run]
 
 
 class Painter:
+    """A band is named by its first line, its count of lines, and whether it is cut by line."""
+
     def __init__(self, cells: Cells, lattice: Lattice) -> None:
         self._cells, self._lattice = cells, lattice
-        self._bands: dict[tuple[int, bool], Band] = {}
+        self._bands: dict[tuple[int, int, bool], Band] = {}
         self._squares: dict[int, list[Cell]] = {}
+        """The squares that reach into each stretch of `CHUNK` lines, by its first."""
         self._indexed = 0
 
     def forget(self, x: int, y: int) -> None:
-        band = self._lattice.line(x, y) // _BAND
+        first = self._lattice.line(x, y) // CHUNK * CHUNK
         for by_line in (False, True):
-            self._bands.pop((band, by_line), None)
+            self._bands.pop((first, CHUNK, by_line), None)
 
     def paint(self, canvas: "Canvas", clock: int, by_line: bool) -> None:
         cells = self._cells
         for across, down in list(cells.chunks)[self._indexed :]:
             x, y = across * CHUNK, down * CHUNK
-            ends = (self._lattice.line(x + end, y + end) // _BAND for end in (0, CHUNK - 1))
-            for band in set(ends):
-                self._squares.setdefault(band, []).append((across, down))
+            for index in {self._lattice.line(x + end, y + end) // CHUNK for end in (0, CHUNK - 1)}:
+                self._squares.setdefault(index * CHUNK, []).append((across, down))
         self._indexed = len(cells.chunks)
-        for band, squares in sorted(self._squares.items()):
-            kept = cells.layer.bands if cells.edited.isdisjoint(squares) else self._bands
-            if (band, by_line) not in kept:
-                kept[band, by_line] = self._build(band, squares, by_line)
-            for run in kept[band, by_line]:
-                if by_line:
-                    canvas.set_sort_origin(run.level)
-                run.paint(canvas, clock)
+        for wide, group in groupby(sorted(self._squares), lambda first: first // _BAND):
+            bands = {(first, CHUNK, by_line): self._squares[first] for first in group}
+            if all(map(cells.edited.isdisjoint, bands.values())):
+                bands = {(wide * _BAND, _BAND, by_line): list(chain(*bands.values()))}
+            for band, squares in bands.items():
+                kept = cells.layer.bands if cells.edited.isdisjoint(squares) else self._bands
+                if band not in kept:
+                    kept[band] = self._build(*band, squares)
+                for run in kept[band]:
+                    if by_line:
+                        canvas.set_sort_origin(run.level)
+                    run.paint(canvas, clock)
 
-    def _build(self, band: int, squares: list[Cell], by_line: bool) -> Band:
+    def _build(self, first: int, count: int, by_line: bool, squares: list[Cell]) -> Band:
         tiles, lattice = self._cells.tiles, self._lattice
         x, y, codes = filled({square: self._cells.chunks[square] for square in squares})
         lines, cell = lattice.line(x, y), (lattice.width, lattice.height)
@@ -144,7 +151,7 @@ class Painter:
         kind = kinds[codes >> 3]
         groups = kind + 3 * lines if by_line else kind
         order = np.lexsort((x * lattice.order[0], lines, groups))
-        order = order[((kind >= 0) & (lines // _BAND == band))[order]]
+        order = order[((kind >= 0) & (lines >= first) & (lines < first + count))[order]]
         return [
             (Run if kind[rows[0]] else PolygonRun)(x[rows], y[rows], codes[rows], tiles, lattice)
             for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)

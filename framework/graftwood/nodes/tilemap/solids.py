@@ -15,6 +15,12 @@ from graftwood.nodes.tilemap.tiles import FLIPS
 _IDENTITY = Transform()
 
 
+def _around(transform: Transform, bounds: Bounds) -> Bounds:
+    corners = [transform.apply((x, y)) for x in bounds[::2] for y in bounds[1::2]]
+    xs, ys = zip(*corners, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
 class Solids:
     def __init__(self, cells: Cells, lattice: Lattice, all_solid: bool, all_one_way: bool) -> None:
         self._cells, self._lattice = cells, lattice
@@ -30,12 +36,10 @@ class Solids:
         self._measure()
         if not self._any:
             return []
-        left, top, right, bottom = bounds
         a, b, c, d, tx, ty = transform
+        left, top, right, bottom = bounds
         if transform != _IDENTITY:
-            back = transform.inverse()
-            xs, ys = zip(*(back.apply((x, y)) for x in bounds[::2] for y in bounds[1::2]))  # noqa: B905
-            left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+            left, top, right, bottom = _around(transform.inverse(), bounds)
         reach = self._overhang
         left, top, right, bottom = left - reach, top - reach, right + reach, bottom + reach
         (x0, y0), (x1, y1) = lattice.cell(left, top), lattice.cell(right, bottom)
@@ -52,6 +56,14 @@ class Solids:
                 place = a * u + c * v + tx, b * u + d * v + ty
                 parts.append(Part(turned(shape, a, b, c, d), *place, owner, up, 0.0, (x, y)))
         return parts
+
+    def reach(self, transform: Transform, x: int, y: int) -> Bounds:
+        """The part of the world in which any tile at a cell could be solid."""
+        self._measure()
+        lattice, extra = self._lattice, self._overhang
+        left, top = lattice.corner(x, y)
+        right, bottom = left + lattice.width, top + lattice.height
+        return _around(transform, (left - extra, top - extra, right + extra, bottom + extra))
 
     def _shapes_of(self, code: int) -> tuple[Convex, ...]:
         tile = self._cells.tiles[code]

@@ -25,6 +25,8 @@ from graftwood.state.fitting import fits
 if TYPE_CHECKING:
     from graftwood.nodes.tilemap.layer import TileMapLayer
 
+_KEY = "map"
+
 Table = dict[str, Any]
 Kind = tuple[Table, type[Node]]
 """The `type` or `instance` key of a table, and the class that comes of it."""
@@ -41,6 +43,11 @@ class Spawner:
 
     def graft(self, layer: Layer) -> None:
         """Make or update the nodes. If any of them is wrong, none changes."""
+        scenes, version = self.game.scenes, self.game.assets.version
+        is_file = layer is self.data.top and self.source
+        if is_file and self.data.grafted and self.data.grafted[0] == version:
+            scenes.graft(self.host, _KEY, self.data.grafted[1])  # a rewind: no file has changed
+            return
         try:
             self._add_layers(layer, ".")
             self._add_cells(layer)
@@ -49,7 +56,9 @@ class Spawner:
         except GraftwoodError as error:
             raise GraftwoodError(self.host._problem(error.problem.message)) from None
         place = self.host._problem("")
-        self.game.scenes.graft_tables(self.host, "map", self.tables, place.file, place.mod)
+        scenes.graft_tables(self.host, _KEY, self.tables, place.file, place.mod)
+        if is_file and (link := (self.host._origins or {}).get(_KEY)):
+            self.data.grafted = version, link.blueprint
 
     def is_decor(self, thing: Thing) -> bool:
         """Whether its layer draws it, as it becomes no node of its own."""
