@@ -3,6 +3,8 @@
 import ast
 import re
 
+from PIL import Image
+
 import graftwood
 from tests.platformer.player import heading, play_frame, play_level, tap
 from tests.window import find_color
@@ -114,6 +116,9 @@ def test_it_is_played_with_a_real_mouse_and_keyboard_in_a_real_window(folder, pl
         return lambda picture: find_color(picture.crop(box), color)
 
     window.wait_for_picture(shows(GOLD, (300, 100, 900, 250)), "the title")
+    sky = Image.open(folder / "mods/hop/art/day.png").convert("RGB").crop((0, 0, 400, 12))
+    shown = window.screenshot().crop((0, 0, 1200, 36)).resize(sky.size, Image.Resampling.NEAREST)
+    assert shown.tobytes() == sky.tobytes()
     window.click(600, 335)
     window.wait_for_picture(shows(HEART, (0, 0, 150, 60)), "the hearts")
     window.key("Escape")

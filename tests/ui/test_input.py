@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from graftwood import (
@@ -5,6 +7,7 @@ from graftwood import (
     Camera2D,
     CanvasLayer,
     ColorRect,
+    GraftwoodError,
     GridContainer,
     Panel,
     VBoxContainer,
@@ -157,3 +160,18 @@ def test_a_control_that_passes_events_sees_them_and_so_does_the_world(ui):
     area.gui_input.connect(ui.world.tell)
     ui.tap("mouse:right")
     assert [(e.control, e.pressed) for e in ui.world.told] == ui.world.events != []
+
+
+def test_a_turned_and_scaled_button_is_picked_where_it_is_drawn(ui):
+    row = VBoxContainer(x=100, y=10, rotation=math.pi / 2, scale=2)
+    ui.add(row, Button(name="Tall", width=30, height=10))
+    ui.click((110, 15))
+    ui.click((85, 65))
+    row.scale = 0
+    ui.click((100, 10))
+    assert ui.world.told == ["Tall"]
+
+
+def test_a_shortcut_that_is_no_action_is_reported(ui):
+    with pytest.raises(GraftwoodError, match='Did you mean "cancel"'):
+        ui.add(Button(shortcut="cancle"))

@@ -62,3 +62,39 @@ def test_edits_restyle_and_move_a_live_menu_which_keeps_its_focus(files, start, 
     button, (width, height) = game.get_node("b"), game.config.viewport
     assert button.has_focus() and button.style.color == "#405060"
     assert button.get_screen_rect() == (width - 60, height - 64, 60, 30)
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        ('type = "Panel"\nmargin = [1, 2, 3]', "left, top, right and bottom"),
+        ('type = "Panel"\nwidth = inf', '"width": it must be from 0'),
+        ('type = "Panel"\nstyle = { color = "#zz" }', "is not a colour"),
+        ('type = "Label"\nfont_size = 0', "a font size must be"),
+        ('type = "Button"\nfocus_neighbors = { dwn = ".." }', 'Did you mean "down"'),
+        ('type = "Timer"\nwait_time = -1', "0 or more seconds"),
+        ('type = "Particles2D"\ncolor_ramp = ["redd"]', "is not a colour"),
+        ('type = "Circle2D"\noutline = "nope"', "is not a colour"),
+    ],
+)
+def test_a_slip_is_reported_in_its_scene_and_the_menu_plays_on(files, start, write, slip, message):
+    game = start()
+    write("scenes/main.toml", f'{SCENE}[[node]]\nname = "New"\n{slip}\n')
+    game.refresh()
+    game.step()
+    [problem] = game.problems
+    assert message in problem.message and problem.file.endswith("main.toml") and problem.line
+    assert game.get_node("a").has_focus()
+
+
+def test_a_suspended_menu_comes_back_with_its_focus_and_layout(files, start):
+    game = start(strict=True)
+    menu = game.root
+    menu.get_node("b").grab_focus()
+    game.push_scene("main")
+    game.step()
+    menu.get_node("a").hide()
+    assert game.get_node("a").has_focus() and not menu.get_node("b").has_focus()
+    game.pop_scene()
+    game.step()
+    assert menu.get_node("b").has_focus() and menu.get_node("b").y == 15

@@ -1,10 +1,11 @@
 """Plain shapes, for a game that has no art yet, or needs none."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
-from graftwood.drawing.colors import WHITE, Color
+from graftwood.drawing.colors import WHITE, Color, to_rgba
 from graftwood.drawing.marks import drawn
+from graftwood.nodes.checks import check_fields
 from graftwood.nodes.node2d import Node2D
 from graftwood.scene.vector import Vector2
 
@@ -18,6 +19,11 @@ class _Filled(Node2D):
     color: Color | None = drawn(WHITE)
     outline: Color | None = drawn(None)
     outline_width: float = drawn(1.0)
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, color=to_rgba, outline=to_rgba)
 
 
 class Rectangle2D(_Filled):
@@ -68,6 +74,11 @@ class Line2D(Node2D):
     color: Color = drawn(WHITE)
     width: float = drawn(1.0)
     closed: bool = drawn(False)
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, color=to_rgba)
 
     def add_point(self, point: Sequence[float]) -> None:
         self.points = [*self.points, Vector2(*map(float, point))]

@@ -1,7 +1,8 @@
 """A node that plays named clips from a sprite sheet."""
 
 import math
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.drawing.marks import drawn
@@ -14,6 +15,7 @@ from graftwood.nodes.animation.sheets import (
     read_aseprite,
     track_of,
 )
+from graftwood.nodes.checks import between, check_fields
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Box
 from graftwood.scene.fields import watched
@@ -154,7 +156,7 @@ class AnimatedSprite(Node2D):
             return None
 
     def _report(self, message: str) -> None:
-        self.game.tree.problems.add(Problem(f'node "{self.get_path()}": {message}'), key=message)
+        self.game.tree.problems.add(Problem(f'node "{self.name}": {message}'), key=message)
 
     def _check_events(self, sheet: Sheet) -> None:
         for clip, events in self.events.items():
@@ -187,6 +189,12 @@ class AnimatedSprite(Node2D):
     def _rewind(self) -> None:
         self.frame, self._shown_for, self._announced, self._finished = 0, 0.0, False, None
         self._started_on = self._tree.frame if self._tree else -1
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        cells = between(1, 4096)
+        check_fields(values, hframes=cells, vframes=cells, speed_scale=between(0, _FASTEST))
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":

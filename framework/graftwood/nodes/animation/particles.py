@@ -1,7 +1,8 @@
 """Particles. Only each one's birth is state; where it is now follows from its age."""
 
 import math
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from graftwood.base.problems import GraftwoodError
 from graftwood.drawing.batch import Batch
 from graftwood.drawing.colors import WHITE, Color, to_rgba
+from graftwood.nodes.checks import between, check_fields, each
 from graftwood.nodes.node2d import Node2D
 from graftwood.scene.clock import DT, to_frames
 from graftwood.scene.fields import watched
@@ -77,6 +79,18 @@ class Particles2D(Node2D):
 
     def _switched(self) -> None:
         self._phase = 0
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(
+            values,
+            amount=between(0, _MOST),
+            lifetime=to_frames,
+            explosiveness=between(0, 1),
+            color=to_rgba,
+            color_ramp=each(to_rgba),
+        )
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "restore":  # so that a game with no window finds these mistakes too

@@ -1,9 +1,10 @@
 """A countdown as a node."""
 
 import inspect
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from typing import Any, Literal, overload
 
+from graftwood.nodes.checks import check_fields
 from graftwood.scene.clock import frames, to_frames
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
@@ -52,6 +53,11 @@ class Timer(Node):
 
     def is_stopped(self) -> bool:
         return self._frames_left == 0
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, wait_time=to_frames)
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready" and self.autostart:

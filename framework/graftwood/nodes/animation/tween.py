@@ -195,8 +195,8 @@ class Tween(Node):
         try:
             while self._state == "running" and self._run_stage():
                 pass
-        except GraftwoodError:
-            self.kill()
+        except Exception:
+            self.kill()  # or whoever awaits it would wait for ever
             raise
 
     def _run_stage(self) -> bool:

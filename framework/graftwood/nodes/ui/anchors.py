@@ -57,6 +57,8 @@ def shares(anchor: str) -> tuple[float | None, float | None]:
 
 
 def sides(value: Sides) -> Box:
+    if isinstance(value, float):
+        return value, value, value, value
     numbers = tuple(value) if isinstance(value, tuple | list) else (value,)
     if len(numbers) not in (1, 2, 4) or not all(isinstance(n, int | float) for n in numbers):
         raise GraftwoodError(

@@ -1,12 +1,15 @@
 """A control that the player presses, by mouse, keyboard or gamepad."""
 
 import math
-from typing import TYPE_CHECKING, ClassVar, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from graftwood.drawing.colors import Color
+from graftwood.base.problems import Problem, suggest
+from graftwood.drawing.colors import Color, to_rgba
 from graftwood.drawing.marks import drawn
 from graftwood.drawing.pictures import texture_size
 from graftwood.drawing.text import Align
+from graftwood.nodes.checks import check_fields
 from graftwood.nodes.ui.anchors import Sides, along, shrunk
 from graftwood.nodes.ui.control import MouseFilter, laid_out
 from graftwood.nodes.ui.label import Lettered
@@ -122,9 +125,18 @@ class Button(Lettered):
         icon, text, _ = self._face()
         return max(icon.y, text.y, super()._content_height(width))
 
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, focus_color=to_rgba)
+
     def _check(self) -> None:
         super()._check()
         check_styles(self.game, self.style, self.hover_style, self.pressed_style)
+        actions = self.game.input.actions
+        if self.shortcut and self.shortcut not in actions:
+            message = f'node "{self.name}": its shortcut "{self.shortcut}" is no input action.'
+            self.game.tree.problems.add(Problem(message + suggest(self.shortcut, actions)))
 
     def _paint(self, canvas: "Canvas") -> None:
         rect = (0, 0, *self.size)

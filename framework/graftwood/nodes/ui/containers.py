@@ -1,9 +1,10 @@
 """Controls that arrange their children: in a row, a column or a grid."""
 
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Literal
 
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.nodes.checks import between, check_fields
 from graftwood.nodes.sprite import Box
 from graftwood.nodes.ui.anchors import along, shared_out
 from graftwood.nodes.ui.control import Control, laid_out
@@ -99,6 +100,11 @@ class GridContainer(_Table):
     """Rows of `columns` children. Each column is as wide as its widest child."""
 
     columns: int = laid_out(1)
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, columns=between(1, 1000))
 
     def _column_count(self, children: int) -> int:
         return self.columns

@@ -4,20 +4,24 @@ Layout is redone at once whenever something that it depends on changes, so a pos
 is never a frame out of date. Sizes are caches; `x` and `y` are fields that layout writes.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, Literal, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Literal, TypeVar
 
 from graftwood.base.problems import Problem
 from graftwood.drawing.marks import drawn
+from graftwood.nodes.checks import between, check_fields, each
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Box
 from graftwood.nodes.ui.anchors import Anchor, Sides, along, shares, shrunk, sides
+from graftwood.nodes.ui.navigation import check_direction
 from graftwood.nodes.ui.router import Router
 from graftwood.scene.fields import transient, watched
 from graftwood.scene.input import InputEvent
 from graftwood.scene.node import Node
 from graftwood.scene.signals import Signal
 from graftwood.scene.vector import Vector2
+
+_LARGEST = 100_000
 
 T = TypeVar("T")
 MouseFilter = Literal["stop", "pass", "ignore"]
@@ -74,6 +78,7 @@ class Control(Node2D):
 
     _dirty: bool = transient(True)
     _size: Vector2 | None = transient(None)
+    _room: Box | None = transient(None)
     _home: Vector2 | None = transient(None)
     _known_width: float | None = transient(None)
     _known_height: tuple[float, float] | None = transient(None)
@@ -204,6 +209,9 @@ class Control(Node2D):
 
     def _place(self, room: Box | None) -> None:
         """Take a place in `room`, or with None only a size. Then place the children."""
+        if room == self._room and not self._dirty:
+            return
+        self._room = room
         if room is None:
             self._home, size = None, self.get_minimum_size()
         else:
@@ -274,6 +282,19 @@ class Control(Node2D):
             self._lay_out()
         if what == "restore":
             self._check()
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        length = between(0, _LARGEST)
+        check_fields(
+            values,
+            width=length,
+            height=length,
+            margin=sides,
+            padding=sides,
+            focus_neighbors=each(check_direction),
+        )
 
     def _check(self) -> None:
         """Raise or report now what drawing would, so that a game with no window finds it too."""

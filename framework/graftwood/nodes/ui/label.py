@@ -1,12 +1,15 @@
 """A control that shows text."""
 
 import math
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.drawing.colors import WHITE, Color, to_rgba
-from graftwood.drawing.fonts import FONT_SIZE
+from graftwood.drawing.fonts import FONT_SIZE, find_font
 from graftwood.drawing.marks import drawn
 from graftwood.drawing.text import Align, TextLayout, measure_text
+from graftwood.nodes.checks import check_fields
 from graftwood.nodes.ui.anchors import shrunk
 from graftwood.nodes.ui.control import Control, laid_out
 from graftwood.scene.vector import Vector2
@@ -31,6 +34,11 @@ class Lettered(Control):
     def _measured(self, text: str, width: float = 0.0) -> TextLayout:
         game = self._tree.game if self._tree else None
         return measure_text(text, font_size=self.font_size, width=width, font=self.font, game=game)
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, color=to_rgba, outline=to_rgba, font_size=partial(find_font, None, ""))
 
     def _check(self) -> None:
         to_rgba(self.color)

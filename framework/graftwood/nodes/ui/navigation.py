@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from graftwood.base.problems import GraftwoodError, suggest
+
 if TYPE_CHECKING:
     from graftwood.nodes.ui.control import Control
 
 DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
 """The axis and the sign of each action that moves the focus."""
+
+
+def check_direction(name: str) -> None:
+    if name not in DIRECTIONS:
+        raise GraftwoodError(f'"{name}" is no direction.{suggest(name, DIRECTIONS)}')
 
 
 def neighbor(

@@ -65,13 +65,14 @@ class Router:
     def under(self, point: Vector2) -> "list[Control]":
         """The controls that a mouse event at `point` reaches, front first."""
         modal = self._modal()
+        known: dict[Node2D, Vector2 | None] = {}
         hits = [
             control
             for control in self._controls
             if control.mouse_filter != "ignore"
+            and _has_point(control, _local(control, point, known))
             and control.is_visible_in_tree()
             and _is_within(control, modal)
-            and _has_point(control, point)
         ]
         reached = []
         for control in _front_first(hits):
@@ -98,16 +99,15 @@ class Router:
         return max(usable, key=lambda control: control._focus_rank, default=None)
 
     def grab(self, control: "Control") -> None:
+        if not control._inside:
+            return
         if control.focus_mode != "all":
-            inner = [c for c in control._walk() if getattr(c, "focus_mode", None) == "all"]
-            candidates = [c for c in self._controls if c in inner and c.is_visible_in_tree()]
+            inner = [c for c in self._controls if c.focus_mode == "all" and _is_within(c, control)]
             if not inner:
                 raise GraftwoodError(
                     f'"{control.name}" cannot have the focus. Set its focus_mode to "all".'
                 )
-            if not candidates:
-                return
-            control = next((c for c in candidates if c._is_enabled()), candidates[0])
+            control = max(inner, key=lambda c: (c.is_visible_in_tree(), c._is_enabled()))
         modal = self._modal()
         for other in self._controls:
             if other._focus_rank and _is_usable(other, modal):
@@ -258,10 +258,28 @@ def _is_usable(control: "Control", modal: "Control | None") -> bool:
     return control.can_process() and control.is_visible_in_tree() and _is_within(control, modal)
 
 
-def _has_point(control: "Control", point: Vector2) -> bool:
-    a, b, c, d, _, _ = control._global_transform()
-    (x, y), (width, height) = control.from_screen(point), control.size
-    return a * d != b * c and 0 <= x < width and 0 <= y < height
+def _local(node: Node2D, point: Vector2, known: dict[Node2D, Vector2 | None]) -> Vector2 | None:
+    """A point of the viewport in the node's coordinates; None if it is scaled to nothing.
+
+    This runs for every control on every frame, so siblings share their parent's answer.
+    """
+    if node not in known:
+        if isinstance(node._parent, Node2D):
+            outer = _local(node._parent, point, known)
+        else:
+            outer = node._canvas_transform().inverse().apply(point)
+        known[node] = None
+        if outer is not None and node.scale_x and node.scale_y:
+            x, y = outer.x - node.x, outer.y - node.y
+            if node.rotation:
+                x, y = Vector2(x, y).rotated(-node.rotation)
+            known[node] = Vector2(x / node.scale_x, y / node.scale_y)
+    return known[node]
+
+
+def _has_point(control: "Control", point: Vector2 | None) -> bool:
+    width, height = control.size
+    return point is not None and 0 <= point.x < width and 0 <= point.y < height
 
 
 def _front_first(controls: "list[Control]") -> "list[Control]":

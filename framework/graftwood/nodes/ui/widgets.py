@@ -1,12 +1,14 @@
 """Controls that only show something: panels, colours, pictures and bars."""
 
 import math
-from typing import TYPE_CHECKING, ClassVar, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from graftwood.drawing.batch import Batch
 from graftwood.drawing.colors import WHITE, Color, to_rgba
 from graftwood.drawing.marks import drawn
 from graftwood.drawing.pictures import texture_size
+from graftwood.nodes.checks import check_fields
 from graftwood.nodes.sprite import Box
 from graftwood.nodes.ui.anchors import Sides, along, shrunk
 from graftwood.nodes.ui.control import Control, MouseFilter, laid_out
@@ -45,8 +47,10 @@ class ColorRect(Control):
 
     color: Color = drawn(WHITE)
 
-    def _check(self) -> None:
-        to_rgba(self.color)
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        super()._validate(values)
+        check_fields(values, color=to_rgba)
 
     def _paint(self, canvas: "Canvas") -> None:
         canvas.draw_rect((0, 0, *self.size), self.color)

@@ -1,0 +1,34 @@
+"""Rules for the values that a scene gives to fields, beyond their types.
+
+A node type applies them in `_validate`, so that a slip is reported in its scene file while the
+last good version plays on.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from graftwood.base.problems import GraftwoodError
+
+Rule = Callable[[Any], object]
+"""Raises a GraftwoodError for a wrong value."""
+
+
+def check_fields(values: Mapping[str, Any], **rules: Rule) -> None:
+    for name, rule in rules.items():
+        try:
+            if values.get(name) is not None:
+                rule(values[name])
+        except GraftwoodError as error:
+            raise GraftwoodError(f'"{name}": {error}') from None
+
+
+def between(least: float, most: float) -> Rule:
+    def rule(value: float) -> None:
+        if not least <= value <= most:
+            raise GraftwoodError(f"it must be from {least:,} to {most:,}, not {value}.")
+
+    return rule
+
+
+def each(rule: Rule) -> Rule:
+    return lambda values: [rule(value) for value in values]
