@@ -79,14 +79,14 @@ def start_game(
     tmp_path_factory: pytest.TempPathFactory,
     monkeypatch: pytest.MonkeyPatch,
 ) -> "Iterator[Callable[..., Game]]":
-    """A function that starts the game which this test lies in. It takes what the mark `game` does."""
+    """Starts the game that this test lies in. It takes the arguments of the mark `game`."""
     from graftwood import Game
     from graftwood.toolkit.project import game_around
     from graftwood.toolkit.staging import EMPTY_SCENE, link, stage
 
     def own_game() -> Path:
         mod, game = _mod_around(request.path.parent), game_around(request.path.parent)
-        if mod and not (game and mod.is_relative_to(game / "mods")):
+        if mod and not game:
             game = tmp_path_factory.mktemp("game")
             link(mod, game / "mods" / mod.name)
         if game is None:

@@ -8,7 +8,7 @@ import click
 from graftwood.base.problems import GraftwoodError
 from graftwood.base.version import VERSION
 
-COMMANDS = ("run",)
+COMMANDS = ("run", "new", "check", "mods", "pack", "install", "uninstall", "completion")
 
 
 class _Commands(click.Group):

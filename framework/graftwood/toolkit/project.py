@@ -1,17 +1,21 @@
 """A game's folder as the tools see it, without running any mod."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.config import CONFIG_FILE, Config, read_config
+from graftwood.modding.manifest import MANIFEST_FILE
 from graftwood.modding.order import Resolution, resolve
 from graftwood.modding.plan import choose, dependencies
 from graftwood.modding.shelf import Broken, Edition, Shelf
 
 
 def is_game(folder: Path) -> bool:
+    if os.path.isfile(folder / MANIFEST_FILE):
+        return False
     if (folder / "mods").is_dir() or (folder / "scenes").is_dir():
         return True
     try:
@@ -20,17 +24,24 @@ def is_game(folder: Path) -> bool:
         return False
 
 
+def mod_around(path: Path) -> Path | None:
+    """The folder of the mod that `path` is, or lies in."""
+    return next((f for f in (path, *path.parents) if os.path.isfile(f / MANIFEST_FILE)), None)
+
+
 def game_around(path: Path) -> Path | None:
-    """The game that `path` is, or lies in. A mod's own `scenes/` does not make it a game."""
-    folders = [path, *path.parents]
-    for folder in folders:
-        if folder.name in ("mods", "scenes") and not _in_mod(folder.parent):
-            return folder.parent
-    return next((f for f in folders if not _in_mod(f) and is_game(f)), None)
+    """The game that `path` is, or lies in. A mod is in a game only by lying in its `mods/`."""
+    if mod := mod_around(path):
+        return next((folder.parent for folder in mod.parents if folder.name == "mods"), None)
+    return next(filter(is_game, (path, *path.parents)), None)
 
 
-def _in_mod(folder: Path) -> bool:
-    return (folder / "mod.toml").is_file()
+def game_here() -> Path:
+    """The current folder, or the game whose mod or `mods/` or `scenes/` it is."""
+    here = Path.cwd()
+    if mod_around(here) or here.name in ("mods", "scenes"):
+        return game_around(here) or mod_around(here) or here
+    return here
 
 
 @dataclass(frozen=True)
@@ -89,6 +100,15 @@ class Project:
         self.shelf = Shelf(self.folder)
         self.shelf.scan()
         self.lineup = Lineup.of(self.shelf.offers, self.config.disabled)
+
+    @staticmethod
+    def to_change(folder: Path) -> "Project":
+        """An empty folder will do, as it becomes a game. A mod's folder will not."""
+        if (folder / MANIFEST_FILE).is_file():
+            raise GraftwoodError(
+                "this is a mod, not a game. Name the game with --game DIR.", file=str(folder)
+            )
+        return Project(folder)
 
     def entry_of(self, offer: Edition | Broken) -> Path | None:
         """The folder or zip in `mods/` that holds it. None if it was installed with pip."""

@@ -1,4 +1,4 @@
-"""Lay out a game for a test, from links to the real files, so that tracebacks lead to them."""
+"""Lay out a temporary game from links to the real files, so that tracebacks lead to them."""
 
 import shutil
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ def link(source: Path, target: Path) -> None:
 
 
 def stage(game: Path, mods: Iterable[str], folder: Path) -> None:
-    """Make `folder` the same game with only these mods and what they require, and an empty scene."""
+    """Make `folder` that game with only these mods and what they need, and an empty scene."""
     project, mods = Project(game), list(mods)
     lineup = project.lineup
     for name in mods:

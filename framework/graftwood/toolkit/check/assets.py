@@ -1,0 +1,187 @@
+"""Files that are named but are missing, unreadable, or spelt in another case.
+
+Any field may hold an asset's name, so names are told by their look: in TOML, text that ends like
+a picture, a sound, a font or a map, or that reads "mod:file.ext"; in Python, only the latter.
+"""
+
+import ast
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from graftwood.base.files import TomlFile
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.config import CONFIG_FILE
+from graftwood.game import Game
+from graftwood.modding.assets import IMAGES
+from graftwood.modding.files import Files
+from graftwood.modding.manifest import MANIFEST_FILE
+from graftwood.modding.shelf import Edition
+from graftwood.nodes.animation.sheets import read_aseprite
+from graftwood.nodes.tilemap.sources import load_map
+from graftwood.scene.names import mod_of
+from graftwood.scenefile.document import scene_name
+from graftwood.scenefile.patches import PATCH_FILE, is_dormant
+from graftwood.toolkit.check.code import modules
+from graftwood.toolkit.check.finding import Finding
+
+_MEDIA = (*IMAGES, ".wav", ".ogg", ".mp3", ".flac", ".ttf", ".otf", ".tmx", ".tmj")
+_DATA = (".json", ".toml", ".xml", ".txt", ".csv")
+_NAME = re.compile(r"((?:\w+:)?[^\s:{}%*][^\n:{}%*]*?\.\w+)(?:#[0-9a-fA-F]{6})?")
+_NOT_FILES = ("text", "name", "parent", "description", "homepage", "instance", "title")
+_SHEET, _MAP = "sheet", "source"
+
+
+@dataclass(frozen=True)
+class _Mention:
+    name: str
+    key: str
+    place: Problem
+    """With no message yet."""
+
+    def finding(self, message: str, warning: bool = False) -> Finding:
+        return Finding(replace(self.place, message=message), warning)
+
+
+def asset_findings(game: Game, editions: list[Edition]) -> Iterator[Finding]:
+    assets = game.assets
+    sources: dict[str | None, Files] = {e.manifest.id: e.files for e in editions}
+    sources |= assets._sources
+    optional = {e.manifest.id: [need.id for need in e.manifest.optional] for e in editions}
+    mentions = list(_mentions(game, editions))
+    for mention in mentions:
+        name, owner = mention.name, mod_of(mention.name)
+        if owner not in sources:
+            if mention.key and owner not in optional.get(mention.place.mod or "", ()):
+                yield mention.finding(assets._unknown(name))
+        elif sources[owner].find(name.rpartition(":")[2]) is None:
+            if not assets.exists(name):
+                idle = is_dormant(name, game.mods)
+                yield mention.finding(
+                    f'there is no file "{name}".' if idle else assets._unknown(name)
+                )
+        else:
+            yield from _case(sources, name, mention.place)
+            if not is_dormant(name, game.mods):
+                _read(game, name)
+    for (name, _, _), loaded in list(assets._loaded.items()):
+        place = Problem("", mod_of(name), assets.path(name), 1)
+        for other in loaded.read.keys() - {name}:
+            yield from _case(sources, other, place)
+    for mention in mentions:
+        if mention.key == _SHEET and (image := _sheet_image(game, mention.name)):
+            place = Problem("", mod_of(mention.name), assets.path(mention.name), 1)
+            if assets.exists(image):
+                assets.image(image)
+                yield from _case(sources, image, place)
+            else:
+                yield Finding(replace(place, message=assets._unknown(image)))
+    yield from map(Finding, game.problems)
+
+
+def map_files(game: Game, editions: list[Edition]) -> set[str | None]:
+    """Tile maps that are written in TOML and lie among the scenes."""
+    names = (mention.name for mention in _mentions(game, editions) if mention.key == _MAP)
+    return {game.scenes.library.find(scene_name(name)) for name in names}
+
+
+def _case(sources: dict[str | None, Files], name: str, place: Problem) -> Iterator[Finding]:
+    files, path = sources.get(mod_of(name)), name.rpartition(":")[2]
+    found = files.find(path) if files else None
+    if found and _plain(found) != _plain(path):
+        message = (
+            f'"{name}" differs in case from its file, "{found}". Graftwood finds it on every '
+            "system, but other tools will not. Make them match."
+        )
+        yield Finding(replace(place, message=message), warning=True)
+
+
+def _plain(path: str) -> str:
+    return unicodedata.normalize("NFC", path.replace("\\", "/"))
+
+
+def _read(game: Game, name: str) -> None:
+    """The game reports a file that it cannot read."""
+    if name.casefold().endswith(IMAGES):
+        game.assets.image(name)
+    elif name.casefold().endswith((".tmx", ".tmj", ".toml")):
+        load_map(game.assets, name)
+
+
+def _sheet_image(game: Game, name: str) -> str | None:
+    if not (name.casefold().endswith(".json") and game.assets.exists(name)):
+        return None
+    sheet = game.assets.load(name, read_aseprite)
+    return game.assets.join(name, sheet.image) if sheet and sheet.image else None
+
+
+def _mentions(game: Game, editions: list[Edition]) -> Iterator[_Mention]:
+    disk = game._reloader.disk
+    yield from _in_toml(disk.config.source, str(game.folder / CONFIG_FILE), None)
+    for name, (data, file) in game.scenes.library.files.items():
+        if mod_of(name) is None:
+            yield from _in_toml(data, file, None)
+    for edition in editions:
+        mod, files = edition.manifest.id, edition.files
+        for data, file in edition.scenes.values():
+            yield from _in_toml(data, file, mod)
+        for path in filter(None, map(files.find, (MANIFEST_FILE, PATCH_FILE))):
+            yield from _in_toml(files[path], files.locate(path), mod)
+        for file, tree in modules(files, mod):
+            if isinstance(tree, ast.Module):
+                yield from _in_python(tree, file, mod)
+
+
+def _in_toml(data: bytes, file: str, mod: str | None) -> Iterator[_Mention]:
+    try:
+        toml = TomlFile(data, file, mod)
+    except GraftwoodError:
+        return  # reported by whoever reads it
+    values = toml.data
+    if file.endswith(CONFIG_FILE):
+        values = values.get("tool", {}).get("graftwood", {})
+    lines = list(enumerate(toml.text.split("\n"), 1))
+    for key, text, in_node in _texts({k: v for k, v in values.items() if k != "assets"}, "", False):
+        name = _asset_name(text, key) if key not in _NOT_FILES else None
+        if name and (":" in name or in_node):
+            quoted = re.compile(f"^[^#]*[\"']{re.escape(text)}[\"']")
+            for line in [n for n, row in lines if quoted.search(row)] or [toml.key_line(key)]:
+                yield _Mention(name, key, Problem("", mod, file, line))
+
+
+def _texts(value: object, key: str, in_node: bool) -> Iterator[tuple[str, str, bool]]:
+    if isinstance(value, str):
+        yield key, value, in_node
+    elif isinstance(value, dict):
+        for inner, item in value.items():
+            yield from _texts(item, inner, in_node or inner == "node")
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(item, key, in_node)
+
+
+def _in_python(tree: ast.Module, file: str, mod: str) -> Iterator[_Mention]:
+    """Parts of a longer name do not count, nor does a name given to `exists`."""
+    partial = {
+        part
+        for node in ast.walk(tree)
+        if isinstance(node, ast.JoinedStr | ast.BinOp)
+        or (isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "exists")
+        for part in ast.iter_child_nodes(node)
+    }
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in partial:
+            name = _asset_name(node.value, "")
+            if name and ":" in name:
+                yield _Mention(name, "", Problem("", mod, file, node.lineno))
+
+
+def _asset_name(text: str, key: str) -> str | None:
+    found = _NAME.fullmatch(text) if len(text) < 1000 and "://" not in text else None
+    if found is None:
+        return None
+    endings = _MEDIA + _DATA if ":" in text or key in (_SHEET, _MAP) else _MEDIA
+    if text.endswith(".toml") and key != _MAP:
+        return None  # a scene
+    return found[1] if found[1].casefold().endswith(endings) else None

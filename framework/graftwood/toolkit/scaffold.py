@@ -1,0 +1,104 @@
+"""Make a new game or a new mod from a template."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import tomlkit
+
+from graftwood.base.files import TomlFile
+from graftwood.base.problems import GraftwoodError
+from graftwood.config import CONFIG_FILE
+from graftwood.modding.files import FolderReader, is_litter
+from graftwood.toolkit.project import Project, id_of, root_of
+from graftwood.toolkit.settings import with_setting
+from graftwood.toolkit.shipped import TEMPLATES, shipped_game
+
+GAME_TEMPLATES = ("platformer", "demo", "empty")
+MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell")
+TEMPLATE_SUFFIX = ".template"
+
+
+def new_game(folder: Path, template: str) -> None:
+    """The title becomes the folder's name, since a game's saves are filed under its title."""
+    if folder.is_file() or (folder.is_dir() and any(map(_counts, folder.iterdir()))):
+        raise GraftwoodError(
+            "this already holds files, so nothing was made. Choose a new or empty folder.",
+            file=str(folder),
+        )
+    files = _demo() if template == "demo" else dict(FolderReader(TEMPLATES / template).read())
+    title = folder.resolve().name.encode(errors="replace").decode()
+    files[CONFIG_FILE] = with_setting(files[CONFIG_FILE], "title", title, CONFIG_FILE)
+    _unfold(files, folder)
+    (folder / "mods").mkdir(exist_ok=True)
+
+
+def _counts(path: Path) -> bool:
+    """A folder that has only been set up for work, with git or a virtual environment, is empty."""
+    return not is_litter(path.name) and not (path / "pyvenv.cfg").exists()
+
+
+def _demo() -> dict[str, bytes]:
+    source = shipped_game()
+    files = {
+        f"{part}/{path}": data
+        for part in ("mods", "scenes")
+        for path, data in FolderReader(source / part).read().items()
+    }
+    table = TomlFile((source / CONFIG_FILE).read_bytes(), CONFIG_FILE).data["tool"]["graftwood"]
+    return files | {CONFIG_FILE: tomlkit.dumps({"tool": {"graftwood": table}}).encode()}
+
+
+def new_mod(project: Project, name: str, template: str) -> Path:
+    folder = project.shelf.folder / name
+    taken = [root_of(offer) for offer in project.lineup.offers if id_of(offer) == name]
+    if taken or (os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir()))):
+        raise GraftwoodError(
+            f'the id "{name}" is taken, so nothing was made. Choose another.',
+            file=str(taken[0] if taken else folder),
+        )
+    words = [word[0].upper() + word[1:] for word in name.split("_") if word]
+    blanks = {
+        "__id__": name,
+        "__Name__": " ".join(words) or name,
+    }
+
+    def filled(text: str) -> str:
+        for blank, value in blanks.items():
+            text = text.replace(blank, value)
+        return text
+
+    files = {}
+    for path, data in FolderReader(TEMPLATES / "mods" / template).read().items():
+        is_text = path.endswith(TEMPLATE_SUFFIX)
+        files[filled(path.removesuffix(TEMPLATE_SUFFIX))] = (
+            filled(data.decode()).encode() if is_text else data
+        )
+    _unfold(files, folder)
+    return folder
+
+
+def _unfold(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write under a hidden name and then rename, so that a running game never sees half of it."""
+    exists = folder.is_dir()
+    draft = (folder if exists else folder.parent) / f".new-{uuid.uuid4().hex[:8]}"
+    try:
+        for path, data in files.items():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            (draft / path).write_bytes(data)
+        if exists:
+            for part in list(draft.iterdir()):
+                part.rename(folder / part.name)
+        else:
+            draft.rename(folder)
+    except OSError as error:
+        raise GraftwoodError(
+            f"could not be made: {error.strerror}. Free some space or choose another place.",
+            file=str(folder),
+        ) from None
+    finally:
+        with suppress(OSError):
+            shutil.rmtree(draft)

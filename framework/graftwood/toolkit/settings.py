@@ -1,0 +1,97 @@
+"""Change one key of `[tool.graftwood]`, and leave the rest of a person's file as they saved it."""
+
+import codecs
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array, InlineTable
+
+from graftwood.base.files import _encoding, decode_text, write_atomically
+from graftwood.base.problems import GraftwoodError
+from graftwood.config import CONFIG_FILE, Config
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+def set_disabled(folder: Path, config: Config, disabled: list[str]) -> None:
+    path = folder / CONFIG_FILE
+    data = with_setting(config.source, "disabled", disabled, str(path))
+    mode = path.stat().st_mode if path.exists() else None
+    write_atomically(path, data)
+    if mode is not None:
+        with suppress(OSError):
+            path.chmod(mode)
+
+
+def with_setting(data: bytes, key: str, value: str | list[str], file: str) -> bytes:
+    """An empty value takes the key out. Encoding, line ends and comments stay."""
+    text = decode_text(data, file)
+    wanted = tomllib.loads(text)
+    table = wanted.setdefault("tool", {}).setdefault("graftwood", {})
+    table[key] = value
+    for edit in (_edited, _appended):
+        with suppress(TOMLKitError, tomllib.TOMLDecodeError):
+            changed = edit(text, key, value)
+            if repr(_sorted(_with_default(tomllib.loads(changed), key))) == repr(_sorted(wanted)):
+                return _encoded_like(data, changed)
+    raise GraftwoodError(
+        "this is laid out in a way that cannot be rewritten safely, so it is unchanged. Write "
+        f"`{key} = {tomlkit.item(value).as_string()}` under [tool.graftwood] yourself.",
+        file=file,
+    )
+
+
+def _edited(text: str, key: str, value: str | list[str]) -> str:
+    document = tomlkit.parse(text)
+    tools: Any = document.get("tool", {})
+    if "graftwood" not in tools:
+        if not isinstance(tools, InlineTable):
+            return _appended(text, key, value)
+        tools["graftwood"] = tomlkit.inline_table()
+    table = tools["graftwood"]
+    old = table.get(key)
+    if not value and old is not None and "#" not in old.as_string() + old.trivia.comment:
+        del table[key]
+    elif isinstance(old, Array) and isinstance(value, list):
+        for index in reversed(range(len(old))):
+            if old[index] not in value:
+                del old[index]
+        old.extend([item for item in value if item not in old])
+    else:
+        table[key] = value
+    return document.as_string()
+
+
+def _appended(text: str, key: str, value: str | list[str]) -> str:
+    gap = "" if not text.strip() else "\n" if text.endswith("\n") else "\n\n"
+    return f"{text}{gap}[tool.graftwood]\n{tomlkit.dumps({key: value})}"
+
+
+def _with_default(document: dict[str, Any], key: str) -> dict[str, Any]:
+    document.setdefault("tool", {}).setdefault("graftwood", {}).setdefault(key, [])
+    return document
+
+
+def _sorted(value: object) -> object:
+    """For comparing by `repr`, under which a `nan` equals itself."""
+    if isinstance(value, dict):
+        return sorted((key, _sorted(item)) for key, item in value.items())
+    return [_sorted(item) for item in value] if isinstance(value, list) else value
+
+
+def _encoded_like(original: bytes, text: str) -> bytes:
+    mark = next((mark for mark in _MARKS if original.startswith(mark)), b"")
+    encoding = _MARKS.get(mark) or _encoding(original)
+    before = original.decode(encoding)
+    line_end = "\r\n" if "\r\n" in before else "\r" if "\r" in before else "\n"
+    return mark + text.replace("\n", line_end).encode(encoding)
