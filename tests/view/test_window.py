@@ -1,10 +1,12 @@
 """The real command in a real window, driven by real keys and clicks."""
 
 import json
+import random
 import re
 import shutil
 
 import pytest
+from PIL import Image
 
 from graftwood.view.messages import PROBLEM
 from tests.window import find_color
@@ -109,6 +111,15 @@ def test_a_mod_is_copied_in_edited_broken_mended_and_deleted_while_the_hero_walk
     assert playing.interrupt() == 0
     assert playing.output.count("SyntaxError") == 1
     assert "Traceback" not in playing.output
+
+
+def test_a_large_texture_reaches_the_screen_pixel_for_pixel(small_game, write, play):
+    noise = Image.frombytes("RGB", (400, 240), random.Random(1).randbytes(400 * 240 * 3))
+    noise.save(small_game / "mods/art/noise.png")
+    write("pyproject.toml", "[tool.graftwood]\nwindow = [400, 240]")
+    sprite = 'name = "S"\ntype = "Sprite"\ntexture = "art:noise.png"\ncentered = false'
+    write("scenes/main.toml", f"format = 1\n[[node]]\n{sprite}")
+    play(small_game).wait_for_picture(lambda image: image.tobytes() == noise.tobytes())
 
 
 def test_clicks_land_on_what_is_seen_at_any_window_size(playing):

@@ -11,6 +11,7 @@ import click
 
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError, log
+from graftwood.cli.common import game_to_play
 from graftwood.game import Game
 from graftwood.scenefile.scenes import scene_of
 from graftwood.view import display
@@ -20,11 +21,11 @@ if TYPE_CHECKING:
     from graftwood.view.window import Window
 
 
-@click.command("run")
+@click.command("run", epilog="Example: graftwood run --scene battle --seed 3")
 @click.argument(
     "folder",
     metavar="[GAME]",
-    default=".",
+    required=False,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
 )
 @click.option("--scene", metavar="S", help="Start in this scene, not the main one.")
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 )
 @click.option("--strict", is_flag=True, help="Stop at the first problem, with status 1.")
 def command(
-    folder: Path,
+    folder: Path | None,
     scene: str | None,
     seed: int,
     frames: int | None,
@@ -53,6 +54,7 @@ def command(
 
     F5 saves, F9 loads, F6 restarts the scene, and F11 fills the screen.
     """
+    folder = game_to_play(folder)
     with ExitStack() as stack:
         stack.enter_context(reporting())
         game = stack.enter_context(

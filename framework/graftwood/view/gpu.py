@@ -25,7 +25,7 @@ layout(location = 6) in vec4 lower;
 uniform vec4 setup[4];  // axes; origin and window size; tint; atlas size
 uniform sampler2D table;
 out vec2 uv;
-out vec4 ink;
+flat out vec4 ink;  // if it is not flat, Mesa 22's software fast path multiplies by uv instead
 
 void main() {{
     mat2 axes = mat2(setup[0]);
@@ -55,7 +55,7 @@ void main() {{
 _FRAGMENT = """#version 330 core
 uniform sampler2D atlas;
 in vec2 uv;
-in vec4 ink;
+flat in vec4 ink;
 out vec4 pixel;
 
 void main() { pixel = texture(atlas, uv) * ink; }
@@ -144,7 +144,6 @@ class Gpu:
         size = (TABLE_WIDTH, len(table))
         gl.glTexImage2D(flat, 0, gl.GL_RGBA32F, *size, 0, rgba, gl.GL_FLOAT, table.ctypes.data)
         gl.glBindTexture(flat, self._atlas)
-        # Premultiplied BGRA is the one form for which Mesa's software rasteriser has a fast path.
         form = (gl.GL_BGRA, gl.GL_UNSIGNED_BYTE)
         if atlas.size != self._atlas_size:
             self._atlas_size = atlas.size

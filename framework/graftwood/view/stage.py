@@ -32,15 +32,14 @@ class Stage:
         """Number the pictures anew, which drops those that nothing shows any more."""
         self.pictures = Pictures(self.game)
         self._version = self.game.assets.version
-        self._marks: Marks | None = None
+        self._marks = Marks()
 
     def draws(self, box: Letterbox) -> list[Draw]:
         tree = self.game.tree
         if self._version != self.game.assets.version:
             self.forget_pictures()
         marks = self._marks
-        if marks is None or marks is not tree.services.get(Marks):  # a new epoch: trust nothing
-            marks = Marks()
+        if marks is not tree.services.get(Marks):  # a new epoch: trust nothing
             self._reader = Reader(self.pictures)
             self._layers: dict[CanvasLayer | None, Layer] = {}
             self._plan: object = None
