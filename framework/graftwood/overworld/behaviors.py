@@ -1,0 +1,101 @@
+"""The behaviours that the running mods provide, by every way that a scene may write them."""
+
+import inspect
+from typing import TYPE_CHECKING
+
+from graftwood.base.problems import Problem, suggest
+
+if TYPE_CHECKING:
+    from graftwood.overworld.actor import Actor
+    from graftwood.overworld.world import Overworld
+    from graftwood.scene.tree import SceneTree
+
+SLOT_FIELDS = ("default_behavior", "in_range_behavior")
+
+
+def _folded(written: object) -> str:
+    """The same for "ChasePlayer" and "chase_player", and for 2 and "2"."""
+    return str(written).replace("_", "").casefold()
+
+
+class Behaviors:
+    """One game's index of `do_behavior`. A reload drops it."""
+
+    def __init__(self, tree: "SceneTree") -> None:
+        self._tree, self._hook = tree, tree.game.hook.do_behavior
+        self._names: dict[str, str] = {}
+        self._traits: dict[str, tuple[str, ...]] = {}
+        self._reported: set[str] = set()
+        self._needs_player: dict[str, bool] = {}
+        for impl in sorted(self._hook._impls, key=lambda impl: impl.priority):
+            if impl.wrapper:
+                continue
+            names = [key for key in impl.keys if isinstance(key, str)]
+            takes_player = "player" in inspect.signature(impl.function).parameters
+            for key in impl.keys:
+                name = key if isinstance(key, str) else names[0] if names else None
+                name = name or self._names.get(str(key), str(key))
+                self._names[_folded(key)] = name
+                self._needs_player[name] = takes_player
+        self._keys: dict[str, object] = {name: name for name in self._needs_player}
+        for key in self._hook.keys:
+            if not isinstance(key, str):
+                name = self._names[_folded(key)]
+                self._keys[name] = (name, key)
+
+    def name_of(self, written: str | int) -> str:
+        """The name that hooks are keyed by. One that no mod provides stays as it was written."""
+        if isinstance(written, str) and written in self._needs_player:
+            return written
+        return self._names.get(_folded(written), str(written))
+
+    def traits_of(self, name: str) -> tuple[str, ...]:
+        if name not in self._traits:
+            answers = self._tree.game.hook.get_traits(key=name) if name else ()
+            listed = ((each,) if isinstance(each, str) else each for each in answers)
+            self._traits[name] = tuple(trait for each in listed for trait in each)
+        return self._traits[name]
+
+    def run(self, actor: "Actor", name: str, frequency: float) -> None:
+        needs_player, player = self._needs_player.get(name), actor.world.player
+        if needs_player is None:
+            actor.stop()
+            if not self._reported:
+                self.audit(actor.world, (name, actor))
+        elif needs_player and player is None:
+            actor.stop()
+        else:
+            self._hook(key=self._keys[name], actor=actor, player=player, frequency=frequency)
+
+    def check(self, actor: "Actor", name: str) -> None:
+        """Report a behaviour that was put in a slot while the game ran, if it is unknown."""
+        known = name in self._needs_player or name in self._reported
+        if name and not known and actor.world._is_ready:
+            self.audit(actor.world)
+
+    def audit(self, world: "Overworld | None", also: "tuple[str, Actor] | None" = None) -> None:
+        """Keep one problem open for all the behaviours that are wanted and missing."""
+        from graftwood.overworld.actor import Actor
+
+        missing: dict[str, tuple[Actor, str]] = {also[0]: (also[1], "")} if also else {}
+        for actor in world.find_children(Actor) if world else ():
+            for field in SLOT_FIELDS:
+                name = self.name_of(getattr(actor, field))
+                if name and name not in self._needs_player:
+                    missing.setdefault(name, (actor, field))
+        self._reported = set(missing)
+        self._tree.problems.find(Behaviors, [self._problem(missing)] if missing else [])
+
+    def _problem(self, missing: "dict[str, tuple[Actor, str]]") -> Problem:
+        first, (actor, field) = next(iter(missing.items()))
+        names = " or ".join(f'"{name}"' for name in missing)
+        message = (
+            f'no mod provides the behaviour {names}, so "{actor.name}" and any like it stand '
+            f"still.{suggest(first, self._needs_player)} If a mod had it, enable that mod."
+        )
+        for host in (actor, *actor._ancestors())[::-1]:
+            for link in (host._origins or {}).values():
+                spec = link.blueprint and link.blueprint.nodes.get(host.get_path_to(actor))
+                if spec and field in spec.values:
+                    return spec.place(field).problem(message, field)
+        return Problem(message)

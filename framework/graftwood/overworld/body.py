@@ -1,0 +1,364 @@
+"""Anything that has a place in the overworld, falls, bumps into walls and is drawn there."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.colors import WHITE, Color
+from graftwood.drawing.marks import drawn
+from graftwood.nodes.node2d import Node2D
+from graftwood.overworld import looks
+from graftwood.overworld.vector import Vector3
+from graftwood.overworld.world import Overworld, world_of
+from graftwood.scene.clock import DT, FPS, to_frames
+from graftwood.scene.fields import transient, watched
+from graftwood.scene.names import mod_of
+from graftwood.scene.signals import Signal
+
+if TYPE_CHECKING:
+    from graftwood.drawing.canvas import Canvas
+
+Target: TypeAlias = "Body | Sequence[float]"
+
+HOP_SPEED = 10.0
+HOP_FRAMES = 30
+STEP_UP = 0.3
+"""A rise up to this high is walked over."""
+SKIN = 0.3
+"""How near a body's middle comes to a wall that it walks at."""
+FALL_LIMIT = 3.0
+"""How far below y = 0 a body with nothing under it has fallen off the map."""
+
+
+def point_of(target: Target) -> Sequence[float]:
+    return target.place if isinstance(target, Body) else target
+
+
+class Body(Node2D):
+    """A figure in an `Overworld`. Its `x` and `y` follow from `place`.
+
+    - `home`: where it spawns, and returns to after a fall. Editing it moves the body there.
+    - `place`: where its feet are, and `ground` is the height of what lies beneath them.
+    - `heading`: the flat direction in which it last set off. "Ahead" means this way.
+    - `interior`: the building that it is in; empty outdoors.
+    - `age`: the frames that it has lived, not counting pauses.
+    - `sheet`, `animation`: an Aseprite export or a picture, facing right, and the clip to show.
+      A clip that the sheet lacks shows as "idle", and "walk_back" stands in for "walk".
+    - `sprite_angle`: radians clockwise at which the figure is locked, or None.
+
+    A method that takes a `target` takes a body or a point.
+    """
+
+    place: Vector3 = Vector3()
+    home: Vector3 = Vector3()
+    ground: float = 0.0
+    speed: float = 5.0
+    heading: Vector3 = Vector3()
+    facing_right: bool = drawn(True)
+    showing_back: bool = drawn(False)
+    interior: str = ""
+    age: int = 0
+    sheet: str = drawn("")
+    animation: str = watched("idle", "_start_clip")
+    sprite_angle: float | None = drawn(None)
+
+    _vx: float = 0.0
+    _vy: float = 0.0
+    _vz: float = 0.0
+    _walked: bool = False
+    _hopped: int = -HOP_FRAMES
+    _clip_start: int = 0
+    _emote: tuple[str, int, int] = ("", 0, 0)
+    _settled: tuple[float, float] = (0.0, 0.0)
+
+    traits: tuple[str, ...] = transient(())
+    _world: Overworld | None = transient(None)
+    _repaint_at: int = transient(looks.NEVER)
+
+    fell = Signal()
+    """Emitted with the point at which it fell off the map, once it is back `home`."""
+
+    @property
+    def world(self) -> Overworld:
+        if self._world is None:
+            self._world = world_of(self)
+        return self._world
+
+    # Where things are
+
+    def distance_to(self, target: Target) -> float:
+        return math.dist(self.place, point_of(target))
+
+    def flat_distance_to(self, target: Target) -> float:
+        point, place = point_of(target), self.place
+        return math.hypot(point[0] - place[0], point[2] - place[2])
+
+    def direction_to(self, target: Target) -> Vector3:
+        """The flat direction, at length 1; zero if it is right there."""
+        point, place = point_of(target), self.place
+        x, z = point[0] - place[0], point[2] - place[2]
+        length = math.hypot(x, z) or 1.0
+        return Vector3(x / length, 0.0, z / length)
+
+    def ground_ahead(self, direction: Sequence[float] | None = None) -> bool:
+        """Whether there is ground 2 units on, no more than 4.5 below the feet."""
+        return self._height_ahead(direction, 2.0) >= self.place[1] - 4.5
+
+    def wall_ahead(self, direction: Sequence[float] | None = None) -> bool:
+        """Whether something solid lies 0.5 units on, at 0.5 above the feet."""
+        return self._height_ahead(direction, 0.5) > self.place[1] + 0.5
+
+    def can_see(self, other: "Body") -> bool:
+        """Whether no terrain blocks the line between the two, 1 unit above their feet."""
+        eyes = Vector3(y=1.0)
+        return self.world.is_clear(eyes + self.place, eyes + other.place)
+
+    # Moving
+
+    @property
+    def velocity(self) -> Vector3:
+        """Units a second. What is set here lasts until a stop, a wall or a landing takes it."""
+        return Vector3(self._vx, self._vy, self._vz)
+
+    @velocity.setter
+    def velocity(self, velocity: Sequence[float]) -> None:
+        self._vx, self._vy, self._vz = map(float, velocity)
+        self._walked = False
+
+    @property
+    def grounded(self) -> bool:
+        return self.place[1] <= self.ground and self._vy <= 0
+
+    def walk(
+        self, direction: Sequence[float], speed: float | None = None, animation: str = "walk"
+    ) -> None:
+        """Face a direction and walk that way for this one frame, by default at `speed`."""
+        x, _, z = direction
+        length = math.hypot(x, z)
+        if length:
+            x, z = x / length, z / length
+            self.heading = Vector3(x, 0.0, z)
+            self._face(x, z)
+        pace = self.speed if speed is None else speed
+        self._vx, self._vz, self._walked = x * pace, z * pace, True
+        if self.animation != animation:
+            self.animation = animation
+
+    def glide(self, point: Sequence[float]) -> None:
+        """Reach a point in this one frame, whatever gravity would do. Walls still stop it."""
+        if any(way := self.direction_to(point)):
+            self.heading = way
+        x, y, z = (self.place - point) * -FPS
+        self._vx, self._vy, self._vz = x, y + self.world.gravity * DT / 2, z
+        self._walked = True
+
+    def stop(self) -> None:
+        self._vx = self._vz = 0.0
+        if self.animation == "walk":
+            self.animation = "idle"
+
+    def hop(self) -> bool:
+        """Jump, if it is on the ground and has not in the last 30 frames. Says whether it did."""
+        if not self.grounded or self.age - self._hopped < HOP_FRAMES:
+            return False
+        self._vy, self._hopped = HOP_SPEED, self.age
+        return True
+
+    def warp(self, target: Target) -> None:
+        """Be there at once, at rest, and no lower than the ground."""
+        x, y, z = map(float, point_of(target))
+        self.world._survey()
+        self.ground = self.world._height(x, z, self)
+        self.place = Vector3(x, max(y, self.ground), z)
+        self._vx = self._vy = self._vz = 0.0
+        self._project()
+        self.queue_redraw()
+
+    def face(self, target: Target) -> None:
+        point, place = point_of(target), self.place
+        self._face(point[0] - place[0], point[2] - place[2])
+
+    def turn(self) -> None:
+        self.facing_right = not self.facing_right
+
+    # Looks and sounds
+
+    @property
+    def emote(self) -> str:
+        """The emote that is showing, or ""."""
+        name, _, until = self._emote
+        return name if self.age <= until else ""
+
+    def show_emote(self, name: str, seconds: float = 0.1) -> None:
+        """Show an emote, such as "alert" or "question". Showing it again only prolongs it."""
+        since = self._emote[1]
+        if name != self.emote:
+            since = self.age
+            self.play_cue(name)
+            self.queue_redraw()
+        self._emote = (name, since, self.age + to_frames(seconds))
+
+    def play_cue(self, cue: str) -> None:
+        """Play the sound that the world's `sounds` gives to a cue, if there is one."""
+        sound = self.world.sounds.get(cue)
+        if sound and mod_of(sound) in (None, *self.game.mods):
+            self.game.play_sound(sound)
+
+    @property
+    def animation_age(self) -> int:
+        """The frames since `animation` last changed."""
+        return self.age - self._clip_start
+
+    def has_clip(self, clip: str) -> bool:
+        sheet = looks.load_sheet(self.game, self.sheet)
+        return sheet is not None and clip in sheet.tracks
+
+    def get_mark(self, clip: str) -> int | None:
+        """How many frames into a clip the first cel with user data comes, if any does."""
+        sheet, seconds = looks.load_sheet(self.game, self.sheet), 0.0
+        if sheet and clip in sheet.tracks:
+            for beat in sheet.tracks[clip].beats:
+                if sheet.cels[beat.cel].events:
+                    return round(seconds * FPS)
+                seconds += beat.seconds
+        return None
+
+    def draw_clip(
+        self,
+        canvas: "Canvas",
+        sheet: str,
+        clip: str = "",
+        *,
+        since: int = 0,
+        lift: float = 0.0,
+        flip: bool = False,
+        color: Color = WHITE,
+    ) -> None:
+        """Draw a clip that began at the age `since`, standing `lift` pixels above the feet."""
+        looks.draw_clip(self, canvas, sheet, clip, since, lift, flip, color)
+
+    def _paint(self, canvas: "Canvas") -> None:
+        self._repaint_at = looks.NEVER
+        if self.find_parent(Overworld):
+            looks.draw_shadow(self, canvas)
+            self._paint_figure(canvas)
+            looks.draw_emote(self, canvas)
+
+    def _paint_figure(self, canvas: "Canvas") -> None:
+        looks.draw_figure(self, canvas)
+
+    def _start_clip(self) -> None:
+        self._clip_start = self.age
+        self.queue_redraw()
+
+    def _face(self, x: float, z: float) -> None:
+        if x and self.facing_right != (x > 0):
+            self.facing_right = x > 0
+        if self.showing_back != (z > 0.5):
+            self.showing_back = z > 0.5
+
+    # A life
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        if values.keys() & {"x", "y", "position"} and not values.keys() & {"home", "place"}:
+            raise GraftwoodError(
+                "x and y follow from where it is in the overworld. Write `home = [x, y, z]`, "
+                "in units, with y up."
+            )
+        for name, value in values.items():
+            numbers = value if isinstance(value, Vector3) else (value,)
+            if any(isinstance(n, float) and not math.isfinite(n) for n in numbers):
+                raise GraftwoodError(f'"{name}" cannot hold inf or nan. Write an ordinary number.')
+
+    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+        if what == "enter":
+            self._world = None
+        elif what == "ready":
+            self.home = Vector3(*map(float, self.home if any(self.home) else self.place))
+            self._settle(self.place if any(self.place) else self.home)
+        elif what == "restore" and self.age and self._settled != self.home[::2]:
+            self._settle(self.home)
+
+    def _settle(self, start: Sequence[float]) -> None:
+        x, y, z = self.home
+        self.home = Vector3(x, max(y, self.world.get_height(self.home)), z)
+        self.warp(start)
+        self._settled = self.home[::2]
+
+    def _advance(self, dt: float) -> None:
+        self.age += 1
+        self.world._survey()
+        self._move(self._vx * DT, self._vz * DT)
+        self._end_stride()
+
+    def _end_stride(self) -> None:
+        if self._walked:
+            self._vx = self._vz = 0.0
+            self._walked = False
+        elif self.animation == "walk":
+            self.animation = "idle"
+
+    def _move(self, dx: float, dz: float) -> None:
+        """Go so far unless a wall is in the way, and then fall or land."""
+        world = self.world
+        x, y, z = self.place
+        above = y - self.ground
+        if dx or dz:
+            x, z = self._slide(x, y, z, dx, dz)
+        self.ground = ground = world._height(x, z, self)
+        if self.traits and "floats" in self.traits and world.water_surface is not None:
+            self.ground = y = world.water_surface
+            self.home, self._vy = Vector3(self.home[0], y, self.home[2]), 0.0
+        elif y != ground or self._vy:
+            y += (self._vy - world.gravity * DT / 2) * DT
+            self._vy -= world.gravity * DT
+            if y <= ground + 1e-9:
+                y, self._vy = ground, 0.0
+        self.place = Vector3(x, y, z)
+        self._project()
+        if y - self.ground != above or self.age >= self._repaint_at:
+            self.queue_redraw()
+        if y < -FALL_LIMIT and y > self.ground:
+            self._fall_off()
+
+    def _slide(self, x: float, y: float, z: float, dx: float, dz: float) -> tuple[float, float]:
+        """Each axis moves by itself, so that a body slides along a wall that it meets aslant."""
+        world = self.world
+        if world._land is None and not world._solids:
+            return x + dx, z + dz
+        height, reach = world._height, y + STEP_UP
+        count = min(int(max(abs(dx), abs(dz)) / SKIN) + 1, 1000)
+        dx, dz = dx / count, dz / count
+        for _ in range(count):
+            if dx and height(x + dx + math.copysign(SKIN, dx), z, self) > reach:
+                dx = self._vx = 0.0
+            x += dx
+            if dz and height(x, z + dz + math.copysign(SKIN, dz), self) > reach:
+                dz = self._vz = 0.0
+            z += dz
+        return x, z
+
+    def _fall_off(self) -> None:
+        where = self.place
+        self.stop()
+        self.warp(self.home)
+        self.fell.emit(where)
+
+    def _height_ahead(self, direction: Sequence[float] | None, distance: float) -> float:
+        x, _, z = self.heading if direction is None else direction
+        if not (x or z):
+            x = 1.0 if self.facing_right else -1.0
+        world, place, scale = self.world, self.place, distance / math.hypot(x, z)
+        world._survey()
+        return world._height(place[0] + x * scale, place[2] + z * scale, self)
+
+    def _project(self) -> None:
+        (x, y, z), unit = self.place, self.world.unit
+        if self.x != x * unit:
+            self.x = x * unit
+        if self.y != -(y + z) * unit:
+            self.y = -(y + z) * unit
+        if self.y_sort_origin != y * unit:
+            self.y_sort_origin = y * unit
