@@ -1,6 +1,7 @@
 """What the commands share: finding the game, completing ids, and printing."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -47,9 +48,9 @@ def complete_id(ctx: click.Context, param: click.Parameter, start: str) -> list[
 
 def say(text: str, err: bool = False) -> None:
     """Print text that may quote a stranger's files, without its terminal escapes."""
-    click.echo(
-        "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text), err=err
-    )
+    text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
 def short(text: object) -> str:

@@ -1,8 +1,10 @@
 """Change one key of `[tool.graftwood]`, and leave the rest of a person's file as they saved it."""
 
 import codecs
+import re
 import tomllib
 from contextlib import suppress
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from graftwood.base.files import _encoding, decode_text, write_atomically
 from graftwood.base.problems import GraftwoodError
 from graftwood.config import CONFIG_FILE, Config
 
+_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -92,6 +95,13 @@ def _sorted(value: object) -> object:
 def _encoded_like(original: bytes, text: str) -> bytes:
     mark = next((mark for mark in _MARKS if original.startswith(mark)), b"")
     encoding = _MARKS.get(mark) or _encoding(original)
-    before = original.decode(encoding)
-    line_end = "\r\n" if "\r\n" in before else "\r" if "\r" in before else "\n"
-    return mark + text.replace("\n", line_end).encode(encoding)
+    before = _LINE.findall(original.removeprefix(mark).decode(encoding))
+    after = _LINE.findall(text)
+    usual = next((end for _, end in before if end), "\n")
+    ends = [end and usual for _, end in after]
+    matcher = SequenceMatcher(None, [line for line, _ in before], [line for line, _ in after])
+    for old, new, size in matcher.get_matching_blocks():
+        for step in range(size):
+            ends[new + step] = ends[new + step] and (before[old + step][1] or usual)
+    lines = (line + end for (line, _), end in zip(after, ends, strict=True))
+    return mark + "".join(lines).encode(encoding)

@@ -1,0 +1,138 @@
+"""The manual is complete, its links lead somewhere, and its examples work.
+
+A fenced block whose first line is a comment that names a file (`# scenes/main.toml`) is written
+to that file, in an empty game of the page's own. A block named `example.py` is then run there,
+and so are the page's tests. Any other block of Python or TOML must at least parse.
+"""
+
+import ast
+import importlib
+import re
+import runpy
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from urllib.parse import unquote
+
+import click
+import pytest
+from markdown_it import MarkdownIt
+
+from graftwood import Game
+from graftwood.cli import main
+from graftwood.game import builtin_specs
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PUBLIC = ("graftwood", "graftwood.overworld", "graftwood.tactics", "graftwood.testing")
+FILE_NAME = re.compile(r"# ([\w./-]+\.(?:py|toml|json|txt|csv))(?::.*)?$")
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def tokens(page):
+    """With the line of the block that each is in."""
+    for token in MarkdownIt("commonmark").enable("table").parse(page.read_text("utf-8")):
+        for each in (token, *(token.children or ())):
+            yield each, token.map[0] + 1 if token.map else 0
+
+
+def code_in(*pages):
+    kinds = ("code_inline", "fence")
+    return "\n".join(t.content for page in pages for t, _ in tokens(page) if t.type in kinds)
+
+
+def lacking(names, text):
+    return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)]
+
+
+def commands(group=main, path="graftwood"):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        yield f"{path} {name}", command
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{path} {name}")
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_every_node_type_and_public_name_is_in_the_docs(module):
+    assert lacking(importlib.import_module(module).__all__, code_in(*PAGES)) == []
+
+
+def test_every_hook_is_in_the_docs_and_has_a_docstring():
+    specs = builtin_specs()
+
+    assert lacking(specs, code_in(*PAGES)) == []
+    assert [name for name, spec in specs.items() if not spec.function.__doc__] == []
+
+
+def test_every_command_and_option_is_in_the_docs():
+    found = dict(commands())
+    options = {flag for c in found.values() for p in c.params for flag in p.opts if flag[0] == "-"}
+
+    assert lacking(found, code_in(ROOT / "docs/cli.md")) == []
+    assert lacking(sorted(options), code_in(*PAGES)) == []
+
+
+def test_every_command_has_an_example_in_its_help():
+    helps = {path: c.get_help(click.Context(c, terminal_width=500)) for path, c in commands()}
+
+    assert [path for path, text in helps.items() if path not in text] == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = {(ROOT / target.partition("#")[0]).resolve() for target, _ in links(PAGES[0])}
+
+    assert [page.name for page in PAGES[1:] if page.resolve() not in linked] == []
+
+
+def links(page):
+    for token, line in tokens(page):
+        target = token.attrs.get("href") or token.attrs.get("src")
+        if target and not re.match(r"\w+:", target):
+            yield unquote(target), line
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    found = [token for token, _ in tokens(page)]
+    titles = [found[at + 1].content for at, t in enumerate(found) if t.type == "heading_open"]
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    broken = []
+    for target, line in links(page):
+        path, _, anchor = target.partition("#")
+        file = page.parent / path if path else page
+        if not file.exists() or (anchor and file.suffix == ".md" and anchor not in anchors(file)):
+            broken.append(f"{page.name}:{line}: {target}")
+
+    assert broken == []
+
+
+@each_page
+def test_examples_work(page, folder, write, monkeypatch):
+    monkeypatch.chdir(folder)
+    for token, line in tokens(page):
+        if token.type != "fence":
+            continue
+        in_place = "\n" * line + token.content  # so that an error gives the page's own line
+        if token.info == "python":
+            compile(in_place, page, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        elif token.info == "toml":
+            tomllib.loads(in_place)
+        if named := FILE_NAME.match(token.content.partition("\n")[0]):
+            write(named[1], token.content)
+            if named[1] == "example.py":
+                runpy.run_path("example.py", run_name="__main__")
+
+    with Game(folder) as game:
+        game.step(10)
+        assert [str(problem) for problem in game.problems] == []
+    if any(folder.rglob("test_*.py")):
+        result = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout
