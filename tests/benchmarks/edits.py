@@ -10,7 +10,7 @@ import time
 from tests.benchmarks.harness import NO_RASTER, PROGRAMS, Figure, Target, row
 from tests.window import COMMAND
 
-EDITS = 20
+EDITS = 15
 
 
 def time_edits(process, source):

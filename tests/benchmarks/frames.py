@@ -16,8 +16,8 @@ SETTINGS = "[tool.graftwood]\nwindow = [1280, 720]\nviewport = [1280, 720]\n"
 SCENE = 'format = 1\n[[node]]\nname = "Field"\ntype = "agents:{}"\npopulation = {}\n'
 
 
-def conditions(count, raster):
-    span = {"WARM_UP": 30, "FRAMES": 90} if raster else {"WARM_UP": 60, "FRAMES": 360}
+def conditions(count, raster, short=False):
+    span = {"WARM_UP": 15, "FRAMES": 45} if raster or short else {"WARM_UP": 60, "FRAMES": 300}
     return {"AGENTS": count, **span, **({} if raster else NO_RASTER)}
 
 
@@ -41,11 +41,11 @@ def graftwood(kind, count=10_000, raster=False, reload=False):
 
 
 @cache
-def peer(name, count=10_000, raster=False):
+def peer(name, count=10_000, raster=False, short=False):
     def case(bench):
         own = name in ("arcade", "pygame-ce")
         python = bench.python_with(name) if own else sys.executable
-        env = conditions(count, raster) | {"SDL_FRAMEBUFFER_ACCELERATION": 0}
+        env = conditions(count, raster, short) | {"SDL_FRAMEBUFFER_ACCELERATION": 0}
         if name == "pygame-ce" and not raster:
             env["SDL_VIDEODRIVER"] = "dummy"
         return numbers(bench.run([python, PROGRAMS / "peer.py", name], env)[0])
@@ -77,6 +77,7 @@ def agreeing(**programs):
 
 
 SPRITES = graftwood("Sprites", reload=True)
+FULL = graftwood("Sprites", raster=True)
 
 
 @row(SPRITES, peer("arcade"), godot())
@@ -98,7 +99,7 @@ def reloaded(ours):
     yield Frames("Graftwood, 10,000 Sprites, reloaded", after | {"checksum": math.nan})
 
 
-@row(SPRITES, peer("pygame-ce"), peer("pyglet"))
+@row(FULL, peer("pygame-ce", short=True), peer("pyglet", short=True))
 def other_peers(ours, pygame, pyglet):
     agreeing(ours=ours, pygame=pygame, pyglet=pyglet)
     yield Frames("pygame-ce (with its blitting)", pygame)
@@ -128,7 +129,7 @@ def still(still, moving):
 
 
 @row(
-    graftwood("Sprites", raster=True),
+    FULL,
     peer("arcade", raster=True),
     godot(raster=True),
     peer("pygame-ce", raster=True),

@@ -93,14 +93,13 @@ class Bench:
         cases = list(dict.fromkeys(case for _, needed in rows for case in needed))
         runs = {case: [] for case in cases}
         for number in range(rounds):
-            for index, case in enumerate(cases if number % 2 == 0 else reversed(cases), 1):
-                print(f"\rRound {number + 1}: {index} of {len(cases)} ", end="", file=sys.stderr)
+            print(f"Round {number + 1} of {rounds}", file=sys.stderr)
+            for case in cases if number % 2 == 0 else reversed(cases):
                 if case not in self.skipped:
                     try:
                         runs[case].append(case(self))
                     except Skipped as reason:
                         self.skipped[case] = str(reason)
-        print(file=sys.stderr)
         medians = {case: defaultdict(lambda: math.nan) for case in cases}
         for case, results in runs.items():
             for name in results[0] if results else ():

@@ -112,6 +112,13 @@ def test_any_window_shows_the_same_crisp_picture_between_black_bars(
     assert {color for _, color in image.getcolors()} <= {NAVY, (255, 0, 0), (0, 0, 0)}
 
 
+def test_margins_keep_room_beside_the_game_for_a_tool(game, render):
+    renderer = render.renderer(game)
+    renderer.margins = (100, 20)
+    assert find_color(render(game, (300, 180)), NAVY) == (0, 20, 200, 140)
+    assert renderer.letterbox((300, 180)).to_viewport(200, 140) == (100, 60)
+
+
 def test_tiles_leave_no_seams_at_odd_scales(game, world, render):
     xs, ys = np.meshgrid(np.arange(-5, 25) * 8, np.arange(-5, 25) * 8)
     batch = Batch("art:red.png", xs.ravel(), ys.ravel())

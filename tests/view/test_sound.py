@@ -23,7 +23,7 @@ def speaker(game, render):  # pyglet's players need its GL module, which `render
     made.close()
 
 
-def samples(voice, most=16000):
+def samples(voice, most=96_000):
     """What the voice plays from its start. The driver is reading the original."""
     playing = voice.playback
     data = type(playing)(playing.sound, 0, playing.pitch, playing.loop).get_audio_data(2 * most)
@@ -32,7 +32,7 @@ def samples(voice, most=16000):
 
 def hertz(voice):
     wave = samples(voice)
-    return np.abs(np.fft.rfft(wave)).argmax() * voice.playback.sound.rate / len(wave)
+    return np.abs(np.fft.rfft(wave)).argmax() * voice.playback.audio_format.sample_rate / len(wave)
 
 
 def test_a_player_finishes_when_its_sound_does_with_no_window(game, world):
@@ -53,7 +53,7 @@ def test_a_cue_plays_at_its_pitch_and_volume_and_is_let_go(game, speaker):
     [voice] = speaker.cues
     assert voice.player.playing and voice.player.volume == 0.5
     assert hertz(voice) == pytest.approx(880, abs=5)
-    assert len(samples(voice)) == 2000
+    assert len(samples(voice)) == pytest.approx(0.25 * 48_000, abs=1)
 
     def ended():
         pyglet.app.platform_event_loop.dispatch_posted_events()
@@ -68,7 +68,7 @@ def test_music_loops_without_a_gap_and_follows_its_node(game, world, speaker):
     speaker.update([music])
     [voice] = speaker.streams.values()
     heard = samples(voice)
-    assert np.array_equal(heard[:4000], heard[12000:])
+    np.testing.assert_allclose(heard[:24_000], heard[72_000:], atol=1)
     music.volume, music.pitch = 0.25, 1.5
     for _ in range(70):
         game.step()
@@ -102,7 +102,7 @@ def test_an_edited_sound_is_heard_and_other_edits_do_not_interrupt_it(game, worl
 def test_stereo_files_of_8_and_24_bits_play(game, speaker, write, width, frame):
     file = io.BytesIO()
     with wave.open(file, "wb") as sound:
-        sound.setparams((2, width, 8000, 0, "NONE", ""))
+        sound.setparams((2, width, 44100, 0, "NONE", ""))
         sound.writeframes(frame * 800)
     write("mods/art/odd.wav", file.getvalue())
     game.refresh()

@@ -11,7 +11,7 @@ import click
 
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError, log
-from graftwood.cli.common import game_to_play
+from graftwood.cli.common import game_to_play, say
 from graftwood.game import Game
 from graftwood.scenefile.scenes import scene_of
 from graftwood.view import display
@@ -108,13 +108,8 @@ class _Terminal(logging.Handler):
     """Notices go to standard output and problems to standard error, each as it happens."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        color = {logging.ERROR: "red", logging.WARNING: "yellow"}.get(record.levelno)
-        text = "".join(
-            char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1]
-            for char in record.getMessage()
-        )
         try:
-            click.secho(text, fg=color, err=record.levelno > logging.INFO)
+            say(record.getMessage(), err=record.levelno > logging.INFO)
         except (OSError, UnicodeError):
             self.handleError(record)
 

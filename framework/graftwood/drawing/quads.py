@@ -23,18 +23,23 @@ def turned(corners: NDArray[Any], a: Any, b: Any, c: Any, d: Any) -> Floats:
     return pairs.reshape(-1, 8)
 
 
-def spun(corners: Floats, rotation: NDArray[Any] | None, scale: NDArray[Any] | None) -> Floats:
-    """One row of corners, turned and scaled for each quad. As a product, it is several times
-    faster than `turned`."""
-    quarter_turn = np.column_stack([-corners[0, 1::2], corners[0, 0::2]]).ravel()
-    if rotation is None:
-        weights = np.array([[1], [0]], np.float32)
-    else:
-        angles = rotation.astype(np.float32, copy=False).ravel()
-        weights = np.array([np.cos(angles), np.sin(angles)])
+def spun(
+    corners: Floats, count: int, rotation: NDArray[Any] | None, scale: NDArray[Any] | None
+) -> Floats:
+    """One row of corners, turned and scaled for each quad, as a product of complex numbers.
+
+    A matrix product would do too, but it wakes BLAS threads that then spin through the frame.
+    """
+    turn = np.ones(count, np.complex64)
+    if rotation is not None:
+        angles = rotation.astype(np.float32, copy=False)
+        turn.real, turn.imag = np.cos(angles), np.sin(angles)
     if scale is not None:
-        weights = weights * scale.astype(np.float32, copy=False).ravel()
-    return weights.T @ np.array([corners[0], quarter_turn], np.float32)
+        turn *= scale.astype(np.float32, copy=False)
+    points = np.empty((len(turn), 4), np.complex64)
+    for index, corner in enumerate(corners[0].view(np.complex64)):
+        np.multiply(turn, corner, out=points[:, index])
+    return points.view(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -213,7 +213,7 @@ class Swarm(Node2D):
         corners, parts, picture = _cells(number, *(self.size or cell), self.hframes, self.vframes)
         shown = {name: self._columns[name] for name in _SHAPES if name in self._declared_columns}
         if "rotations" in shown or "scales" in shown:
-            corners = spun(corners, shown.get("rotations"), shown.get("scales"))
+            corners = spun(corners, self.count, shown.get("rotations"), shown.get("scales"))
         if "frames" in shown:
             parts = parts.take(shown["frames"].astype(np.intp) % len(parts), axis=0)
         elif len(parts) > 1:

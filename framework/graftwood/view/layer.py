@@ -27,6 +27,9 @@ from graftwood.view.reader import Look, Reader
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
+_PATCHED = 16
+"""With this many repaints and an eighth of all nodes, listing every piece again is quicker."""
+
 _ROW = 17
 _ROW_BYTES = 4 * _ROW
 
@@ -132,12 +135,16 @@ class Layer:
     def _repaint(self, rows: Indices) -> None:
         """Run `_draw` again. A look of the same shape as the last is written over it."""
         self._stale[rows] = False
+        if len(rows) > _PATCHED + len(self._nodes) // 8:
+            self._repieced = True
+        looks, nodes, look = self._looks, self._nodes, self._reader.look
         for row in rows.tolist():
-            old, new = self._looks[row], self._reader.look(self._nodes[row])
-            if old is new:
+            old, looks[row] = looks[row], look(nodes[row])
+            new = looks[row]
+            if self._repieced or old is new:
                 continue
-            self._looks[row], self._draws = new, (None, [])
-            if self._repieced or _shape(old) != _shape(new):
+            self._draws = (None, [])
+            if _shape(old) != _shape(new):
                 self._repieced = True
                 continue
             for index, piece in enumerate(new, self._first_piece[row]):

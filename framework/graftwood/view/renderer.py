@@ -27,13 +27,18 @@ class Renderer:
         self.game = game
         self.stage, self.messages, self.gpu = Stage(game), Messages(game), Gpu()
         self.atlas: Atlas | None = None
+        self.margins = (0, 0)
+        """Pixels that the game leaves free at the right and the bottom, for a tool's panels."""
         self._tidied: object = None
 
+    def letterbox(self, size: Size) -> Letterbox:
+        return Letterbox.fit(self.game.config.viewport, self._room(size))
+
     def draw(self, size: Size, messages: bool = True) -> None:
-        box, gpu = Letterbox.fit(self.game.config.viewport, size), self.gpu
+        box, gpu = self.letterbox(size), self.gpu
         while True:
             scene = self.stage.draws(box)
-            notes = self.messages.draws(self.stage.pictures, size) if messages else []
+            notes = self.messages.draws(self.stage.pictures, self._room(size)) if messages else []
             if self._upload(min(math.ceil(box.scale), 8)):
                 break
         gpu.begin(size)
@@ -71,6 +76,9 @@ class Renderer:
 
     def close(self) -> None:
         self.gpu.delete()
+
+    def _room(self, size: Size) -> Size:
+        return max(size[0] - self.margins[0], 1), max(size[1] - self.margins[1], 1)
 
     def _upload(self, detail: int) -> bool:
         """False if the atlas overflowed and was emptied, so that the frame must be made again."""

@@ -5,6 +5,7 @@ samples, because pyglet's drivers disagree about pitch and leave a gap between l
 """
 
 import io
+import math
 import wave
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ MOST_CUES = 24
 """Past this many at once, the oldest gives way."""
 
 _BUFFER_SECONDS = 0.25
-"""How far ahead samples are made, and so how late a change of pitch is heard."""
+"""About how far ahead samples are made, and so how late a change of pitch is heard."""
 
 _JUMP_SECONDS = 0.05
 
@@ -78,7 +79,10 @@ class Playback(media.Source):
 
     def __init__(self, sound: Sound, seconds: float, pitch: float, loop: bool) -> None:
         self.sound, self.pitch, self.loop = sound, pitch, loop
-        self.audio_format: Any = AudioFormat(sound.samples.shape[1], 16, sound.rate)
+        # pyglet buffers at least 32 kB, which at a low rate would delay a change of pitch.
+        self._stretch = math.ceil(44100 / sound.rate)
+        rate = sound.rate * self._stretch
+        self.audio_format: Any = AudioFormat(sound.samples.shape[1], 16, rate)
         self._at = max(seconds, 0.0) * sound.rate
 
     def is_precise(self) -> bool:
@@ -88,7 +92,7 @@ class Playback(media.Source):
         self._at = timestamp * self.sound.rate
 
     def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData | None:
-        samples, pitch = self.sound.samples, self.pitch
+        samples, pitch = self.sound.samples, self.pitch / self._stretch
         places = self._at + pitch * np.arange(num_bytes // (2 * samples.shape[1]))
         if not self.loop:
             places = places[places < len(samples)]

@@ -80,7 +80,7 @@ class Window:
 
     @property
     def letterbox(self) -> Letterbox:
-        return Letterbox.fit(self.game.config.viewport, self.size)
+        return self.renderer.letterbox(self.size)
 
     def to_viewport(self, x: float, y: float) -> Vector2:
         """From a mouse position as pyglet gives it, to the middle of that pixel in the viewport."""

@@ -1,6 +1,7 @@
 """Times whole frames of the game that it is dropped into, prints them, and quits.
 
 With RELOAD naming a mod, it then edits that mod, waits for the watcher, and times them again.
+WALK lists actions to hold in turn, for a second each.
 """
 
 import json
@@ -11,6 +12,7 @@ from itertools import pairwise
 from graftwood import hookimpl
 
 WARM_UP, FRAMES = int(os.environ["WARM_UP"]), int(os.environ["FRAMES"])
+WALK = os.environ.get("WALK", "").split()
 to_reload = os.environ.get("RELOAD")
 stamps = []
 old_module = None
@@ -23,6 +25,9 @@ def on_frame(game):
         if game.mods[to_reload].module is old_module:
             return
         old_module = to_reload = None
+    if WALK and game.frame % 60 == 1:
+        game.input.release(WALK[game.frame // 60 % len(WALK) - 1])
+        game.input.press(WALK[game.frame // 60 % len(WALK)])
     stamps.append((time.process_time(), time.perf_counter(), time.monotonic()))
     if len(stamps) < WARM_UP + FRAMES:
         return
