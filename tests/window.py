@@ -89,11 +89,12 @@ def render():
 class Screen:
     """An X server that nobody else uses. It has no window manager."""
 
-    def __init__(self):
+    def __init__(self, gl=True):
         read, write = os.pipe()
         size = "x".join(map(str, SCREEN))
         self._server = subprocess.Popen(
-            f"Xvfb -displayfd {write} -screen 0 {size}x24 -nolisten tcp -noreset".split(),
+            f"Xvfb -displayfd {write} -screen 0 {size}x24 -nolisten tcp -noreset".split()
+            + ([] if gl else ["-extension", "GLX"]),
             pass_fds=[write],
             stderr=subprocess.DEVNULL,
         )
@@ -222,20 +223,20 @@ def play(tmp_path_factory):
     """`play(folder, *flags)` runs the game and gives a `Running` once its window is open.
 
     `command=` names another command, whose first argument `folder` then is. With
-    `display=False` there is no X server, and with `wait=False` it does not wait for a window.
+    `display=False` there is no X server, and with `gl=False` there is one that has no GL.
     """
     started = []
 
-    def start(folder, *flags, command="run", display=True, wait=True, env=None, cwd=None):
+    def start(folder, *flags, command="run", display=True, gl=True, env=None, cwd=None):
         screen = None
         if display:
             for program in ("Xvfb", "xdotool"):
                 if not shutil.which(program):
                     lacking(f"needs {program}")
-            started.append(screen := Screen())
+            started.append(screen := Screen(gl))
         log = tmp_path_factory.mktemp("run") / "output.txt"
         started.append(running := Running([command, folder, *flags], log, screen, env, cwd))
-        if display and wait:
+        if display and gl:
             running.wait_for(lambda: running.window or NO_GL in running.output, "a window")
             if NO_GL in running.output:
                 lacking(f"needs GL: {running.output}")

@@ -107,6 +107,13 @@ def test_with_no_display_it_says_so_and_goes_on_reporting_reloads(small_game, pl
     assert "Traceback" not in running.output
 
 
+def test_on_a_display_with_no_gl_it_says_so_in_one_line_and_plays_on(small_game, play):
+    running = play(small_game, "--frames", 2, gl=False)
+    assert running.wait() == 0
+    [line] = running.output.splitlines()
+    assert "OpenGL 3.3" in line and "headless" in line
+
+
 class FakeTime:
     now = 0.0
 
