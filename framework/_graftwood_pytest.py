@@ -64,6 +64,8 @@ class _ModTests(pytest.Module):
     """A test file inside a mod, imported alone: without the packages above it."""
 
     def _getobj(self) -> ModuleType:
+        if self.config.getoption("importmode") != "importlib":
+            sys.path.insert(0, str(self.path.parent))  # for helpers beside it, as pytest would
         name = f"_mod_tests_{id(self)}.{self.path.stem}"
         specs = (finder.find_spec(name, [str(self.path.parent)]) for finder in sys.meta_path)
         spec = next(filter(None, specs))  # pytest's own finder, which explains failed asserts

@@ -157,6 +157,23 @@ def test_what_only_looks_like_a_fault_passes(folder, write, write_mod):
     assert json.loads(result.stdout)["problems"] == []
 
 
+def test_the_files_that_a_tiled_map_names_are_checked(found, write, write_mod):
+    def tiled(image):
+        size = {"tilewidth": 16, "tileheight": 16}
+        tiles = {"firstgid": 1, "name": "t", "image": image, "columns": 1, "tilecount": 1}
+        tiles |= {"imagewidth": 16, "imageheight": 16, "margin": 0, "spacing": 0, **size}
+        head = {"type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False}
+        return json.dumps(
+            {**head, **size, "width": 1, "height": 1, "layers": [], "tilesets": [tiles]}
+        )
+
+    files = {"Tiles.png": png(), "a.tmj": tiled("tiles.png"), "b.tmj": tiled("gone.png")}
+    files |= {f"scenes/{n}.toml": node("TileMap", f'source = "bats:{n}.tmj"') for n in "ab"}
+    write_mod("bats", files=files)
+
+    assert_found(found(), {"mods/bats/a.tmj:1": "differs in case", "mods/bats/b.tmj:1": "gone.png"})
+
+
 def test_a_name_in_another_case_is_a_warning(cli, found, write, write_mod):
     files = {"Bat.PNG": png(), "scenes/Cave.toml": ROOT}
     write_mod("bats", 'ART = "bats:BAT.png"', files=files)

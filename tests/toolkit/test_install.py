@@ -177,6 +177,17 @@ def test_a_zip_of_another_mod_keeps_its_name(cli, offer, folder, start):
     assert list(start(strict=True).mods) == ["bats", "moths"]
 
 
+def test_an_upgrade_is_not_renamed_over_another_file(cli, offer, folder, write, start):
+    bundle(folder / "mods/bats-1.zip", mod("bats", "1"))
+    other = write("mods/bats.zip", "half a download")
+    offer(mod("bats", "2"))
+
+    cli("install ../offer.zip")
+
+    assert other.read_text() == "half a download"
+    assert versions(start()) == {"bats": "2"}
+
+
 def test_uninstall_names_all_dependents(cli, folder, write_mod):
     bundle(folder / "mods/caves.zip", mod("caves"))
     write_mod("bats", manifest=NEEDS_CAVES)

@@ -174,7 +174,8 @@ class _Editor:
         home = next((self.unit(o) for o in present if not self.is_folder(o)), None)
         fresh = self._free_name(edition.manifest.id)
         self._zips.setdefault(home or fresh, ([], []))[1].append(edition)
-        if home and not self._within(home)[1:] and fresh.stem == edition.manifest.id:
+        is_free = fresh.stem == edition.manifest.id and not os.path.lexists(fresh)
+        if home and is_free and not self._within(home)[1:]:
             self.changes.renames[home] = fresh  # "bats-1.0.zip" would now be a lie
         return self.changes.renames.get(home or fresh, home or fresh)
 

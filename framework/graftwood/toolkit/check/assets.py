@@ -28,15 +28,17 @@ from graftwood.toolkit.check.finding import Finding
 
 _MEDIA = (*IMAGES, ".wav", ".ogg", ".mp3", ".flac", ".ttf", ".otf", ".tmx", ".tmj")
 _DATA = (".json", ".toml", ".xml", ".txt", ".csv")
-_NAME = re.compile(r"((?:\w+:)?[^\s:{}%*][^\n:{}%*]*?\.\w+)(?:#[0-9a-fA-F]{6})?")
+_NAME = re.compile(r"(\w+:)?[^\s:{}%*][^\n:{}%*]*")
+_KEYED = re.compile("#[0-9a-fA-F]{6}$")
 _NOT_FILES = ("text", "name", "parent", "description", "homepage", "instance", "title")
-_SHEET, _MAP = "sheet", "source"
+_SHEET, _MAP, _WITHIN = "sheet", "source", "another asset"
 
 
 @dataclass(frozen=True)
 class _Mention:
     name: str
     key: str
+    """The TOML key that it stands under; empty in Python."""
     place: Problem
     """With no message yet."""
 
@@ -55,28 +57,20 @@ def asset_findings(game: Game, editions: list[Edition]) -> Iterator[Finding]:
         if owner not in sources:
             if mention.key and owner not in optional.get(mention.place.mod or "", ()):
                 yield mention.finding(assets._unknown(name))
-        elif sources[owner].find(name.rpartition(":")[2]) is None:
-            if not assets.exists(name):
-                idle = is_dormant(name, game.mods)
-                yield mention.finding(
-                    f'there is no file "{name}".' if idle else assets._unknown(name)
+        elif found := sources[owner].find(name.rpartition(":")[2]):
+            if _plain(found) != _plain(name.rpartition(":")[2]):
+                message = (
+                    f'"{name}" differs in case from its file, "{found}". Graftwood finds it on '
+                    "every system, but other tools will not. Make them match."
                 )
-        else:
-            yield from _case(sources, name, mention.place)
+                yield mention.finding(message, warning=True)
             if not is_dormant(name, game.mods):
-                _read(game, name)
-    for (name, _, _), loaded in list(assets._loaded.items()):
-        place = Problem("", mod_of(name), assets.path(name), 1)
-        for other in loaded.read.keys() - {name}:
-            yield from _case(sources, other, place)
-    for mention in mentions:
-        if mention.key == _SHEET and (image := _sheet_image(game, mention.name)):
-            place = Problem("", mod_of(mention.name), assets.path(mention.name), 1)
-            if assets.exists(image):
-                assets.image(image)
-                yield from _case(sources, image, place)
-            else:
-                yield Finding(replace(place, message=assets._unknown(image)))
+                place = Problem("", owner, assets.path(name), 1)
+                mentions += (_Mention(other, _WITHIN, place) for other in _read(game, mention))
+        elif is_dormant(name, game.mods):
+            yield mention.finding(f'there is no file "{name}". Name it as mod:path.')
+        elif not assets.exists(name):
+            yield mention.finding(assets._unknown(name))
     yield from map(Finding, game.problems)
 
 
@@ -86,34 +80,26 @@ def map_files(game: Game, editions: list[Edition]) -> set[str | None]:
     return {game.scenes.library.find(scene_name(name)) for name in names}
 
 
-def _case(sources: dict[str | None, Files], name: str, place: Problem) -> Iterator[Finding]:
-    files, path = sources.get(mod_of(name)), name.rpartition(":")[2]
-    found = files.find(path) if files else None
-    if found and _plain(found) != _plain(path):
-        message = (
-            f'"{name}" differs in case from its file, "{found}". Graftwood finds it on every '
-            "system, but other tools will not. Make them match."
-        )
-        yield Finding(replace(place, message=message), warning=True)
-
-
 def _plain(path: str) -> str:
     return unicodedata.normalize("NFC", path.replace("\\", "/"))
 
 
-def _read(game: Game, name: str) -> None:
-    """The game reports a file that it cannot read."""
+def _read(game: Game, mention: _Mention) -> list[str]:
+    """Have the game read a file, which reports it if it cannot. Returns the files that it names."""
+    assets, name = game.assets, mention.name
     if name.casefold().endswith(IMAGES):
-        game.assets.image(name)
-    elif name.casefold().endswith((".tmx", ".tmj", ".toml")):
-        load_map(game.assets, name)
-
-
-def _sheet_image(game: Game, name: str) -> str | None:
-    if not (name.casefold().endswith(".json") and game.assets.exists(name)):
-        return None
-    sheet = game.assets.load(name, read_aseprite)
-    return game.assets.join(name, sheet.image) if sheet and sheet.image else None
+        assets.image(name)
+    elif mention.key == _SHEET and name.casefold().endswith(".json"):
+        sheet = assets.load(name, read_aseprite)
+        return [assets.join(name, sheet.image)] if sheet and sheet.image else []
+    elif mention.key != _WITHIN and name.casefold().endswith((".tmx", ".tmj", ".toml")):
+        data = load_map(assets, name)
+        textures = [_KEYED.sub("", texture) for texture in data.textures()] if data else []
+        reads = (each.read for key, each in assets._loaded.items() if key[0] == name)
+        return textures + [
+            other for read in reads for other in read if read[other] and other != name
+        ]
+    return []
 
 
 def _mentions(game: Game, editions: list[Edition]) -> Iterator[_Mention]:
@@ -178,10 +164,9 @@ def _in_python(tree: ast.Module, file: str, mod: str) -> Iterator[_Mention]:
 
 
 def _asset_name(text: str, key: str) -> str | None:
-    found = _NAME.fullmatch(text) if len(text) < 1000 and "://" not in text else None
-    if found is None:
+    name = _KEYED.sub("", text)
+    endings = _MEDIA + _DATA if ":" in name or key in (_SHEET, _MAP) else _MEDIA
+    is_scene = name.endswith(".toml") and key != _MAP
+    if is_scene or "://" in name or not name.casefold().endswith(endings):
         return None
-    endings = _MEDIA + _DATA if ":" in text or key in (_SHEET, _MAP) else _MEDIA
-    if text.endswith(".toml") and key != _MAP:
-        return None  # a scene
-    return found[1] if found[1].casefold().endswith(endings) else None
+    return name if _NAME.fullmatch(name) else None
