@@ -1,13 +1,7 @@
-"""The ladybird that the player steers."""
+"""The ladybird that the player steers, and the reminder of her controls."""
 
-from graftwood.overworld import Player
+from .controls import Controls
+from .hero import Hero
+from .maple_key import MapleKey
 
-
-class Hero(Player):
-    sheet: str = "art_cast:hero_ladybird.json"
-    speed: float = 6.0
-
-    def _process(self, dt: float) -> None:
-        way = self.game.input.get_vector()
-        if any(way):
-            self.walk((way.x, 0, -way.y), self.speed * way.length())
+__all__ = ["Controls", "Hero", "MapleKey"]

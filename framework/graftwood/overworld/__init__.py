@@ -5,7 +5,6 @@ The kit holds mechanisms and names no behaviour. `hooks.py` is the reference for
 
 from graftwood.overworld.actor import Actor
 from graftwood.overworld.body import Body
-from graftwood.overworld.guides import Guides
 from graftwood.overworld.moves import ForceMove
 from graftwood.overworld.player import Player
 from graftwood.overworld.terrain import Ground, Terrain
@@ -17,7 +16,6 @@ __all__ = [
     "Body",
     "ForceMove",
     "Ground",
-    "Guides",
     "Overworld",
     "Player",
     "Terrain",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.overworld.behaviors import Behaviors
 from graftwood.overworld.body import Body, Target, point_of
-from graftwood.overworld.guides import Guides, guides_of
+from graftwood.overworld.guides import guides_of
 from graftwood.overworld.hooks import Slot
 from graftwood.overworld.moves import OVERSHOOT, ForceMove, steer
 from graftwood.overworld.player import Player
@@ -105,10 +105,6 @@ class Actor(Body):
             return True
         self.action_timer -= 1
         return False
-
-    def get_guides(self) -> Guides:
-        """Its behaviour, ranges and target, for a tool to draw. It changes nothing."""
-        return guides_of(self)
 
     # Moving
 
@@ -364,7 +360,10 @@ class Actor(Body):
             self.end_sequence()
         super()._fall_off()
 
-    def _paint_figure(self, canvas: "Canvas") -> None:
+    def _inspect(self) -> dict[str, object]:
+        return guides_of(self)
+
+    def _draw_figure(self, canvas: "Canvas") -> None:
         if not self.game.hook.draw_actor(actor=self, canvas=canvas):
-            super()._paint_figure(canvas)
+            super()._draw_figure(canvas)
         self.game.hook.draw_over_actor(actor=self, canvas=canvas)

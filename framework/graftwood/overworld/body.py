@@ -224,6 +224,12 @@ class Body(Node2D):
                 seconds += beat.seconds
         return None
 
+    def get_rect(self) -> tuple[float, float, float, float]:
+        """x, y, width and height of the figure's frame, in the node's own coordinates."""
+        sheet, world = looks.load_sheet(self.game, self.sheet), self.world
+        width, height = sheet.cels[0].size if sheet else (world.unit, world.unit)
+        return -width / 2, world.foot_margin - height, width, height
+
     def draw_clip(
         self,
         canvas: "Canvas",
@@ -242,10 +248,11 @@ class Body(Node2D):
         self._repaint_at = looks.NEVER
         if self.find_parent(Overworld):
             looks.draw_shadow(self, canvas)
-            self._paint_figure(canvas)
+            self._draw_figure(canvas)
             looks.draw_emote(self, canvas)
 
-    def _paint_figure(self, canvas: "Canvas") -> None:
+    def _draw_figure(self, canvas: "Canvas") -> None:
+        """Draw the figure, over its shadow and under its emote. A subclass may draw another."""
         looks.draw_figure(self, canvas)
 
     def _start_clip(self) -> None:

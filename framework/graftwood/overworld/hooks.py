@@ -132,3 +132,11 @@ def draw_actor(actor: "Actor", canvas: "Canvas") -> bool | None:
 @hookspec
 def draw_over_actor(actor: "Actor", canvas: "Canvas") -> None:
     """Draw on top of the actor's figure, and beneath its emote."""
+
+
+@hookspec
+def inspect_actor(actor: "Actor") -> dict[str, object] | None:
+    """Tell the inspector more about an actor, by label. The keys are the behaviours in its slots.
+
+    Text and numbers are listed, a `Vector3` is pointed at, and a list of them is outlined.
+    """

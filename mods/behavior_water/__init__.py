@@ -1,0 +1,26 @@
+"""Wander and chase as on land, but riding the water."""
+
+from graftwood import hookimpl
+from graftwood.overworld import Actor
+
+
+@hookimpl("do_behavior", key=("wander_on_water", 34))
+def wander_on_water(actor: Actor) -> None:
+    """B34."""
+    actor.run_behavior("wander_no_warp")
+
+
+@hookimpl("do_behavior", key=("chase_on_water", 35))
+def chase_on_water(actor: Actor) -> None:
+    """B35."""
+    actor.run_behavior("chase_player")
+
+
+@hookimpl("get_traits", key=("wander_on_water", "chase_on_water"))
+def floats() -> str:
+    return "floats"
+
+
+@hookimpl("on_slot_entered", key="wander_on_water")
+def wait_at_first(actor: Actor, slot: str, frequency: float) -> None:
+    actor.game.hook.on_slot_entered(key="wander", actor=actor, slot=slot, frequency=frequency)
