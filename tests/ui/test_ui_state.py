@@ -78,8 +78,11 @@ def test_edits_restyle_and_move_a_live_menu_which_keeps_its_focus(files, start, 
     ],
 )
 def test_a_slip_is_reported_in_its_scene_and_the_menu_plays_on(files, start, write, slip, message):
+    kind, value = slip.splitlines()
+    scene = f'{SCENE}[[node]]\nname = "Extra"\n{kind}\n'
+    write("scenes/main.toml", scene)
     game = start()
-    write("scenes/main.toml", f'{SCENE}[[node]]\nname = "New"\n{slip}\n')
+    write("scenes/main.toml", scene + value)
     game.refresh()
     game.step()
     [problem] = game.problems

@@ -43,7 +43,7 @@ class Level(Node2D):
     def _restore(self) -> None:
         """Runs after each edit too, so the camera keeps up as you make the map longer."""
         left, top, width, height = self.map.get_used_rect()
-        across, down = self.map.tile_size
+        across, down = self.map.get_tile_size()
         self.camera.limit_left, self.camera.limit_right = left * across, (left + width) * across
         self.camera.limit_bottom = (top + height) * down
 
