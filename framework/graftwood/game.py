@@ -113,12 +113,12 @@ class Game:
             for action in early:
                 self._request(action)
             if record:
-                self._start_recording()
+                self._start_recording(name)
         except BaseException:
             self.close()
             raise
 
-    def _start_recording(self) -> None:
+    def _start_recording(self, scene: str) -> None:
         """TEMPORARY: the timeline is not written yet."""
 
     def close(self) -> None:
@@ -203,7 +203,7 @@ class Game:
 
     def refresh(self) -> None:
         """Read all files again, and apply what has changed."""
-        self._request(self._reloader.refresh, changes_state=False)
+        self._request(self._reloader.refresh, once=True)
 
     # Nodes
 
@@ -244,6 +244,8 @@ class Game:
         self.tree.deferred.append(Callback.of(target, *args))
 
     def play_sound(self, name: str, volume: float = 1.0, pitch: float = 1.0) -> None:
+        """Play a short sound, if there is a window. A missing file is a problem either way."""
+        self.assets.load(name, len)
         self.cues.append(Cue(name, volume, pitch))
 
     # Scenes
@@ -253,18 +255,18 @@ class Game:
         return self.scenes.instantiate(scene, fields)
 
     def change_scene(self, scene: str | Node) -> None:
-        """Free the current scene, and start this one."""
-        self._request(partial(self._show, self._made(scene)))
+        """Free the current scene, and start this one. Any change of scene ends a pause."""
+        self._request(partial(self._show, self._made(scene)), "change_scene", scene)
 
     def push_scene(self, scene: str | Node) -> None:
         """Start a scene, and keep the current one out of the tree until `pop_scene`."""
-        self._request(partial(self._show, self._made(scene), suspend=True))
+        self._request(partial(self._show, self._made(scene), suspend=True), "push_scene", scene)
 
     def pop_scene(self) -> None:
         """Free the current scene, and resume the one under it."""
         if not self.tree.suspended:
             raise GraftwoodError("no scene is suspended. pop_scene() follows a push_scene().")
-        self._request(self._resume)
+        self._request(self._resume, "pop_scene")
 
     def _resume(self) -> None:
         if self.tree.suspended:
@@ -279,8 +281,7 @@ class Game:
         name = scene_of(self.tree.scene)
         if name is None:
             raise GraftwoodError("this scene was not made from a file, so it cannot restart.")
-        self.paused = False
-        self._request(lambda: self._show(self.scenes.first_scene(name)))
+        self._request(lambda: self._show(self.scenes.first_scene(name)), "restart_scene")
 
     def save_scene(self, path: PathLike, node: Node | None = None) -> None:
         """Write a node and all below it, by default the whole scene, as a scene file."""
@@ -297,7 +298,7 @@ class Game:
             tree.suspended.append(tree.scene)
         elif tree.scene:
             tree.free(tree.scene)
-        tree.scene = root
+        tree.scene, self.paused = root, False
         tree.top.add_child(root)
         if is_new:
             self.hook.on_scene_ready(key=scene_of(root), scene=root)
@@ -314,11 +315,13 @@ class Game:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot, with today's mods and scenes."""
-        self._request(partial(self._restore, snapshot))
+        self._request(partial(self._restore, snapshot), once=True)
 
     def _restore(self, snapshot: Snapshot) -> None:
         in_flight, problems = restore(self.tree, self._chance, snapshot)
         self.tree.faults.forgive()
+        if self.timeline:
+            self.timeline._loaded(snapshot)
         self.scenes.follow_files()
         for routine in in_flight:
             routine.cancel()
@@ -327,7 +330,7 @@ class Game:
 
     def save(self, path: PathLike) -> None:
         """Write a saved game. If that fails, an earlier file is left whole."""
-        self._request(lambda: write_save(Path(path), self.snapshot()), changes_state=False)
+        self._request(lambda: write_save(Path(path), self.snapshot()), once=True)
 
     def load(self, path: PathLike) -> None:
         """Go on from a saved game. If it cannot be read, this raises and the game is unchanged."""
@@ -340,7 +343,7 @@ class Game:
                     replace(error.problem, file=error.problem.file or str(path))
                 ) from error
 
-        self._request(read)
+        self._request(read, once=True)
 
     @property
     def user_folder(self) -> Path:
@@ -365,16 +368,23 @@ class Game:
 
     # What must happen between frames
 
-    def _request(self, action: Callable[[], object], changes_state: bool = True) -> None:
+    def _request(self, action: Callable[[], object], *call: object, once: bool = False) -> None:
+        """`call` names the method behind `action`, and its arguments, for the recording.
+
+        With `once` it reaches outside the game, so a frame that is played again leaves it out.
+        """
+        if once and self.timeline and self.timeline._replaying:
+            return
         if self.tree.faults.running.busy:
             self._requests.append(action)
             return
         with self.tree.faults.running:
             action()
+        self._serve()
+        if call and self.timeline:
+            self.timeline._called(*call)
         self._reloader.settle()
         self._serve()
-        if changes_state:
-            self.checkpoint()
 
     def _serve(self) -> None:
         """Do what mods asked for during the frame. Nobody is left to raise to, so report."""

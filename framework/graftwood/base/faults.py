@@ -5,6 +5,7 @@ mod, reports one problem, and switches the callback off until a mod involved cha
 """
 
 import re
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,8 +18,8 @@ from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, nearest
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
 
-CAUGHT = (Exception, SystemExit, Hang)
-"""What mod code may raise without ending the game. Ctrl-C still ends it."""
+CAUGHT = BaseException
+"""What mod code may raise without ending the game. `explain` lets Ctrl-C go on and end it."""
 
 
 def _describe(error: BaseException) -> str:
@@ -34,12 +35,16 @@ def _describe(error: BaseException) -> str:
         text = ""
     text = re.sub(rf"{PREFIX}\d+_", "mods.", f"{type(error).__name__}: {text}".rstrip(": ."))
     names: list[str] = []
+    wanted = str(getattr(error, "name", ""))
     if isinstance(error, AttributeError):
         names = [name for name in dir(error.obj) if not name.startswith("_")]
     elif isinstance(error, NameError) and error.__traceback__:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
         names = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
-    close = nearest(getattr(error, "name", None) or "", names) if names else None
+    elif isinstance(error, ImportError) and (found := re.search("import name '(.+?)'", text)):
+        text, wanted = re.sub(r" \(.*\)$", "", text), found[1]
+        names = dir(sys.modules.get(error.name or ""))
+    close = nearest(wanted, names) if names else None
     if close:
         return f'{text}. Did you mean "{close}"?'
     return text if text.endswith("?") else f"{text}."
@@ -47,6 +52,8 @@ def _describe(error: BaseException) -> str:
 
 def explain(error: BaseException, mod: str | None = None) -> Problem:
     """Turn an exception into a problem at the deepest line of mod code that it passed."""
+    if isinstance(error, KeyboardInterrupt):
+        raise error
     frames = list(traceback.walk_tb(error.__traceback__))
     own = [(frame, line) for frame, line in frames if frame_owner(frame)]
     if isinstance(error, GraftwoodError) and error.problem.line:
@@ -71,6 +78,8 @@ class Fault:
     """Long names of the mod functions that it passed through, outermost first."""
     last_completed: int | None
     """The `Faults.swaps` count at which the callback last returned."""
+    cut_short: bool = False
+    """It ran out of time or stack, so how far it got will differ the next time."""
 
 
 class Faults:
@@ -130,7 +139,8 @@ class Faults:
         functions = (long_name(f.f_globals["__name__"], f.f_code.co_qualname) for f in frames)
         if last_completed is None:
             last_completed = self._completed_before.get(callback)
-        fault = Fault(problem, callback, tuple(dict.fromkeys(functions)), last_completed)
+        cut = isinstance(error, Hang | RecursionError | MemoryError)
+        fault = Fault(problem, callback, tuple(dict.fromkeys(functions)), last_completed, cut)
         mods = frozenset(filter(None, [owner, *map(frame_owner, frames)]))
         if not self.undo_edit(fault):
             where = re.split("[:/]", callback)[-1]

@@ -113,6 +113,10 @@ class TomlFile:
         text = self._lines[line - 1]
         if re.search("[\u201c\u201d\u2018\u2019]", text):
             advice = 'Use straight quotes: "like this".'
+        elif re.search("[\u00a0\u2000-\u200b\ufeff]", text):
+            advice = "The line holds an invisible character, as pasted text may. Type it again."
+        elif text.lstrip().startswith("```"):
+            advice = "Remove the ``` line that was pasted with the text."
         elif "\\" in text:
             advice = "Write paths with / and not \\."
         elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", text):

@@ -4,6 +4,7 @@ A mod's modules are named `_graftwood<generation>_<mod id>.<file>`, so the name 
 who owns them, also after a reload has retired them.
 """
 
+from functools import lru_cache
 from types import FrameType
 
 PREFIX = "_graftwood"
@@ -13,6 +14,7 @@ def package_name(mod: str, generation: int) -> str:
     return f"{PREFIX}{generation}_{mod}"
 
 
+@lru_cache(maxsize=4096)
 def split_module(module: str | None) -> tuple[str | None, str]:
     """The owning mod (None outside mods), and the dotted path within it."""
     if not module or not module.startswith(PREFIX):

@@ -7,6 +7,7 @@ import click
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.base.version import VERSION
+from graftwood.cli.common import say, short
 
 COMMANDS = ("run", "new", "check", "mods", "pack", "install", "uninstall", "completion")
 
@@ -25,11 +26,16 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except GraftwoodError as error:
-            click.echo(str(error), err=True)
+            say(short(error), err=True)
             ctx.exit(1)
 
 
-@click.group("graftwood", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "graftwood",
+    cls=_Commands,
+    epilog="Example: graftwood new game my_game",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(VERSION, prog_name="graftwood")
 def main() -> None:
     """Play a game whose mods reload as you edit them, and make, check and share those mods."""

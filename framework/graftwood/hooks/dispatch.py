@@ -117,6 +117,8 @@ class Hook:
                 try:
                     result = await result
                     self._note(link, self._faults.swaps)
+                except GeneratorExit:  # the routine is being cancelled
+                    raise
                 except CAUGHT as error:
                     result = self._caught(error, link, arguments)
             if self._take(link, result, results, arguments):

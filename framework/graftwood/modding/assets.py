@@ -41,6 +41,7 @@ def _decode_image(data: bytes, clear: str = "") -> "Image":
 
 @dataclass
 class _Loaded:
+    name: str
     parse: Callable[..., Any]
     value: Any = None
     read: dict[str, bytes | None] = field(default_factory=dict)
@@ -98,8 +99,8 @@ class Assets:
 
         If that fails, a problem is reported and the result is the last good one, or None.
         """
-        key = (name, name_of(parse), args)
-        loaded = self._loaded.get(key) or self._loaded.setdefault(key, _Loaded(parse))
+        key = (name.casefold(), name_of(parse), args)
+        loaded = self._loaded.get(key) or self._loaded.setdefault(key, _Loaded(name, parse))
         if not loaded.fresh or loaded.parse is not parse:
             loaded.parse = parse
             self._parse(key, loaded)
@@ -109,7 +110,7 @@ class Assets:
         return value
 
     def _parse(self, key: tuple[str, str, tuple[Hashable, ...]], loaded: _Loaded) -> None:
-        name, _, args = key
+        name, args = loaded.name, key[2]
         loaded.read, loaded.fresh, problems = {}, True, []
         self._parsing.append(loaded)
         try:
@@ -177,7 +178,7 @@ class Assets:
         for loaded in stale.values():
             loaded.fresh = False
         for key, loaded in stale.items():
-            if self.exists(key[0]) and owner_of(loaded.parse) is None:
-                self.load(key[0], loaded.parse, *key[2])
+            if self.exists(loaded.name) and owner_of(loaded.parse) is None:
+                self.load(loaded.name, loaded.parse, *key[2])
             else:
                 self._problems.find(("asset", key), [])

@@ -121,7 +121,7 @@ def _outside_need(manifest: Manifest) -> tuple[str, str, str] | None:
                     continue
             except metadata.PackageNotFoundError:
                 pass
-            missing.append(f'"{package.name}{package.specifier}"')
+            missing.append(f'"{str(package).partition(";")[0]}"')
     if missing:
         line = f"Run: python -m pip install {' '.join(missing)}"
         return f"needs {' and '.join(missing)} from pip", line, "python"

@@ -54,6 +54,8 @@ class Reloader:
         self.game, self.tree, self.disk = game, game.tree, disk
         self.running = Plan(specs=dict(specs))
         self.pending: tuple[str, ...] = ()
+        self.before_swap: list[Callable[[], None]] = []
+        """Told each time a change is ready to go in, while the old code still runs."""
         self.on_swap: list[Callable[[Swap], None]] = []
         self._planner = Planner(specs, settings)
         self._read: tuple[object, ...] = ()
@@ -128,6 +130,8 @@ class Reloader:
 
     def _may_swap(self, plan: Plan) -> bool:
         """Routines in the old code get some time to end, so that nothing happens twice."""
+        for listener in self.before_swap:
+            listener()
         touched = self._touched(plan)
         busy = [routine for routine in self.tree.routines if routine._uses(set(touched))]
         if busy and self._waited < PATIENCE_FRAMES:

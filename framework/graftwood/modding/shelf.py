@@ -16,6 +16,7 @@ from graftwood.modding.bundle import read_bundle
 from graftwood.modding.files import Files, FolderReader, is_litter, read_file
 from graftwood.modding.installed import installed_folders
 from graftwood.modding.manifest import MANIFEST_FILE, Manifest, is_mod_id, parse_manifest
+from graftwood.modding.spares import spares
 from graftwood.scenefile.library import SceneFile
 from graftwood.scenefile.patches import PATCH_FILE, Patch, parse_patch
 
@@ -124,6 +125,10 @@ def _edition(files: Files, earlier: Edition | None) -> Edition | Broken:
     return Edition(files, manifest, patch)
 
 
+def _manifests(offers: Iterable[Edition | Broken]) -> list[Manifest]:
+    return [offer.manifest for offer in offers if isinstance(offer, Edition)]
+
+
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "mods"
@@ -134,18 +139,17 @@ class Shelf:
     def offers(self) -> list[Edition | Broken]:
         """A mod in `mods/` hides an installed one of the same id."""
         local = [o for p, e in self._entries.items() if p not in self._installed for o in e.offers]
-        ids = (
-            {offer.manifest.id for offer in local if isinstance(offer, Edition)}
-            if self._installed
-            else ()
-        )
-        installed = [
-            offer
-            for path in self._installed
-            if path in self._entries
-            for offer in self._entries[path].offers
+        packs = [
+            _manifests(e.offers) for e in self._entries.values() if len(e.offers) > 1 and e.archive
         ]
-        return local + [o for o in installed if isinstance(o, Broken) or o.manifest.id not in ids]
+        if packs:
+            unused = spares(packs, _manifests(local))
+            local = [o for o in local if isinstance(o, Broken) or o.manifest not in unused]
+        ids = {manifest.id for manifest in _manifests(local)} if self._installed else ()
+        for path in self._installed:
+            offers = self._entries[path].offers if path in self._entries else []
+            local += [o for o in offers if isinstance(o, Broken) or o.manifest.id not in ids]
+        return local
 
     @property
     def elsewhere(self) -> dict[Path, Path]:

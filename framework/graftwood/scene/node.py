@@ -156,7 +156,7 @@ class Node(metaclass=NodeType):
     def _advance(self, dt: float) -> None:
         """Runs each frame, in tree order, after every `_process`."""
 
-    def _gui_input(self, event: "InputEvent") -> None:
+    def _early_input(self, event: "InputEvent") -> None:
         """Runs for each input event, last node first, before any `_input`."""
 
     # The tree

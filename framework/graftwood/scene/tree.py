@@ -284,7 +284,7 @@ class SceneTree:
                 del self.doomed[node]
 
     def _dispatch(self, event: InputEvent) -> None:
-        for method in ("_gui_input", "_input"):
+        for method in ("_early_input", "_input"):
             for node in reversed(self.plan.callers(method)[0]):
                 if node._inside and not event.accepted:
                     self._invoke(getattr(node, method), (event,), node)

@@ -81,7 +81,7 @@ class Key:
     def get(self, node: Node) -> Any:
         try:
             return getattr(self._holder(node), self._name, None)
-        except CAUGHT:
+        except Exception:
             return None
 
     def default(self) -> Any:
@@ -132,17 +132,27 @@ def spec_problems(catalog: Catalog, path: str, spec: Spec) -> dict[str, Problem]
                 values[key] = Key(catalog, cls, key).check(written)
         except GraftwoodError as error:
             problems[key] = key_problem(path, spec, key, error)
-    try:
-        if not problems:
-            cls._validate(values)
-    except CAUGHT as error:
-        problems[""] = spec.place("name").problem(
-            f'node "{spec.name or path}": {explain(error).message}'
+    if not problems and (message := _objection(cls, values)):
+        alone = [
+            k for k in values if not _objection(cls, {n: v for n, v in values.items() if n != k})
+        ]
+        place = spec.place(alone[-1] if alone else "name")
+        problem = place.problem(
+            f'node "{spec.name or path}": {message}', alone[-1] if alone else ""
         )
+        return dict.fromkeys(alone[-1:] or spec.values, problem)
     return problems
 
 
-def _wire_problem(catalog: Catalog, blueprint: Blueprint, wire: Wire) -> Problem | None:
+def _objection(cls: type[Node], values: dict[str, Any]) -> str | None:
+    try:
+        cls._validate(values)
+    except CAUGHT as error:
+        return explain(error).message
+    return None
+
+
+def wire_problem(catalog: Catalog, blueprint: Blueprint, wire: Wire) -> Problem | None:
     source, target = (
         catalog.find_node_type(blueprint.nodes[path].type) if path in blueprint.nodes else None
         for path in (wire.source, wire.target or ROOT)
@@ -175,5 +185,5 @@ def blueprint_problems(catalog: Catalog, blueprint: Blueprint) -> list[Problem]:
     found: list[Problem | None] = list(blueprint.problems)
     for path, spec in blueprint.nodes.items():
         found += spec_problems(catalog, path, spec).values()
-    found += [_wire_problem(catalog, blueprint, wire) for wire in blueprint.wires]
+    found += [wire_problem(catalog, blueprint, wire) for wire in blueprint.wires]
     return list(dict.fromkeys(filter(None, found)))

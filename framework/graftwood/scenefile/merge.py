@@ -15,7 +15,7 @@ from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.signals import BoundSignal
 from graftwood.scene.tree import SceneTree
-from graftwood.scenefile.keys import Key, key_problem, nearest_node, spec_problems
+from graftwood.scenefile.keys import Key, key_problem, nearest_node, spec_problems, wire_problem
 from graftwood.scenefile.values import Reader
 from graftwood.state.migration import Migration
 from graftwood.state.schema import Schema
@@ -94,12 +94,16 @@ class Merge:
                 mistakes = spec_problems(self.catalog, path, spec).keys()
                 if mistakes - spec_problems(self.catalog, path, was).keys():
                     kept[path] = was
-        if not kept:
+        added = [wire for wire in new.wires if wire not in old.wires] if old.wires else []
+        wrong = [wire for wire in added if wire_problem(self.catalog, new, wire)]
+        if not kept and not wrong:
             return new
-        wires = [w for w in old.wires if {w.source, w.target} & (kept.keys() - new.nodes.keys())]
+        away = kept.keys() - new.nodes.keys()
+        wires = [wire for wire in new.wires if wire not in wrong]
+        wires += [w for w in old.wires if w not in wires and (wrong or {w.source, w.target} & away)]
         order = sorted(new.nodes | kept, key=lambda path: path != ROOT and path.count("/") + 1)
         nodes = {path: kept.get(path) or new.nodes[path] for path in order}
-        return Blueprint(nodes, new.wires + [wire for wire in wires if wire not in new.wires])
+        return Blueprint(nodes, wires)
 
     def _live(self, path: str) -> Node | None:
         node = self.host if path == ROOT else self.link.nodes.get(path)
@@ -174,9 +178,12 @@ class Merge:
             node._reschedule()
         for key in was.values.keys() - spec.values.keys() - set(waiting):
             self._drop(node, path, key, was.values[key])
+        refused = (
+            spec_problems(self.catalog, path, spec) if overrides(type(node), "_validate") else {}
+        )
         for key, written in spec.values.items():
             due = key in waiting or key not in was.values or not same(was.values[key], written)
-            if due and not self._set(node, path, spec, key):
+            if due and (key in refused or not self._set(node, path, spec, key)):
                 link.unapplied.setdefault(path, []).append(key)
 
     def _retype(self, node: Node, spec: Spec) -> None:

@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args, get_origin
 import numpy as np
 
 from graftwood.base.faults import CAUGHT, explain
-from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.scene.fields import annotation_text, fresh
 from graftwood.scene.node import Node
 from graftwood.state.catalog import Catalog
@@ -85,6 +85,8 @@ class Reader:
         if kind is Literal:
             if fits(written, annotation):
                 return written
+            if close := nearest(str(written), [arg for arg in args if isinstance(arg, str)]):
+                raise GraftwoodError(f'it cannot be {written!r:.60}. Did you mean "{close}"?')
         elif not isinstance(kind, type) or kind in (Any, object):
             if isinstance(written, list | dict):
                 return self._read(written, type(written))

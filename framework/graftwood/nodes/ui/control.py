@@ -15,6 +15,7 @@ from graftwood.nodes.sprite import Box
 from graftwood.nodes.ui.anchors import Anchor, Sides, along, shares, shrunk, sides
 from graftwood.nodes.ui.navigation import check_direction
 from graftwood.nodes.ui.router import Router
+from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import transient, watched
 from graftwood.scene.input import InputEvent
 from graftwood.scene.node import Node
@@ -88,7 +89,7 @@ class Control(Node2D):
     mouse_entered = Signal()
     mouse_exited = Signal()
     gui_input = Signal()
-    """Emitted with each mouse event over it, and with each other event while it has the focus."""
+    """Emitted with each event that `_gui_input` gets."""
 
     @property
     def size(self) -> Vector2:
@@ -129,12 +130,23 @@ class Control(Node2D):
     def is_hovered(self) -> bool:
         return self._hovered
 
+    def _gui_input(self, event: InputEvent) -> None:
+        """Runs for each mouse event over it, and each other event while it has the focus.
+
+        Call `event.accept()` to keep the event from the control's own behaviour and the world.
+        """
+
     # Input, for the router and the engine's own controls
+
+    def _offer(self, event: InputEvent) -> None:
+        self.gui_input.emit(event)
+        if type(self)._gui_input is not Control._gui_input:
+            self.game.call(Callback(self, "_gui_input"), event)
 
     def _router(self) -> Router:
         return self.game.tree.service(Router)
 
-    def _gui_input(self, event: InputEvent) -> None:
+    def _early_input(self, event: InputEvent) -> None:
         self._router().route(event)
 
     def _advance(self, dt: float) -> None:
