@@ -7,6 +7,7 @@ from graftwood import (
     Camera2D,
     CanvasLayer,
     ColorRect,
+    Control,
     GraftwoodError,
     GridContainer,
     Panel,
@@ -175,3 +176,23 @@ def test_a_turned_and_scaled_button_is_picked_where_it_is_drawn(ui):
 def test_a_shortcut_that_is_no_action_is_reported(ui):
     with pytest.raises(GraftwoodError, match='Did you mean "cancel"'):
         ui.add(Button(shortcut="cancle"))
+
+
+class Slider(Control):
+    mouse_filter = "stop"
+    value: float = 0
+
+    def _gui_input(self, event):
+        if self.game.input.is_pressed("click"):
+            self.value = self.from_screen(event.position).x
+
+
+def test_a_control_of_your_own_gets_only_its_own_events_and_its_drags(ui):
+    slider = ui.add(Slider(x=10, width=50, height=10))
+    ui.click((100, 50))
+    assert slider.value == 0
+    ui.point((20, 5))
+    ui.feed("mouse:left")
+    assert slider.value == 10
+    ui.point((90, 60))
+    assert slider.value == 80

@@ -82,6 +82,7 @@ def test_a_slip_is_reported_in_its_scene_and_the_menu_plays_on(files, start, wri
     scene = f'{SCENE}[[node]]\nname = "Extra"\n{kind}\n'
     write("scenes/main.toml", scene)
     game = start()
+    game.get_node("a").grab_focus()
     write("scenes/main.toml", scene + value)
     game.refresh()
     game.step()

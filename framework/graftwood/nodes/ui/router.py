@@ -205,7 +205,7 @@ class Router:
         for control in holders:
             control._held = tuple(name for name in control._held if name != event.control)
             if control.can_process():
-                control.gui_input.emit(event)
+                control._offer(event)
             control._held_changed(event)
         return bool(holders)
 
@@ -218,7 +218,7 @@ class Router:
         dragged = [c for c in self._controls if c._held and event.is_motion and c not in under]
         for control in (*dragged, *under):
             if control.can_process() and not event.accepted:
-                control.gui_input.emit(event)
+                control._offer(event)
         stopper = under[-1] if under and under[-1].mouse_filter == "stop" else self._modal()
         if stopper is None or event.accepted:
             return
@@ -229,7 +229,7 @@ class Router:
 
     def _key(self, event: InputEvent) -> None:
         if owner := self.focus_owner():
-            owner.gui_input.emit(event)
+            owner._offer(event)
         if event.accepted or not event.pressed:
             return
         owner = self.focus_owner()

@@ -117,5 +117,4 @@ class Level(Node2D):
         self.game.change_scene(self.next_level)
 
     def to_title(self) -> None:
-        self.game.paused = False
         self.game.change_scene("main")
