@@ -77,10 +77,13 @@ def test_edits_restyle_and_move_a_live_menu_which_keeps_its_focus(files, start, 
         ('type = "Circle2D"\noutline = "nope"', "is not a colour"),
     ],
 )
-def test_a_slip_is_reported_in_its_scene_and_the_menu_plays_on(files, start, write, slip, message):
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_slip_is_reported_in_its_scene_and_the_menu_plays_on(
+    files, start, write, slip, message, is_new
+):
     kind, value = slip.splitlines()
     scene = f'{SCENE}[[node]]\nname = "Extra"\n{kind}\n'
-    write("scenes/main.toml", scene)
+    write("scenes/main.toml", SCENE if is_new else scene)
     game = start()
     game.get_node("a").grab_focus()
     write("scenes/main.toml", scene + value)
