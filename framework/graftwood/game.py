@@ -119,7 +119,10 @@ class Game:
             raise
 
     def _start_recording(self, scene: str) -> None:
-        """TEMPORARY: the timeline is not written yet."""
+        if self.config.rewind_megabytes:
+            from graftwood.timeline import Timeline
+
+            self.timeline = Timeline(self, scene)
 
     def close(self) -> None:
         """Stop watching, and let go of the mods' modules."""
@@ -145,7 +148,10 @@ class Game:
             self.poll()
         for _ in range(frames):
             self.poll()
-            self._simulate()
+            if self.timeline:
+                self.timeline.step()
+            else:
+                self._simulate()
             self._reloader.frame_passed()
             self._reloader.settle()
             self._serve()
@@ -361,10 +367,17 @@ class Game:
 
     def checkpoint(self) -> None:
         """Tell the recording that a program has just changed the state from outside."""
+        if self.timeline:
+            self.timeline.checkpoint()
 
     def rewind(self, frames: int) -> None:
         """Go back that many frames, or to the keyframe before if other code played them."""
-        raise GraftwoodError("rewind needs a recording. Start the game with record=True.")
+        if self.timeline is None:
+            raise GraftwoodError(
+                "rewind needs a recording. Start the game with record=True, and with "
+                "rewind_megabytes above 0."
+            )
+        self.timeline.rewind(frames)
 
     # What must happen between frames
 

@@ -14,7 +14,9 @@ from graftwood.base.problems import GraftwoodError, log
 from graftwood.cli.common import game_to_play, say
 from graftwood.game import Game
 from graftwood.scenefile.scenes import scene_of
+from graftwood.timeline.recording import recording_to
 from graftwood.view import display
+from graftwood.view.inspector import Launcher
 from graftwood.view.loop import Loop
 
 if TYPE_CHECKING:
@@ -39,6 +41,12 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save a picture of the last frame.",
 )
+@click.option(
+    "--record",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a recording on the way out, for `graftwood replay`.",
+)
 @click.option("--strict", is_flag=True, help="Stop at the first problem, with status 1.")
 def command(
     folder: Path | None,
@@ -48,11 +56,12 @@ def command(
     headless: bool,
     fast: bool,
     screenshot: Path | None,
+    record: Path | None,
     strict: bool,
 ) -> None:
     """Play GAME, by default the current folder. Edits to its files show at once.
 
-    F5 saves, F9 loads, F6 restarts the scene, and F11 fills the screen.
+    F1 inspects and rewinds, F5 saves, F9 loads, F6 restarts the scene, and F11 fills the screen.
     """
     folder = game_to_play(folder)
     with ExitStack() as stack:
@@ -62,10 +71,14 @@ def command(
         )
         if scene and game.scenes.library.find(scene) is None:
             sys.exit(1)  # the game has said which scenes there are
+        if record:
+            stack.enter_context(recording_to(game, record))
         window = None if headless else open_window(game, vsync=not fast)
+        loop = Loop(game, window, fast=fast)
         if window:
             stack.callback(window.close)
-        Loop(game, window, fast=fast).run(frames)
+            Launcher(window, loop)
+        loop.run(frames)
         if screenshot:
             save_screenshot(game, window, screenshot)
         if game.problems and not _has_scene(game):

@@ -1,0 +1,93 @@
+"""All that reaches a game from outside, as data. With a keyframe, these give every later frame."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from graftwood.scene.vector import Vector2
+from graftwood.scenefile.keys import Key, nearest_node
+from graftwood.timeline.moments import Moment, Packed
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+START = "start"
+CALLS = {START: 1, "change_scene": 1, "push_scene": 1, "pop_scene": 0, "restart_scene": 0}
+"""What a `Call` may name, and how many scene names each takes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    control: str
+    strength: float
+    position: Vector2 | None
+
+    def apply(self, game: "Game") -> None:
+        game.input.feed(self.control, self.strength, self.position)
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One value set in the inspector. `key` and `written` are as a scene file has them.
+
+    The node goes by its path, because other code may number the nodes otherwise.
+    """
+
+    path: str
+    key: str
+    written: Any
+
+    def apply(self, game: "Game") -> None:
+        node = game.tree.top.get_node(self.path)
+        key = Key(game.tree.catalog, type(node), self.key)
+        with game.tree.faults.running:
+            key.set(node, key.read(self.written, nearest_node(node)))
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A change of scene. It is kept by name, as the new scene may start a routine at once."""
+
+    method: str
+    args: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if CALLS.get(self.method) != len(self.args):
+            raise ValueError(f"{self.method!r:.40} is no change of scene")
+
+    def apply(self, game: "Game") -> None:
+        with game.tree.faults.running:
+            if self.method == START:
+                game._show(game.scenes.first_scene(*self.args))
+            else:
+                getattr(game, self.method)(*self.args)
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    """A saved game as it was read, since its file may have been written over by now."""
+
+    packed: Packed
+
+    def apply(self, game: "Game") -> None:
+        game.tree.faults.off = {}  # so that the load closes no problem a second time
+        with game.tree.faults.running:
+            game._restore(self.packed.unpack())
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """The state after a change that cannot be played again: a program's, or a hang's."""
+
+    moment: Moment
+    cut_short: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """What a recording file says the state was here: its hash, and how its outline had changed."""
+
+    hash: str
+    changes: dict[str, dict[str, Any] | None]
+
+
+Event = Feed | Edit | Call | Load | Write | Check

@@ -1,0 +1,115 @@
+"""A game between two frames, packed to be kept: its snapshot, and what no snapshot holds."""
+
+import json
+import marshal
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import zstandard
+
+from graftwood.base.limits import MEGABYTE
+from graftwood.scene.clock import FPS
+from graftwood.scene.input import Input, InputEvent
+from graftwood.scene.vector import Vector2
+from graftwood.state.restore import restore
+from graftwood.state.saves import to_json
+from graftwood.state.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+Code = dict[str, int]
+"""Tells one version of a game's files from another, by mod. It holds within one process."""
+
+Off = dict[tuple[str, int], frozenset[str]]
+InputState = dict[str, Any]
+
+_COMPRESSED_BELOW = 2 * MEGABYTE
+"""What is larger is mostly columns of floats, which take long to compress and gain little."""
+
+_NODES_A_FRAME, _BYTES_A_FRAME = 10, 8_000
+"""How much of a keyframe each frame of play pays for."""
+
+_LONGEST_SPACING = 30 * FPS
+
+
+def code_of(game: "Game") -> Code:
+    """By content, so that an edit which is undone or rolled back is the earlier code again."""
+    reloader = game._reloader
+    code = {name: hash((*e.files.items(),)) for name, e in reloader.running.editions.items()}
+    return code | {"": hash((game.config.source, *game.scenes.library.files.values()))}
+
+
+class Packed:
+    """A snapshot as bytes, which can be counted and give the garbage collector nothing to walk.
+
+    The bytes never leave this process. A recording file holds JSON.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._blueprints = snapshot["blueprints"]  # all snapshots of a scene share these
+        rest = snapshot | {"blueprints": None}
+        try:
+            data = marshal.dumps(rest)
+        except ValueError:  # a subclass of str, such as an enum member for a group's name
+            data = marshal.dumps(json.loads(to_json(rest)))
+        self._compressed = len(data) < _COMPRESSED_BELOW
+        self._data = zstandard.compress(data, 1) if self._compressed else data
+        self._data = bytes(memoryview(self._data))  # zstandard leaves room for the worst case
+        self.size = len(self._data)
+        self.has_routines = bool(snapshot["routines"])
+        cost = max(len(snapshot["nodes"]) // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
+        self.spacing = min(max(cost, FPS), _LONGEST_SPACING)
+        """Frames until another is worth taking. It follows from size, not from a clock, so
+        that keyframes fall on the same frames in every run."""
+
+    def unpack(self) -> Snapshot:
+        data = zstandard.decompress(self._data) if self._compressed else self._data
+        snapshot: Snapshot = marshal.loads(data)
+        return snapshot | {"blueprints": self._blueprints}
+
+
+@dataclass(frozen=True)
+class Moment:
+    packed: Packed
+    input: InputState
+    off: Off
+    """The callbacks that faults had switched off."""
+    code: Code
+
+    def put_back(self, game: "Game", today: Code) -> None:
+        """If the state cannot be moved to today's types, this raises and changes nothing."""
+        with game.tree.faults.running:
+            in_flight, _ = restore(game.tree, game._chance, self.packed.unpack())
+            game._requests.clear()  # from `finally` blocks of the routines that were ended
+            self.put_back_extras(game, today)
+            game.scenes.follow_files()
+            for routine in in_flight:
+                routine.cancel()
+
+    def put_back_extras(self, game: "Game", today: Code) -> None:
+        game.tree.faults.off = {
+            key: mods
+            for key, mods in self.off.items()
+            if all(self.code.get(mod) == today.get(mod) for mod in mods)
+        }
+        game.tree.changed()
+        set_input(game.input, self.input)
+
+
+def input_of(source: Input) -> InputState:
+    state = source._state()
+    queue = [
+        [e.control, e.strength, [*e.position], [*e.pressed_actions], [*e.released_actions]]
+        for e in state["queue"]
+    ]
+    return {"held": state["held"], "queue": queue, "mouse": [*state["mouse"]]}
+
+
+def set_input(target: Input, state: InputState) -> None:
+    queue = [
+        InputEvent(control, strength, Vector2(*position), tuple(pressed), tuple(released))
+        for control, strength, position, pressed, released in state["queue"]
+    ]
+    mouse = Vector2(*state["mouse"])
+    target._set_state({"held": dict(state["held"]), "queue": queue, "mouse": mouse})

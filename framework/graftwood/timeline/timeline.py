@@ -1,0 +1,219 @@
+"""Move through the past: restore the keyframe before a frame, and play the inputs since.
+
+A frame is *familiar* if today's code has played it before. Its faults have been reported and
+its keyframes taken. Any other frame is played as if for the first time, and recorded anew.
+"""
+
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.timeline.events import Check, Event, Feed, Write
+from graftwood.timeline.history import History, Keyframe, Position
+from graftwood.timeline.mending import mend
+from graftwood.timeline.recorder import Recorder
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+_SHORT_FUSE = 0.1
+"""Seconds that a known hang gets, where its frame has to be played again."""
+
+
+class _Unreachable(Exception):
+    """What a program did here, in the middle of a routine, cannot be done again."""
+
+
+class Timeline(Recorder):
+    def __init__(self, game: "Game", scene: str | None = None) -> None:
+        self.on_check: Callable[[Check], None] = lambda check: None
+        self.on_restore: list[Callable[[], None]] = []
+        self._wanted = 0
+        """Frames that a mod has asked to rewind."""
+        super().__init__(game, scene)
+
+    def step(self) -> None:
+        """Play a frame with live input."""
+        self.cut()
+        self._catch_up()
+        self._play_frame()
+        self._catch_up()
+        if self._wanted:
+            frames, self._wanted = self._wanted, 0
+            try:
+                self.rewind(frames)
+            except GraftwoodError as error:
+                self.game.tree.problems.add(error.problem)
+
+    def advance(self) -> None:
+        """Play a frame with the inputs that it had."""
+        self._catch_up()
+        with self._playing_again():
+            self._play_to(self.history.position_of(self.tick + 1), exactly=False)
+
+    def rewind(self, frames: int) -> None:
+        """Go back, and drop what came after."""
+        try:
+            frames = operator.index(frames)
+        except TypeError:
+            frames = -1
+        if frames < 0:
+            raise GraftwoodError("rewind() takes a whole number of frames, 0 or more; 60 a second.")
+        game = self.game
+        if self._replaying or not frames:
+            return
+        if game.tree.faults.running.busy:
+            self._wanted += frames
+            return
+        had = dict(game.tree.known)
+        self.seek(self.tick - frames)
+        self.cut()
+        known = game.tree.known
+        again = {n: node for n, node in had.items() if known.get(n, node) is not node}
+        if again and not game.tree.routines:  # made since the keyframe: a program may hold them
+            moment = self._moment()
+            known.update({n: node for n, node in again.items() if type(node) is type(known[n])})
+            with self._playing_again(), self._played_before(True), self._silent():
+                moment.put_back(game, self.code)
+
+    def seek(self, tick: int) -> None:
+        """Go to a tick, or as near as is kept. What came later stays, until something new does."""
+        self._catch_up()
+        self.go(self.history.position_of(max(self.history.start, min(tick, self.history.end))))
+
+    def go(self, target: Position) -> None:
+        self._catch_up()
+        if target == self.position:
+            return
+        if not self.history.keyframes:
+            raise GraftwoodError(
+                "there is nothing to go back to: a routine has been running for longer than the "
+                "recording reaches. Use node.after(...) for what goes on and on."
+            )
+        keyframe = self.history.before(target) or self.history.keyframes[0]
+        if keyframe.code != self.code and target.tick <= self._known:
+            target = keyframe.position
+        elif keyframe.until and target.tick <= self._known:
+            target = min(target, keyframe.until)
+        with self._playing_again(), self._silent():
+            if keyframe is not self._base or target < (self.tick, self._done):
+                self._restore(keyframe)
+            try:
+                self._play_to(target, exactly=True)
+            except _Unreachable:
+                assert self._base
+                stuck = self._base.until = Position(self.tick, self._done)
+                self._restore(self._base)
+                self._play_to(stuck, exactly=False)
+
+    def open(self, history: History) -> None:
+        """Stand at the start of a past that was played elsewhere."""
+        self.history, self._known, self._base = history, history.start, None
+        with self._playing_again(), self._silent():
+            self._restore(history.keyframes[0], familiar=False)
+            self._play_to(history.position_of(self.tick), exactly=False)
+
+    def _restore(self, keyframe: Keyframe, familiar: bool = True) -> None:
+        with self._played_before(familiar and keyframe.code == self.code):
+            keyframe.moment.put_back(self.game, self.code)
+        self.tick, self._done = self.idle = keyframe.position
+        self._base, self._due, self._before_input = keyframe, False, None
+        for listener in self.on_restore:
+            listener()
+
+    def _play_to(self, target: Position, exactly: bool) -> None:
+        events = self.history.events
+        while True:
+            waiting = len(events.get(self.tick, ()))
+            if self.tick == target.tick:
+                waiting = min(waiting, target.done)
+            if self._done >= waiting and self.tick >= target.tick:
+                return
+            is_event = self._done < waiting
+            tick, done = (self.tick, self._done + 1) if is_event else (self.tick + 1, 0)
+            familiar = self._is_familiar(Position(tick, done))
+            if not familiar:
+                self._branch()
+                is_event = self._done < min(waiting, len(events.get(self.tick, ())))
+            with self._played_before(familiar):
+                if is_event:
+                    self._apply(events[self.tick][self._done], exactly and familiar)
+                elif self.tick < target.tick:
+                    self._play_again()
+            if familiar and self._base and self._base.until is None:
+                self._base = self.history.before(Position(self.tick, self._done))
+                self._due = False
+            self._catch_up()
+
+    def _is_familiar(self, position: Position) -> bool:
+        base = self._base
+        if base is None or position.tick > self._known or base.code != self.code:
+            return False
+        return base.until is None or position <= base.until
+
+    def _play_again(self) -> None:
+        first = next(iter(self.history.events.get(self.tick + 1, ())), None)
+        if not (isinstance(first, Write) and first.cut_short):
+            self._play_frame()
+            return
+        watch = self.game.tree.faults.running
+        seconds = watch.seconds
+        if self._familiar:
+            watch.seconds = min(seconds, _SHORT_FUSE)
+        try:
+            self._play_frame(simulate=not self._familiar or first.moment.packed.has_routines)
+        finally:
+            watch.seconds = seconds
+        self._cut_short = False  # what it left is on record already
+
+    def _apply(self, event: Event, exactly: bool) -> None:
+        game = self.game
+        if isinstance(event, Write):
+            moment = event.moment
+            if not moment.packed.has_routines:
+                moment.put_back(game, self.code)
+            elif mend(game, moment.packed.unpack()):
+                moment.put_back_extras(game, self.code)
+            elif exactly:
+                raise _Unreachable
+            else:
+                self._branch()
+                moment.put_back(game, self.code)
+        self._pass(event)
+        if isinstance(event, Check):
+            self.on_check(event)
+        elif not isinstance(event, Write):
+            with suppress(GraftwoodError):  # other code may have no such node or scene by now
+                event.apply(game)
+        if not isinstance(event, Feed | Check):
+            game._serve()
+
+    @contextmanager
+    def _playing_again(self) -> Iterator[None]:
+        """Mods' requests to save, load, rewind or quit are left out."""
+        was, quitting, self._replaying = self._replaying, self.game.quitting, True
+        try:
+            yield
+        finally:
+            self._replaying, self.game.quitting = was, quitting
+
+    @contextmanager
+    def _played_before(self, familiar: bool) -> Iterator[None]:
+        """A familiar fault switches its callback off again, and does nothing else."""
+        faults = self.game.tree.faults
+        was = self._familiar, faults.undo_edit, faults.problems.strict
+        if familiar:
+            self._familiar, faults.undo_edit, faults.problems.strict = True, lambda _: True, False
+        try:
+            yield
+        finally:
+            self._familiar, faults.undo_edit, faults.problems.strict = was
+
+    @contextmanager
+    def _silent(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self.game.cues.clear()

@@ -1,0 +1,143 @@
+"""Pause, step, speed and loop: what a person does with the timeline. It needs no window."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.modding.reloader import Swap
+from graftwood.timeline.history import Position
+from graftwood.timeline.timeline import Timeline
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+
+class Span(NamedTuple):
+    start: Position
+    end: int
+
+
+def timeline_of(game: "Game") -> Timeline:
+    """A game that keeps no past starts to."""
+    if game.timeline is None:
+        game.timeline = Timeline(game)
+    return game.timeline
+
+
+class Transport:
+    """Call `tick` sixty times a second, in place of `game.step`.
+
+    In the past it plays the recorded inputs, and where they end the game is live again.
+    """
+
+    def __init__(self, game: "Game") -> None:
+        self.game, self.timeline = game, timeline_of(game)
+        self.paused = False
+        self.speed = 1.0
+        self.span: Span | None = None
+        """What is played over and over, and from its start after each save."""
+        self.before_live_frame: Callable[[], None] = lambda: None
+        """The last chance to feed input."""
+        self._action: Span | None = None
+        """From the start of an action to where it was paused. Each save plays it once."""
+        self._owed = 0.0
+        self._to_replay = False
+        game._reloader.before_swap.append(self._before_swap)
+        game._reloader.on_swap.append(self._swapped)
+
+    @property
+    def in_past(self) -> bool:
+        return self.timeline.tick < self.timeline.history.end
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the player's input is wanted."""
+        return not (self.paused or self.in_past or self.span)
+
+    def tick(self) -> None:
+        self.game.poll()
+        self._owed = 0.0 if self.paused else self._owed + self.speed
+        while self._owed >= 1 and not (self.paused or self.game.quitting):
+            self._owed -= 1
+            self._frame()
+            if self._action and self.timeline.tick >= self._action.end:
+                self.paused = True
+
+    def pause(self) -> None:
+        self.paused = True
+
+    def play(self) -> None:
+        self.paused, self._action = False, None
+
+    def step(self) -> None:
+        """Play one frame, and pause."""
+        self.paused, self._action = True, None
+        self._frame()
+
+    def seek(self, tick: int) -> None:
+        """Pause at a tick. Leaving the loop's span ends the loop."""
+        self.paused, self._action = True, None
+        if self.span and not self.span.start.tick <= tick <= self.span.end:
+            self.span = None
+        self.timeline.seek(tick)
+
+    def loop(self, start: int, end: int) -> None:
+        """Play a span over and over. One that starts inside an action takes in all of it."""
+        self.seek(min(start, end))
+        span = self._span_to(min(max(start, end), self.timeline.history.end))
+        self.span = span if span.end > span.start.tick else None
+        self.paused = self.span is None
+
+    def stop_repeating(self) -> None:
+        self.span = self._action = None
+
+    def take_over(self) -> None:
+        """Play on from here with live input. What came later is dropped."""
+        self.timeline.cut()
+        self.span, self.paused, self._action = None, False, None
+
+    def _frame(self) -> None:
+        if (span := self.span) and self.timeline.tick >= span.end:
+            self._guarded(lambda: self.timeline.go(span.start))
+        elif self.in_past:
+            self.timeline.advance()
+            self.game.poll()
+        else:
+            self.before_live_frame()
+            self.game.step()
+
+    def _span_to(self, end: int) -> Span:
+        """From here, or from before the action that is under way. It goes there."""
+        if self.game.tree.routines:
+            self.timeline.go(self.timeline.idle)
+        self.timeline.keep()
+        return Span(self.timeline.position, end)
+
+    def _before_swap(self) -> None:
+        if not self.timeline._in_frame:
+            self._guarded(self._go_to_start)
+
+    def _go_to_start(self) -> None:
+        """Go to the start of what the new code is to play, while the old can still get there."""
+        timeline, end = self.timeline, self.timeline.history.end
+        if span := self.span or self._action:
+            timeline.go(span.start)
+        elif self.in_past:
+            self.span = self._span_to(end)
+        elif self.paused and self.game.tree.routines and timeline.history.keyframes:
+            self._action = self._span_to(end)
+        else:
+            return
+        self._to_replay = True
+
+    def _swapped(self, swap: Swap) -> None:
+        if self._to_replay:
+            self.paused = self._to_replay = False
+
+    def _guarded(self, move: Callable[[], object]) -> None:
+        """Nobody is there to raise to, so report, and stop."""
+        try:
+            move()
+        except GraftwoodError as error:
+            self.span, self.paused, self._action = None, True, None
+            self.game.tree.problems.add(error.problem)

@@ -1,0 +1,209 @@
+"""Watch a game without changing it: its hook calls, its time by mod, and what a node waits for."""
+
+import inspect
+import reprlib
+import sys
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import FrameType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.files import decode_text
+from graftwood.base.ownership import frame_owner
+from graftwood.base.problems import GraftwoodError
+from graftwood.hooks.markers import Impl
+from graftwood.scene.clock import FPS
+from graftwood.scene.node import Node
+from graftwood.scene.routines import Routine
+from graftwood.timeline import Timeline
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+_CALLS_KEPT = 40
+_SAMPLE_EVERY = 20
+_SHORT = reprlib.Repr()
+_SHORT.maxother = _SHORT.maxstring = 60
+
+
+def brief(value: object) -> str:
+    if isinstance(value, Node):
+        return value._name + (" (freed)" if value._freed else "")
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, tuple) and 0 < len(value) <= 4 and {*map(type, value)} <= {int, float}:
+        return f"({', '.join(f'{part:.4g}' for part in value)})"
+    return "none" if value is None else value if isinstance(value, str) else _SHORT.repr(value)
+
+
+def source_line(game: "Game", file: str | None, line: int | None) -> str:
+    """From the mod's own bytes where it can, so that a zip has its lines too."""
+    if not file or not line:
+        return ""
+    try:
+        try:
+            data = Path(file).read_bytes()
+        except OSError:
+            held = (mod._edition.files for mod in game.mods.values())
+            data = next((f[path] for f in held for path in f if f.locate(path) == file), b"")
+        return "".join(decode_text(data, file).split("\n")[line - 1 : line]).strip()
+    except GraftwoodError:
+        return ""
+
+
+def short_path(game: "Game", file: str) -> str:
+    path = Path(file)
+    return path.relative_to(game.folder).as_posix() if path.is_relative_to(game.folder) else file
+
+
+@dataclass
+class HookCall:
+    """One call, or the same call on many frames."""
+
+    hook: str
+    mod: str
+    answer: str
+    tick: int
+    count: int = 1
+
+
+class HookLog:
+    """The latest hook calls that each node was an argument of."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline, self._game = timeline, timeline.game
+        self._calls: defaultdict[int, deque[HookCall]] = defaultdict(
+            lambda: deque(maxlen=_CALLS_KEPT)
+        )
+        timeline.on_restore.append(self._calls.clear)
+
+    def of(self, node: Node) -> list[HookCall]:
+        return sorted(self._calls.get(node._id, ()), key=lambda call: -call.tick)
+
+    def listen(self, listening: bool) -> None:
+        self._game.hook._observer = self._observe if listening else None
+        self._calls.clear()
+
+    def _observe(self, hook: str, impl: Impl, arguments: dict[str, Any], result: object) -> None:
+        timeline = self._timeline
+        if not timeline._in_frame:  # drawing, or the inspector's own questions
+            return
+        running = inspect.iscoroutine(result) or inspect.isgenerator(result)
+        answer = "" if result is None or running else brief(result)
+        for node in {value for value in arguments.values() if isinstance(value, Node)}:
+            calls = self._calls[node._id]
+            for call in reversed(calls):
+                if call.hook == hook and call.mod == impl.mod and call.tick >= timeline.tick - 1:
+                    call.answer, call.tick, call.count = answer, timeline.tick, call.count + 1
+                    break
+            else:
+                if len(calls) == _CALLS_KEPT:
+                    calls.remove(min(calls, key=lambda call: call.tick))
+                calls.append(HookCall(hook, impl.mod, answer, timeline.tick))
+        if len(self._calls) > 2 * len(self._game.tree.known):
+            for number in self._calls.keys() - self._game.tree.known.keys():
+                del self._calls[number]
+
+
+class ModClock:
+    """Milliseconds of a frame by mod, with all that its code calls, until another mod is called.
+
+    Following every call slows a frame down. So one in twenty is followed, to find each mod's
+    share, and the others give the time that is shared out.
+    """
+
+    def __init__(self) -> None:
+        self.frame_ms = 0.0
+        self._spent: dict[str | None, float] = {}
+        self._count = 0
+
+    def ms(self, mod: str | None) -> float:
+        """None is Graftwood itself."""
+        return self.frame_ms * self._spent.get(mod, 0.0) / (sum(self._spent.values()) or 1.0)
+
+    def run(self, play: Callable[[], int]) -> None:
+        """`play` returns how many frames it played."""
+        if self._count % _SAMPLE_EVERY == 1 and sys.getprofile() is None:
+            self._count += self._follow(play) > 0
+            return
+        started = time.perf_counter()
+        if (frames := play()) > 0:
+            self._count += 1
+            ms = (time.perf_counter() - started) * 1e3 / frames
+            self.frame_ms += (ms - self.frame_ms) * max(0.03, 1 / self._count)
+
+    def _follow(self, play: Callable[[], int]) -> int:
+        spent: defaultdict[str | None, float] = defaultdict(float)
+        stack: list[str | None] = [None]
+        clock = time.perf_counter
+        last = clock()
+
+        def follow(frame: FrameType, event: str, argument: object) -> None:
+            nonlocal last
+            spent[stack[-1]] += clock() - last
+            if event == "call":
+                stack.append(frame_owner(frame) or stack[-1])
+            elif event == "return" and len(stack) > 1:
+                stack.pop()
+            last = clock()
+
+        sys.setprofile(follow)
+        try:
+            frames = play()
+        finally:
+            sys.setprofile(None)
+        if frames > 0:
+            older = {mod: seconds * 0.8 for mod, seconds in self._spent.items()}
+            self._spent = older | {mod: older.get(mod, 0.0) + s for mod, s in spent.items()}
+        return frames
+
+
+class Waiting(NamedTuple):
+    """A pending step, or a routine with the place and the line that it waits on."""
+
+    what: str
+    place: str = ""
+    source: str = ""
+
+
+def waits_of(game: "Game", node: Node) -> list[Waiting]:
+    """Its steps, its routines, and the routines of other nodes whose code has it in hand."""
+    found = [
+        Waiting(f"{step.callback.name} in {step.frames_left / FPS:.2f} s")
+        for step in game.tree.steps
+        if step.node is node and step.pending
+    ]
+    for routine in game.tree.routines:
+        frames = list(routine._stack())
+        own = [frame for frame in frames if frame_owner(frame)] or frames
+        if own and (routine.node is node or any(_holds(frame, node) for frame in frames)):
+            code, line = own[-1].f_code, own[-1].f_lineno
+            place = f"{short_path(game, code.co_filename)}:{line}"
+            source = source_line(game, code.co_filename, line)
+            found.append(Waiting(f"{code.co_name} {_waits_for(routine)}", place, source))
+    return found
+
+
+def _holds(frame: FrameType, node: Node) -> bool:
+    return any(value is node for value in frame.f_locals.values())
+
+
+def _waits_for(routine: Routine) -> str:
+    if signal := routine._signal:
+        emitter = signal.emitter
+        return f"waits for {f'{emitter._name}.' if isinstance(emitter, Node) else ''}{signal.name}"
+    return f"waits {routine._frames_left / FPS:.2f} s"
+
+
+def facts_of(node: Node) -> dict[str, object]:
+    """What the node's own `_inspect()` says of it, if it has one."""
+    try:
+        with node.game.tree.faults.running:
+            facts = getattr(node, "_inspect", dict)()
+        return {str(label): value for label, value in facts.items()}
+    except CAUGHT as error:
+        return {"_inspect() failed": explain(error).message}

@@ -1,0 +1,134 @@
+"""The selection in the game's picture: picking it, and drawing its box, ranges and target."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+from imgui_bundle.imgui import ImVec2
+
+from graftwood.base.hangs import Hang
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.ui.control import Control
+from graftwood.scene.node import Node
+from graftwood.scene.vector import Vector2
+from graftwood.view.inspector import look
+from graftwood.view.inspector.session import Session
+
+SELECTION = "#7cc4fe"
+COLORS = ("#ffb03b", "#ff6ad5", "#5ef2e0", "#ffffff", "#b69cff")
+_REACH = 6
+"""Half the size, in the viewport, of a node that does not say how large it is."""
+
+
+class Fact(NamedTuple):
+    """One entry of a node's `_inspect()`. Those with a colour are drawn, in global coordinates."""
+
+    label: str
+    value: object
+    color: str = ""
+    target: Vector2 | None = None
+    outlines: Sequence[Sequence[Vector2]] = ()
+
+
+def guides(facts: dict[str, object]) -> list[Fact]:
+    found, colors = [], itertools.cycle(COLORS)
+    for label, value in facts.items():
+        fact = Fact(label, value)
+        with suppress(TypeError, ValueError):
+            if isinstance(value, Vector2) or (isinstance(value, Node2D) and value._inside):
+                x, y = value if isinstance(value, Vector2) else value.global_position
+                fact = Fact(label, value, next(colors), Vector2(float(x), float(y)))
+            elif isinstance(value, list) and value and isinstance(value[0], list | tuple):
+                shapes = [[Vector2(float(x), float(y)) for x, y in shape] for shape in value]
+                fact = Fact(label, value, next(colors), None, shapes)
+        found.append(fact)
+    return found
+
+
+def _box(node: Node2D) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom, in the viewport."""
+    if isinstance(node, Control):
+        x, y, width, height = node.get_screen_rect()
+        return x, y, x + width, y + height
+    if get_rect := getattr(node, "get_rect", None):
+        x, y, width, height = get_rect()
+        if width and height:
+            corners = [node.to_screen((a, b)) for a in (x, x + width) for b in (y, y + height)]
+            xs, ys = zip(*corners, strict=True)
+            return min(xs), min(ys), max(xs), max(ys)
+    x, y = node.to_screen()
+    return x - _REACH, y - _REACH, x + _REACH, y + _REACH
+
+
+def pick(session: Session, point: Vector2) -> None:
+    """Select what is under a point: actors first, then the smallest. Again selects the next."""
+    hits: list[tuple[bool, bool, float, int, Node]] = []
+    with session.game.tree.faults.running:
+        for index, node in enumerate(session.game.tree.plan.nodes):
+            with suppress(Exception, Hang):
+                if isinstance(node, Node2D) and node.visible:
+                    left, top, right, bottom = _box(node)
+                    inside = left <= point.x <= right and top <= point.y <= bottom
+                    if inside and node.is_visible_in_tree():
+                        line = [node, *node._ancestors()]
+                        actor = next((n for n in line if hasattr(n, "_inspect")), None)
+                        rank = (not hasattr(node, "get_rect"), (right - left) * (bottom - top))
+                        hits.append((actor is None, *rank, -index, actor or node))
+    nodes = list(dict.fromkeys(hit[-1] for hit in sorted(hits, key=lambda hit: hit[:-1])))
+    selected = session.selected
+    place = nodes.index(selected) + 1 if selected is not None and selected in nodes else 0
+    session.select(nodes[place % len(nodes)] if nodes else None)
+
+
+def draw(session: Session, facts: list[Fact], scale: float) -> None:
+    node, box = session.selected, session.window.letterbox
+    if not isinstance(node, Node2D):
+        return
+    try:
+        with session.game.tree.faults.running:
+            (left, top, right, bottom), origin = _box(node), node.global_position
+            canvas = node._canvas_transform()
+    except (Exception, Hang):  # the view has reported why it cannot be drawn
+        return
+
+    def at(point: Sequence[float], in_world: bool = True) -> ImVec2:
+        x, y = box.transform.apply(canvas.apply(point) if in_world else point)
+        return ImVec2(*(n / scale if math.isfinite(n) else -1e6 for n in (x, y)))
+
+    paint = imgui.get_background_draw_list()
+    paint.push_clip_rect(at((0, 0), False), at(session.game.config.viewport, False))
+    for fact in facts:
+        for outline in fact.outlines:
+            points = [at(point) for point in outline]
+            paint.add_concave_poly_filled(points, look.packed(fact.color, 0.07))
+            for a, b in zip(points, points[1:] + points[:1], strict=True):
+                paint.add_line(a, b, look.packed(fact.color), 2)
+        if points := [at(point) for outline in fact.outlines for point in outline]:
+            highest = min(point.y for point in points)
+            xs = [point.x for point in points if point.y < highest + 1]
+            _caption(paint, fact.label, ImVec2(sum(xs) / len(xs), highest), fact.color)
+        if fact.target is not None:
+            _arrow(paint, at(origin), at(fact.target), fact.color)
+    corner, far = at((left, top), False), at((right, bottom), False)
+    paint.add_rect(corner, far, look.packed(SELECTION), 2, thickness=2)
+    _caption(paint, node._name, ImVec2((corner.x + far.x) / 2, corner.y), SELECTION)
+    paint.pop_clip_rect()
+
+
+def _caption(paint: imgui.ImDrawList, words: str, below: ImVec2, color: str) -> None:
+    size = imgui.calc_text_size(words := look.printable(words))
+    x, y = round(below.x - size.x / 2), round(below.y - size.y - 4)
+    corners = ImVec2(x - 4, y - 1), ImVec2(x + size.x + 4, y + size.y + 1)
+    paint.add_rect_filled(*corners, look.packed(look.WELL, 0.8), 3)
+    paint.add_text(ImVec2(x, y), look.packed(color), words)
+
+
+def _arrow(paint: imgui.ImDrawList, start: ImVec2, end: ImVec2, color: str) -> None:
+    tip = Vector2(end.x, end.y)
+    back = (Vector2(start.x, start.y) - tip).normalized() * 11
+    paint.add_line(start, ImVec2(*(tip + back * 0.8)), look.packed(color), 2)
+    wings = [ImVec2(*(tip + back.rotated(turn))) for turn in (-0.45, 0.45)]
+    paint.add_triangle_filled(end, wings[0], wings[1], look.packed(color))
