@@ -106,7 +106,8 @@ def write_recording(path: Path, game: "Game", timeline: Timeline) -> tuple[int, 
 
 def _unbroken(timeline: Timeline) -> list[Keyframe]:
     """The keyframes from which today's code leads to now."""
-    base, found = timeline._base, []
+    base = timeline._base
+    found: list[Keyframe] = []
     for keyframe in reversed(timeline.history.keyframes if base else ()):
         if keyframe is base or (found and keyframe.until is None):
             if found and keyframe.code != timeline.code:
@@ -212,7 +213,8 @@ def _history(body: dict[str, Any], code: Code) -> History:
 
 
 def _event(kind: str, rest: list[Any], code: Code) -> Event:
-    match [kind, *rest]:
+    entry: list[Any] = [kind, *rest]
+    match entry:
         case ["input", str(control), float(strength), position]:
             return Feed(control, strength, None if position is None else _point(position))
         case ["edit", str(path), str(key), written]:

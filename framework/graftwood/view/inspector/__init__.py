@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from graftwood.base.problems import GraftwoodError
+from graftwood.base.problems import log
+from graftwood.view.messages import PROBLEM
 
 if TYPE_CHECKING:
     from graftwood.timeline.transport import Transport
@@ -17,17 +18,19 @@ class Launcher:
     def __init__(self, window: "Window", loop: "Loop", transport: "Transport | None" = None):
         self.inspector: Inspector | None = None
         self._window, self._loop, self._transport = window, loop, transport
-        window.controls.shortcuts["f1"] = lambda: window.attempt(self.open)
+        window.controls.shortcuts["f1"] = self.open
 
     def open(self) -> None:
-        if self.inspector is None:
-            try:
-                from graftwood.view.inspector.inspector import Inspector
+        try:
+            from graftwood.view.inspector.inspector import Inspector
 
-                self.inspector = Inspector(self._window, self._loop, self._transport)
-            except Exception as error:  # a missing library or a driver's refusal must not end play
-                raise GraftwoodError(
-                    f"the inspector cannot start: {error}. It needs the packages imgui-bundle "
-                    "and PyOpenGL."
-                ) from error
-        self.inspector.open()
+            self.inspector = self.inspector or Inspector(self._window, self._loop, self._transport)
+            self.inspector.open()
+        except Exception as error:  # a missing library or a driver's refusal must not end play
+            needs = "It needs the packages imgui-bundle and PyOpenGL."
+            refuse(self._window, f"The inspector cannot start: {error}. {needs}")
+
+
+def refuse(window: "Window", message: str) -> None:
+    log.error("%s", message)
+    window.renderer.messages.say(message, PROBLEM)

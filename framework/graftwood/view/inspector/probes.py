@@ -203,7 +203,7 @@ def facts_of(node: Node) -> dict[str, object]:
     """What the node's own `_inspect()` says of it, if it has one."""
     try:
         with node.game.tree.faults.running:
-            facts = getattr(node, "_inspect", dict)()
+            facts: Any = getattr(node, "_inspect", dict)()
         return {str(label): value for label, value in facts.items()}
     except CAUGHT as error:
         return {"_inspect() failed": explain(error).message}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from graftwood.base.problems import GraftwoodError
 from graftwood.scene.node import Node
 from graftwood.timeline.transport import Transport
+from graftwood.view.inspector import refuse
 from graftwood.view.inspector.probes import HookLog, ModClock, short_path
 from graftwood.view.inspector.writeback import home_of, write_back
 
@@ -44,7 +45,10 @@ class Session:
 
     def act(self) -> None:
         while self._actions:
-            self.window.attempt(self._actions.pop(0))
+            try:
+                self._actions.pop(0)()
+            except GraftwoodError as error:
+                refuse(self.window, str(error))
 
     def edit(self, node: Node, key: str, written: Any) -> None:
         path = full_path(node)

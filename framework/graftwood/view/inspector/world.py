@@ -103,7 +103,7 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
     for fact in facts:
         for outline in fact.outlines:
             points = [at(point) for point in outline]
-            paint.add_concave_poly_filled(points, look.packed(fact.color, 0.07))
+            paint.add_concave_poly_filled([*points], look.packed(fact.color, 0.07))
             for a, b in zip(points, points[1:] + points[:1], strict=True):
                 paint.add_line(a, b, look.packed(fact.color), 2)
         if points := [at(point) for outline in fact.outlines for point in outline]:

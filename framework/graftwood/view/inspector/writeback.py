@@ -116,7 +116,8 @@ def _set(table: Any, key: str, written: Any) -> None:
 
 def _put(table: Any, key: str, written: Any) -> None:
     """A new key goes after the table's last, above any comment that belongs to the next."""
-    value, body = _inline(written), getattr(getattr(table, "value", None), "body", ())
+    value = _inline(written)
+    body: Any = getattr(getattr(table, "value", None), "body", ())
     keys = [k for k, item in body if k and not (item.is_table() or item.is_aot())]
     if key in table or not keys or not table.is_table() or body[-1][0] is keys[-1]:
         table[key] = value
