@@ -104,9 +104,22 @@ def test_a_fold_passes_its_value_along(hooked):
 
 def test_awaitable_implementations_run_in_turn_inside_their_wrappers(hooked):
     game = hooked(
-        a="@hookimpl\nasync def perform(log):\n    await wait(frames(2))\n    log.append('a')\n    return 1",
+        a="""
+        @hookimpl
+        async def perform(log):
+            await wait(frames(2))
+            log.append("a")
+            return 1
+        """,
         b="@hookimpl\ndef perform(log): log.append('b')",
-        w="@hookimpl(wrapper=True)\ndef perform(log):\n    log.append('<')\n    got = yield\n    log.append('>')\n    return got + [2]",
+        w="""
+        @hookimpl(wrapper=True)
+        def perform(log):
+            log.append("<")
+            results = yield
+            log.append(">")
+            return results + [2]
+        """,
     )
     log = []
     routine = game.root.start(game.hook.perform(log=log))
