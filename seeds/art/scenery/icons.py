@@ -31,6 +31,7 @@ STATUSES = {
     "frozen": ".c.w.c. cc.i.cc ..iwi.. wiwwwiw ..iwi.. cc.i.cc .c.w.c.",
     "poison": ".mmmmp. mmmmppp mkkmkkp mkkpkkp mppkppP .ppppP. .p.p.P.",
     "taunt": ".oo.oo. ooo.oor oo...rr ....... oo...rr oor.rrr .rr.rr.",
+    "dizzy": "...y... ...y... yyywyyy .yywyy. ..yya.. .yy.aa. .y...a.",
     "shield": "wwwwwss wccibbs wccibbs wccibbs .wcibs. ..wis.. ...s...",
 }
 

@@ -1,0 +1,357 @@
+"""The turn loop.
+
+What is left to do in a turn is a list in a field, and each frame looks at it afresh. Only an
+action is a routine, and the loop goes on when that is no longer running, whatever the reason. So
+a fault, a load or a reload on any frame still leads to the next turn.
+"""
+
+import inspect
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Literal, TypeVar
+
+from graftwood.base.faults import CAUGHT
+from graftwood.base.ownership import frame_owner, owner_of
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.nodes.node2d import Node2D
+from graftwood.scene.clock import FPS, to_frames
+from graftwood.scene.fields import transient
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.routines import Routine, current_routine
+from graftwood.scene.signals import Signal
+from graftwood.tactics import movement
+from graftwood.tactics.damage import Blow, is_standing
+from graftwood.tactics.entity import Entity, Team
+from graftwood.tactics.grid import Grid
+from graftwood.tactics.procs import Keys, Procs
+from graftwood.tactics.unit import Unit
+
+N = TypeVar("N", bound=Node)
+Action = Coroutine[Any, Any, Any]
+Task = Literal["open", "start", "orders", "enemies", "act", "close", "end", "next"]
+
+LONGEST_ACTION = 30 * FPS
+_GAP = 2
+"""Frames from the end of one action to the next, so that on one of them no routine runs."""
+
+
+class Battle(Node2D):
+    """Runs a fight on the `Grid` that is its child. It begins once both teams have a unit.
+
+    - `round`: counts from 1. `team`: whose turn it is; set it beforehand for who goes first.
+    - `result`: "won" or "lost" once it is over.
+    - `scripted`: the `play_turn` hook stands in for the player.
+    - `pace`: the seconds between two procs at the start or the end of a turn.
+    - `actor`, `move`: who is acting, and the name of what they do.
+    - `clock`: the frames that it has run for.
+    - `moves_made`, `damage_dealt`: tallies by unit, and then by move or cause.
+    """
+
+    round: int = 0
+    team: Team = "player"
+    result: Literal["", "won", "lost"] = ""
+    scripted: bool = False
+    pace: float = 0.25
+    actor: Unit | None = None
+    move: str = ""
+    clock: int = 0
+    moves_made: dict[str, dict[str, int]] = {}
+    damage_dealt: dict[str, dict[str, int]] = {}
+
+    _agenda: list[tuple[Task, Entity | None]] = []
+    _action: Routine | None = None
+    _action_began: int = 0
+    _holders: list[Node] = []
+    _resume_at: int = 0
+    _closed: bool = False
+    _procs: Procs | None = transient(None)
+    _grid: Grid | None = transient(None)
+    _procs_shown: int = transient(0)
+
+    announced = Signal()
+    """Emitted with the unit and the name of its move."""
+    closed = Signal()
+    """Emitted by `close`, with whether the player won."""
+
+    @property
+    def grid(self) -> Grid:
+        if self._grid is None or self._grid._parent is not self:
+            self._grid = next(iter(self.get_children(Grid)), None)
+        if self._grid is None:
+            raise GraftwoodError(f'the battle "{self.name}" has no board. Give it a Grid child.')
+        return self._grid
+
+    def units(self, team: Team | None = None) -> list[Unit]:
+        """Those on the board, or one team's, in roster order."""
+        return [unit for unit in self.grid.entities(Unit) if team in (None, unit.team)]
+
+    @property
+    def proc_delay(self) -> float:
+        """The seconds from now at which the proc that is running should be shown."""
+        return self._procs_shown * self.pace
+
+    # The player's orders
+
+    @property
+    def awaits_orders(self) -> bool:
+        return self._is_free() and bool(self._agenda) and self._agenda[0][0] == "orders"
+
+    def order_move(self, unit: Unit, cell: Sequence[int]) -> bool:
+        """Have a unit of the player's walk `unit.route_to(cell)`. False if it cannot just now."""
+        route = unit.route_to(cell) if self._obeys(unit) else None
+        if route:
+            self._begin_action(unit, unit.walk(route.steps))
+        return route is not None
+
+    def order_action(self, unit: Unit, name: str, action: Action) -> bool:
+        """Spend a unit's action on a call of an `async def`. False if it cannot just now."""
+        if not inspect.iscoroutine(action):
+            raise GraftwoodError("order_action() takes a call of an `async def` as the action.")
+        if not self._obeys(unit) or unit.acted:
+            action.close()
+            return False
+        unit.acted, unit.points = True, 0 if unit.moved else unit.points
+        self._begin_action(unit, action, name)
+        return True
+
+    def end_turn(self) -> bool:
+        """End the player's turn. False unless the battle awaits orders."""
+        if ended := self.awaits_orders:
+            del self._agenda[0]
+        return ended
+
+    def _obeys(self, unit: Unit) -> bool:
+        return self.awaits_orders and unit in self.units("player") and unit.can_act()
+
+    # Steering it from a mod
+
+    def announce(self, move: str) -> None:
+        """Name the acting unit's move, for the player, for its attacks' cause and for the tally."""
+        if self.actor is None:
+            raise GraftwoodError("nobody is acting. Call announce() inside `do_action`.")
+        self.move = str(move)
+        _tally(self.moves_made, self.actor, self.move, 1)
+        self.announced.emit(self.actor, self.move)
+
+    def cancel_action(self) -> None:
+        """End the action under way, at its next `await` if this is called from inside it."""
+        if self._action:
+            self._action.cancel()
+
+    def hold(self, node: N) -> N:
+        """Add `node` as a child, and let the turns wait until it is freed, as for a dialogue.
+
+        They also go on if its code fails or its mod is removed.
+        """
+        self._holders.append(node)
+        return self.add_child(node)
+
+    def finish(self, result: Literal["won", "lost"]) -> None:
+        """End the battle now, whoever still stands."""
+        if result not in ("won", "lost"):
+            raise GraftwoodError(f'a battle is "won" or "lost", not {result!r}.')
+        if not self.result:
+            self.result, self._agenda = result, []
+            self.cancel_action()
+            self._fire("on_battle_end", ())
+
+    def close(self) -> None:
+        """Emit `closed`, and go back to the scene that this was pushed over, if there is one."""
+        if not self._closed:
+            self._closed = True
+            self.closed.emit(self.result == "won")
+            if self.game.tree.scene is self and self.game.suspended_scenes:
+                self.game.pop_scene()
+
+    # The loop
+
+    def _advance(self, dt: float) -> None:
+        self.clock += 1
+        try:
+            self._run()
+        except CAUGHT as error:  # the task is off the agenda, so the next frame goes on
+            self.game.tree.faults.report(error, "Battle", 0, None, "The battle goes on.")
+
+    def _run(self) -> None:
+        if self.grid._unsettled:
+            self.grid._settle()
+        if self._action:
+            self._watch_action(self._action)
+        if self._holders:
+            self._holders = list(filter(self._is_holding, self._holders))
+        if not self.round and self.units("player") and self.units("enemy"):
+            self._begin()
+        while self._is_free() and self.round:
+            teams = {unit.team for unit in self.grid.entities(Unit)}
+            if len(teams) < 2:
+                self.finish("won" if "player" in teams else "lost")
+            elif not self.awaits_orders:
+                task, entity = self._agenda.pop(0) if self._agenda else ("next", None)
+                if entity is None or is_standing(entity):
+                    self._do(task, entity)
+            elif self.scripted:
+                self.game.hook.play_turn(battle=self)
+                self.end_turn()
+            else:
+                break
+
+    def _is_free(self) -> bool:
+        return not (self.result or self._action or self._holders) and self.clock >= self._resume_at
+
+    def _is_holding(self, node: Node) -> bool:
+        failed = any(number == node._id for _, number in self.game.tree.faults.off)
+        if failed or type(node) is Placeholder:
+            node.queue_free()
+            return False
+        return node._inside
+
+    def _pause(self, frames: int) -> None:
+        """Wait so long, and until every picture has caught up with its entity."""
+        arrivals = (entity._arrives_at() for entity in self.grid.entities())
+        self._resume_at = max(self._resume_at, self.clock + frames, *arrivals)
+
+    def _begin(self) -> None:
+        self.round, self._agenda = 1, [("open", None)]
+        for entity in self.grid.entities():
+            if entity.alive:
+                movement.arrive(entity, "spawn", None)
+        self._fire("on_battle_start", ())
+        self._pause(0)
+
+    def _members(self) -> list[Entity]:
+        """Teamless entities share the enemy's turn, after its units."""
+        teamless = [e for e in self.grid.entities() if self.team == "enemy" and e.team is None]
+        return [*(e for e in self.grid.entities() if e.team == self.team), *teamless]
+
+    def _do(self, task: Task, entity: Entity | None) -> None:
+        if task == "open":
+            self._agenda = [("start", member) for member in self._members()]
+            self._agenda.append(("orders" if self.team == "player" else "enemies", None))
+            self._agenda.append(("close", None))
+            self._count_down(self.team)
+        elif task == "enemies":
+            self._agenda[:0] = [("act", unit) for unit in self.units("enemy")]
+        elif task == "close":
+            self._agenda = [("end", member) for member in self._members()]
+        elif task == "next":
+            self._next_turn()
+        elif task == "act" and isinstance(entity, Unit):
+            if not entity.acted and entity.can_act():
+                entity.acted = True
+                self._begin_action(entity, self._enemy_action(entity))
+        elif entity is not None:
+            if task == "start" and isinstance(entity, Unit):
+                entity._refill()
+            self._turn_procs(f"on_turn_{task}", entity)
+
+    def _next_turn(self) -> None:
+        self._agenda = [("open", None)]
+        self._pause(to_frames(self.pace))
+        if self.team == "player":
+            self.team = "enemy"
+        else:
+            self._count_down(None)
+            self.team, self.round = "player", self.round + 1
+
+    def _count_down(self, team: Team | None) -> None:
+        grid = self.grid
+        for state in grid.states():
+            is_due = state.turns is not None and getattr(state.owner, "team", None) == team
+            if is_due and state.turns is not None and grid.state_at(state.cell) is state:
+                state.turns -= 1
+                if state.turns <= 0:
+                    grid.clear(state.cell)
+
+    def _turn_procs(self, hook: str, entity: Entity) -> None:
+        """They all resolve now. Each that raised an event gets a moment of its own to be seen."""
+        procs = self._get_procs()
+        seen = procs.raised + 1
+
+        def goes_on() -> bool:
+            nonlocal seen
+            self._procs_shown, seen = self._procs_shown + (procs.raised > seen), procs.raised
+            return entity.alive
+
+        try:
+            self._fire(hook, entity._keys(), goes_on, entity=entity)
+            goes_on()
+            self._pause(self._procs_shown * to_frames(self.pace))
+        finally:
+            self._procs_shown = 0
+
+    # Actions
+
+    def _begin_action(self, unit: Unit, action: Action, name: str = "") -> None:
+        self.actor, self.move, self._action_began = unit, "", self.clock
+        self._action = Routine(self)
+        self._action._mods.update(  # no fighter changes its class in the middle of an action
+            owner_of(base) for entity in self.grid.entities() for base in type(entity).__mro__
+        )
+        if name:
+            self.announce(name)
+        if self._action.running:
+            self._action._begin(self.game.tree, action)
+        else:
+            action.close()
+
+    async def _enemy_action(self, unit: Unit) -> None:
+        routine = await current_routine()
+
+        def goes_on() -> bool:
+            return routine.running and unit.alive
+
+        await self.game.hook.on_pre_move(
+            key=unit._keys(), only_while=goes_on, battle=self, unit=unit
+        )
+        if goes_on() and unit.can_act():
+            await self.game.hook.do_action(key=unit._keys(), battle=self, unit=unit)
+
+    def _watch_action(self, action: Routine) -> None:
+        unit, age = self.actor, self.clock - self._action_began
+        overdue = _overdue(action) if action.running and age > LONGEST_ACTION else None
+        if action.running and not overdue and unit and is_standing(unit):
+            return
+        self._action, self.actor, self.move = None, None, ""
+        self._pause(_GAP)
+        action.cancel()
+        for routine in self.game.tree.routines[:]:
+            if routine.node is unit and routine._age <= age:
+                routine.cancel()
+        if isinstance(unit, Unit):
+            if is_standing(unit) and not unit.glide(unit._home, 8):
+                unit._rest()
+            self._fire("on_action_end", unit._keys(), unit=unit)
+            self._pause(_GAP)
+        if overdue:
+            self.game.tree.problems.add(overdue)
+
+    # For the rest of the kit
+
+    def _get_procs(self) -> Procs:
+        if self._procs is None:
+            self._procs = Procs()
+        return self._procs
+
+    def _fire(
+        self, hook: str, keys: Keys, only_while: Callable[[], bool] | None = None, /, **named: Any
+    ) -> None:
+        self._get_procs().fire(self, hook, keys, only_while, **named)
+
+    def _count_damage(self, blow: Blow) -> None:
+        _tally(self.damage_dealt, blow.source, blow.cause, blow.amount)
+
+
+def _tally(table: dict[str, dict[str, int]], entity: Entity | None, what: str, count: int) -> None:
+    row = table.setdefault((entity.title or entity.name) if entity else "Nobody", {})
+    row[what] = row.get(what, 0) + count
+
+
+def _overdue(action: Routine) -> Problem:
+    message = (
+        f"this action was still waiting here after {LONGEST_ACTION // FPS} s, and was ended so "
+        "that the battle can go on. To wait for the player, use battle.hold(...)."
+    )
+    for frame in reversed(list(action._stack())):
+        if mod := frame_owner(frame):
+            return Problem(message, mod, frame.f_code.co_filename, frame.f_lineno)
+    return Problem(message)
