@@ -1,4 +1,4 @@
-"""Where Cenn and Pisci wait. Talking to either starts the fight; with no battle mods, they are out."""
+"""Where Cenn and Pisci wait. Talking to either starts the fight. With no battles, they are out."""
 
 from graftwood import hookimpl
 from graftwood.overworld import Actor, Vector3

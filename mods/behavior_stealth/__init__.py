@@ -44,7 +44,7 @@ def stealth_ai(actor: Actor, frequency: float) -> None:
     if player and actor.age % 3 == 0:
         if is_in_vision(actor, player):
             try_to_spot(actor, player)
-        elif not actor.in_range:
+        elif actor.distance_to(player) >= actor.radius:
             actor.data(Vision).has_spotted = False
 
 

@@ -220,12 +220,13 @@ class Actor(Body):
             self._follow_slots()
         if self.conditions:
             self._run_conditions()
-        halted = world.director is not None and world.in_cutscene
         depth = self._depth(world, player)
         self.active = depth < 25 or (self.age < 50 and depth < math.inf)
+        reach = self.body_radius + CONTACT_REACH
+        if self.active and player and math.dist(self.place, player.place) <= reach:
+            self.touch(player)
+        halted = world.director is not None and world.in_cutscene
         if self.active:
-            if player and math.dist(self.place, player.place) <= self.body_radius + CONTACT_REACH:
-                self.touch(player)
             walked = self._walked
             if walked:
                 self._vx = self._vz = 0.0

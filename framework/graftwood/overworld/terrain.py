@@ -1,6 +1,5 @@
 """The lie of the land: a grid of columns one unit square, written as rows of characters."""
 
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -36,9 +35,7 @@ VOID = Ground("void", kind="pit")
 
 def _lines(text: str) -> list[str]:
     """The rows of a map, nearest first."""
-    return [line.rstrip() for line in textwrap.dedent(text).strip("\r\n").rstrip().splitlines()][
-        ::-1
-    ]
+    return [line.rstrip() for line in reversed(text.lstrip("\r\n").rstrip().splitlines())]
 
 
 class Grid:
