@@ -27,7 +27,7 @@ def draw(session: Session, facts: list[Fact], mono: imgui.ImFont) -> None:
     imgui.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(6, 2))
     with look.scrolling("facts", width * 0.29, well=True):
         look.text(node._name, look.ACCENT)
-        for fact in facts:
+        for fact in sorted(facts, key=lambda fact: fact.value is None):
             look.text(fact.label, fact.color or look.DIM)
             if not fact.outlines:
                 imgui.same_line()

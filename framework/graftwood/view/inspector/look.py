@@ -10,7 +10,7 @@ from graftwood.view.messages import NOTICE, PENDING, PROBLEM
 
 FONT_SIZE = 15.0
 PAPER, WELL, RAISED, HOVER = "#211d2b", "#15121c", "#363045", "#4a4260"
-INK, DIM, ACCENT, CHOSEN = "#ece8f2", "#9a92ab", "#7cc4ff", "#35608a"
+INK, DIM, ACCENT, CHOSEN = "#ece8f2", "#a9a2ba", "#7cc4ff", "#2c5278"
 GOOD, WARNING, BAD = NOTICE, PENDING, PROBLEM
 
 PLAY, PAUSE, BACK, FORWARD, REWIND = "\uf04b", "\uf04c", "\uf048", "\uf051", "\uf04a"

@@ -36,10 +36,10 @@ class ModsPanel:
         game, clock = self._game, self._session.clock
         disk, problems = game._reloader.disk, game.problems
         offers = {name: offer for offer in disk.shelf.offers if (name := id_of(offer))}
-        look.text(
-            f"A step takes {clock.frame_ms:.2f} ms, of which {clock.ms(None):.2f} is in no mod.",
-            look.DIM,
+        timing = (
+            f"A step takes {clock.frame_ms:.2f} ms; {clock.ms(None):.2f} of it is the engine's."
         )
+        look.text(timing if clock.frame_ms else "Play, to see each mod's time in a step.", look.DIM)
         flags = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg
         if not imgui.begin_table("mods", 3, flags):
             return

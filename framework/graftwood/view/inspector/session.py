@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError
 from graftwood.scene.node import Node
 from graftwood.timeline.transport import Transport
@@ -49,6 +50,10 @@ class Session:
                 self._actions.pop(0)()
             except GraftwoodError as error:
                 refuse(self.window, str(error))
+            except Exception as error:  # no slip of the inspector's may cost the game
+                if self.game.tree.problems.strict:
+                    raise
+                refuse(self.window, f"The inspector could not do that. {explain(error)}")
 
     def edit(self, node: Node, key: str, written: Any) -> None:
         path = full_path(node)

@@ -4,21 +4,28 @@ A value goes where it takes effect for this node alone: into the patch that sets
 the scene. For a node inside an instance that is an override, as in Godot. Comments stay.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+import tomllib
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
-from graftwood.base.files import decode_text, write_atomically
+from graftwood.base.files import TomlFile, decode_text, write_atomically
 from graftwood.base.problems import GraftwoodError
 from graftwood.scene.blueprint import DATA, ROOT, Place, parent_of
 from graftwood.scene.node import Node
 from graftwood.scenefile.document import Document
-from graftwood.toolkit.settings import _encoded_like
+from graftwood.toolkit.settings import _encoded_like, _sorted
 
 if TYPE_CHECKING:
     from graftwood.game import Game
+
+_NEXT_TABLE = re.compile(
+    r"\s*(\[\[[^]]*\b(node|connection)\s*]]|\[(scene\.(?!.*\.node\.)|defaults|assets|settings))"
+)
 
 
 class Home(NamedTuple):
@@ -68,7 +75,7 @@ def write_back(game: "Game", values: Mapping[tuple[Node, str], Any]) -> list[str
     return list(edited)
 
 
-def _edited(file: str, changes: Iterable[tuple[Home, str, Any]]) -> bytes:
+def _edited(file: str, changes: list[tuple[Home, str, Any]]) -> bytes:
     try:
         data = Path(file).read_bytes()
     except OSError:
@@ -76,53 +83,62 @@ def _edited(file: str, changes: Iterable[tuple[Home, str, Any]]) -> bytes:
             "this cannot be read as a file. If its mod is a zip, unpack it.", file=file
         ) from None
     text = decode_text(data, file)
-    added: dict[str, Any] = {}
-    homes = [(*home, key, value) for home, key, value in changes]
-    if any(place.toml is None or place.toml.text != text for place, *_ in homes):
+    if any(home.place.toml is None or home.place.toml.text != text for home, *_ in changes):
         raise GraftwoodError(
             "this has changed since the game read it. Mend it if it has a problem, and try again.",
             file=file,
         )
-    document = tomlkit.parse(text)
-    for place, path, key, written in homes:
-        if path is None:
-            _set(_tables(document, place.table)[place.index], key, written)
-            continue
-        if path not in added:
-            added[path] = table = tomlkit.table()
-            table["name"] = path.rpartition("/")[2]
-            if parent_of(path) != ROOT:
-                table["parent"] = parent_of(path)
-            _tables(document, "node").append(table)
-        _set(added[path], key, written)
-    return _encoded_like(data, tomlkit.dumps(document))
+    added: dict[str, Place] = {}
+    try:
+        for (place, path), key, written in changes:
+            if path is not None and path not in added:
+                added[path] = Place(table="node", index=len(tomllib.loads(text)["node"]))
+                names = {"name": path.rpartition("/")[2], "parent": parent_of(path)}
+                table = tomlkit.dumps({k: name for k, name in names.items() if name != ROOT})
+                text = f"{text.rstrip()}\n\n[[node]]\n{table}"
+            text = _with_value(text, place if path is None else added[path], key, written)
+    except (TOMLKitError, ValueError, LookupError, GraftwoodError):
+        raise GraftwoodError(
+            "this is laid out in a way that cannot be rewritten safely, so it is unchanged. "
+            "Give each node a [[node]] table of its own.",
+            file=file,
+        ) from None
+    return _encoded_like(data, text)
 
 
-def _tables(document: Any, name: str) -> Any:
-    if name == "node":
-        return document["node"]
-    return document["scene"][name.removeprefix("scene.").removesuffix(".node")]["node"]
+def _with_value(text: str, place: Place, key: str, written: Any) -> str:
+    """tomlkit would put a new key below the comment that heads the next table, so it is given
+    the file only as far as this table's last line."""
+    lines = text.split("\n")
+    start = TomlFile(text.encode(), "").table_line(place.table, place.index)
+    heads = (n for n in range(start, len(lines)) if _NEXT_TABLE.match(lines[n]))
+    end = next(heads, len(lines)) if start else len(lines)
+    while lines[end - 1].strip()[:1] in ("", "#"):
+        end -= 1
+    head, wanted = tomlkit.parse("\n".join(lines[:end]) + "\n"), tomllib.loads(text)
+    _set(_table(head, place), key, written, _inline)
+    _set(_table(wanted, place), key, written, lambda value: value)
+    text = "\n".join([tomlkit.dumps(head).rstrip("\n"), *lines[end:]])
+    if repr(_sorted(tomllib.loads(text))) != repr(_sorted(wanted)):
+        raise ValueError("the result says something else")
+    return text
 
 
-def _set(table: Any, key: str, written: Any) -> None:
+def _table(document: Any, place: Place) -> Any:
+    if _is_patch(place):
+        document = document["scene"][place.table.removeprefix("scene.").removesuffix(".node")]
+    return document["node"][place.index]
+
+
+def _set(table: Any, key: str, written: Any, make: Callable[[Any], Any]) -> None:
+    names = [key]
     if key.startswith(DATA):
-        record, _, key = key.removeprefix(DATA).rpartition(".")
-        for name in ("data", record):
-            if name not in table:
-                _put(table, name, {})
-            table = table[name]
-    _put(table, key, written)
-
-
-def _put(table: Any, key: str, written: Any) -> None:
-    """A new key goes after the table's last, above any comment that belongs to the next."""
-    value = _inline(written)
-    body: Any = getattr(getattr(table, "value", None), "body", ())
-    keys = [k for k, item in body if k and not (item.is_table() or item.is_aot())]
-    if key in table or not keys or not table.is_table() or body[-1][0] is keys[-1]:
-        table[key] = value
-    else:
-        table.value._insert_after(keys[-1], key, value)
+        names = ["data", *key.removeprefix(DATA).rsplit(".", 1)]
+    while len(names) > 1 and names[0] in table:
+        table = table[names.pop(0)]
+    for name in reversed(names[1:]):
+        written = {name: written}
+    table[names[0]] = make(written)
 
 
 def _inline(written: Any) -> Any:
