@@ -14,6 +14,8 @@ from tests.benchmarks.harness import NO_RASTER, PROGRAMS, Frames, Skipped, Targe
 
 SETTINGS = "[tool.graftwood]\nwindow = [1280, 720]\nviewport = [1280, 720]\n"
 SCENE = 'format = 1\n[[node]]\nname = "Field"\ntype = "agents:{}"\npopulation = {}\n'
+KEYFRAME_SPAN = 1000
+"""The recording of 10,000 nodes takes a keyframe this often, and our mean must pay for one."""
 
 
 def conditions(count, raster, short=False):
@@ -22,7 +24,7 @@ def conditions(count, raster, short=False):
 
 
 def numbers(result):
-    return summary(result["cpu"], result["wall"]) | {"checksum": result.get("checksum", math.nan)}
+    return summary(result["cpu"], result["wall"]) | {"checksum": result["checksum"]}
 
 
 @cache
@@ -34,6 +36,9 @@ def graftwood(kind, count=10_000, raster=False, reload=False):
         Image.new("RGBA", (16, 16), (240, 120, 40)).save(folder / "mods/agents/agent.png")
         Image.new("RGBA", (32, 16), (30, 90, 40)).save(folder / "mods/agents/tiles.png")
         env = conditions(count, raster) | ({"RELOAD": "agents"} if reload else {})
+        env["CHECKSUM_AT"] = env["WARM_UP"] + env["FRAMES"]
+        if not raster:
+            env["FRAMES"] = KEYFRAME_SPAN
         before, *after = map(numbers, bench.play(folder, "--strict", env=env))
         return before | {f"reloaded {name}": value for a in after for name, value in a.items()}
 
@@ -93,7 +98,7 @@ def sprites(ours, arcade, godot):
 
 @row(SPRITES)
 def reloaded(ours):
-    after = {name: ours[f"reloaded {name}"] for name in ("mean", "median", "p99", "wall")}
+    after = {name: ours[f"reloaded {name}"] for name in ("mean", "median", "p99", "worst", "wall")}
     work = "10,000 Sprites after a reload of their mod"
     yield Target(work, after["mean"], ours["mean"], "before it", 1.2)
     yield Frames("Graftwood, 10,000 Sprites, reloaded", after | {"checksum": math.nan})

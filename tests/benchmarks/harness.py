@@ -78,6 +78,7 @@ def summary(cpu, wall):
         "mean": statistics.fmean(cpu) * 1e3,
         "median": statistics.median(cpu) * 1e3,
         "p99": statistics.quantiles(cpu, n=100, method="inclusive")[-1] * 1e3,
+        "worst": max(cpu) * 1e3,
         "wall": statistics.fmean(wall) * 1e3,
     }
 

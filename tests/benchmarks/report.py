@@ -32,7 +32,7 @@ def target_cells(line):
 
 def frames_cells(line):
     checksum = line.numbers["checksum"]
-    times = [number(line.numbers[name]) for name in ("mean", "median", "p99", "wall")]
+    times = [number(line.numbers[name]) for name in ("mean", "median", "p99", "worst", "wall")]
     return [line.program, *times, "" if math.isnan(checksum) else f"{checksum:.3f}"]
 
 
@@ -60,7 +60,7 @@ def markdown(lines, bench, rounds):
             [target_cells(line) for line in of(Target)],
         ),
         *table(
-            ["Frames, in ms", "CPU mean", "Median", "99th percentile", "Wall mean", "Checksum"],
+            ["Frames, in ms", "CPU mean", "Median", "99th", "Worst", "Wall mean", "Checksum"],
             [frames_cells(line) for line in frames.values()],
         ),
         *table(["Also", "Figure"], [[f.what, number(f.value, f.unit)] for f in of(Figure)]),

@@ -12,15 +12,17 @@ from itertools import pairwise
 from graftwood import hookimpl
 
 WARM_UP, FRAMES = int(os.environ["WARM_UP"]), int(os.environ["FRAMES"])
+CHECKSUM_AT = int(os.environ.get("CHECKSUM_AT", 0))
 WALK = os.environ.get("WALK", "").split()
 to_reload = os.environ.get("RELOAD")
 stamps = []
 old_module = None
+checksum = float("nan")
 
 
 @hookimpl
 def on_frame(game):
-    global old_module, to_reload
+    global checksum, old_module, to_reload
     if old_module:
         if game.mods[to_reload].module is old_module:
             return
@@ -29,16 +31,17 @@ def on_frame(game):
         game.input.release(WALK[game.frame // 60 % len(WALK) - 1])
         game.input.press(WALK[game.frame // 60 % len(WALK)])
     stamps.append((time.process_time(), time.perf_counter(), time.monotonic()))
+    if game.frame == CHECKSUM_AT and hasattr(game.root, "checksum"):
+        checksum = game.root.checksum()
     if len(stamps) < WARM_UP + FRAMES:
         return
     spans = list(pairwise(stamps[WARM_UP - 1 :]))
     result = {
         "cpu": [after[0] - before[0] for before, after in spans],
         "wall": [after[1] - before[1] for before, after in spans],
+        "checksum": checksum,
         "first picture": {"cpu": stamps[1][0], "clock": stamps[1][2]},
     }
-    if hasattr(game.root, "checksum"):
-        result["checksum"] = game.root.checksum()
     print(json.dumps(result))
     stamps.clear()
     if to_reload:
