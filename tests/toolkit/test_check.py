@@ -162,9 +162,10 @@ def test_the_files_that_a_tiled_map_names_are_checked(found, write, write_mod):
         size = {"tilewidth": 16, "tileheight": 16}
         tiles = {"firstgid": 1, "name": "t", "image": image, "columns": 1, "tilecount": 1}
         tiles |= {"imagewidth": 16, "imageheight": 16, "margin": 0, "spacing": 0, **size}
+        layer = {"type": "tilelayer", "name": "L", "width": 1, "height": 1, "data": [1]}
         head = {"type": "map", "version": "1.10", "orientation": "orthogonal", "infinite": False}
         return json.dumps(
-            {**head, **size, "width": 1, "height": 1, "layers": [], "tilesets": [tiles]}
+            {**head, **size, "width": 1, "height": 1, "layers": [layer], "tilesets": [tiles]}
         )
 
     files = {"Tiles.png": png(), "a.tmj": tiled("tiles.png"), "b.tmj": tiled("gone.png")}

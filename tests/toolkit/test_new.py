@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from graftwood import Game, __version__
 from graftwood.cli import main
+from graftwood.testing import step_until
 from graftwood.toolkit.scaffold import GAME_TEMPLATES, MOD_TEMPLATES
 from graftwood.toolkit.shipped import shipped_game
 
@@ -18,6 +19,25 @@ def test_each_game_passes_check_with_a_mod_of_each_kind(cli, template):
         cli(f"new mod my_{kind} --template {kind} --game '../my game'")
 
     assert "no problems" in cli("check '../my game' --strict")
+
+
+def test_new_mods_join_the_demos_wood_and_battle(cli, folder, start):
+    for part in ("mods", "scenes"):
+        (folder / part).rmdir()
+    cli("new game . --template demo")
+    for kind in ("behavior", "enemy", "cell"):
+        cli(f"new mod my_{kind} --template {kind}")
+    game = start(strict=True)
+
+    runner = game.get_node("my_behavior runner")
+    step_until(game, lambda: runner.flat_distance_to(game.root.player) < 3, seconds=5)
+
+    game.change_scene("battle")
+    battle = game.root
+    enemy, thorns = game.get_node("Grid/my_enemy enemy"), game.get_node("Grid/my_cell cell")
+    assert battle.grid.state_at(thorns.cell) is thorns
+    battle.team, battle.scripted, home = "enemy", True, enemy.cell
+    step_until(game, lambda: enemy.cell != home)
 
 
 def test_the_demo_is_the_shipped_game_under_a_title_of_its_own(cli, folder):

@@ -9,6 +9,7 @@ import click
 from graftwood.cli.common import game_option, say, short
 from graftwood.modding.files import is_litter
 from graftwood.modding.manifest import is_mod_id
+from graftwood.scenefile.patches import PATCH_FILE
 from graftwood.toolkit.project import Project
 from graftwood.toolkit.scaffold import GAME_TEMPLATES, MOD_TEMPLATES, new_game, new_mod
 
@@ -59,6 +60,10 @@ def _template(ctx: click.Context, param: click.Parameter, name: str) -> str:
 @game_option
 def mod(name: str, template: str, game: Path) -> None:
     """Make a mod that works at once, with a test. A running game loads it."""
-    folder = short(new_mod(Project.to_change(game), name, template))
-    say(f"Made {folder}. Edit its __init__.py while the game runs.")
-    say(f"To test it: pytest {shlex.quote(folder)}")
+    folder = new_mod(Project.to_change(game), name, template)
+    say(f"Made {short(folder)}. Edit its __init__.py while the game runs.")
+    if (folder / PATCH_FILE).exists():
+        say("Its patch.toml puts it into the game.")
+    if (folder / "scenes").exists():
+        say(f"To watch it alone: graftwood run --scene {name}:demo")
+    say(f"To test it: pytest {shlex.quote(short(folder))}")

@@ -13,6 +13,10 @@ from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError
 from graftwood.config import CONFIG_FILE
 from graftwood.modding.files import FolderReader, is_litter
+from graftwood.modding.shelf import scene_files
+from graftwood.scene.blueprint import ROOT
+from graftwood.scenefile.library import SceneLibrary
+from graftwood.scenefile.patches import PATCH_FILE
 from graftwood.toolkit.project import Project, id_of, root_of
 from graftwood.toolkit.settings import with_setting
 from graftwood.toolkit.shipped import TEMPLATES, shipped_game
@@ -20,6 +24,12 @@ from graftwood.toolkit.shipped import TEMPLATES, shipped_game
 GAME_TEMPLATES = ("platformer", "demo", "empty")
 MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell")
 TEMPLATE_SUFFIX = ".template"
+_HOSTS = {
+    "behavior": ("main", ROOT, "Overworld"),
+    "enemy": ("battle", "Grid", "Grid"),
+    "cell": ("battle", "Grid", "Grid"),
+}
+"""The scene, node and type that a template's patch adds to. A game without it gets no patch."""
 
 
 def new_game(folder: Path, template: str) -> None:
@@ -77,8 +87,20 @@ def new_mod(project: Project, name: str, template: str) -> Path:
         files[filled(path.removesuffix(TEMPLATE_SUFFIX))] = (
             filled(data.decode()).encode() if is_text else data
         )
+    if template in _HOSTS and not _has_node(project, *_HOSTS[template]):
+        del files[PATCH_FILE]
     _unfold(files, folder)
     return folder
+
+
+def _has_node(project: Project, scene: str, path: str, kind: str) -> bool:
+    scenes = scene_files(FolderReader(project.folder / "scenes").read(), "", "")
+    for edition in project.lineup.chosen.values():
+        scenes |= edition.scenes
+    library = SceneLibrary()
+    library.update(scenes, {})
+    node = library.blueprint(scene).nodes.get(path)
+    return node is not None and node.type == kind
 
 
 def _unfold(files: Mapping[str, bytes], folder: Path) -> None:

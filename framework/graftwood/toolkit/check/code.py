@@ -95,6 +95,8 @@ def hook_problems(game: Game, lineup: Lineup) -> Iterator[Problem]:
         try:
             with game.tree.faults.running:
                 load(mod)
+        except KeyboardInterrupt:
+            raise
         except CAUGHT:
             pass  # the game has reported it
         finally:
