@@ -15,7 +15,14 @@ class ActionBar(HBoxContainer):
         if hero is None or not self.visible:
             return self.hide()
         heroes = battle.units("player")
-        rows = [(f"Move {hero.points}", "art_battle:icons/move.png", hero.points > 0, not controls.ability)]
+        rows = [
+            (
+                f"Move {hero.points}",
+                "art_battle:icons/move.png",
+                hero.points > 0,
+                not controls.ability,
+            )
+        ]
         rows += [
             (f"{key} {each.label}", each.icon, not each.why_unusable(), each is controls.ability)
             for key, each in enumerate(abilities, 1)
@@ -25,7 +32,9 @@ class ActionBar(HBoxContainer):
         for button, (text, icon, usable, picked) in zip(self.buttons(len(rows)), rows, strict=True):
             button.text, button.icon = text, icon
             button.color = GOLD if picked else WHITE if usable else GREY
-            button.modulate = (1.25, 1.2, 1.0) if picked and usable else WHITE if usable else "#909090"
+            button.modulate = (
+                (1.25, 1.2, 1.0) if picked and usable else WHITE if usable else "#909090"
+            )
 
     def buttons(self, count: int) -> list[Button]:
         for index in range(len(self.get_children(Button)), count):

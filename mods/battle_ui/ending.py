@@ -29,7 +29,9 @@ class Ending(PanelContainer):
         title, color = ("Victory!", GOLD) if won else ("Defeat", RED)
         rows.add_child(Label(name="Title", text=title, font_size=24, color=color, align="center"))
         rounds = f"{battle.round} round{'s' * (battle.round > 1)}"
-        rows.add_child(Label(text=f"{'Won in' if won else 'Held out for'} {rounds}.", align="center"))
+        rows.add_child(
+            Label(text=f"{'Won in' if won else 'Held out for'} {rounds}.", align="center")
+        )
         dealt = [f"{who} dealt {sum(by.values())}" for who, by in battle.damage_dealt.items()]
         rows.add_child(Label(text="\n".join(dealt), color=GREY, align="center"))
         buttons = rows.add_child(HBoxContainer(name="Buttons", alignment="center"))

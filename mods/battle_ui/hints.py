@@ -12,7 +12,12 @@ LASTING = 99
 
 def advice(controls: Controls, hovered: int | None) -> Line:
     """One line over the buttons. `hovered` is the button under the mouse."""
-    battle, hero, ability, cursor = controls.battle, controls.hero, controls.ability, controls.cursor
+    battle, hero, ability, cursor = (
+        controls.battle,
+        controls.hero,
+        controls.ability,
+        controls.cursor,
+    )
     if battle.team == "enemy":
         can_block = battle.actor and "battle_blocking" in battle.game.mods
         return "Block: click or press Space just before the ring closes." if can_block else "", BLUE

@@ -34,7 +34,9 @@ class Marks(Node2D):
 def mark(canvas: Canvas, grid: Grid, cell: Cell, shape: str, color: str) -> None:
     width = grid.cell_width
     corner = grid.cell_to_local(cell) - (width / 2, width / 4)
-    canvas.draw_texture(f"art_battle:mark_{shape}.png", corner, size=(width, width / 2), color=color)
+    canvas.draw_texture(
+        f"art_battle:mark_{shape}.png", corner, size=(width, width / 2), color=color
+    )
 
 
 def draw_trail(canvas: Canvas, grid: Grid, cells: Sequence[Cell], color: str) -> None:

@@ -19,7 +19,9 @@ def name_of(entity: Entity | None) -> str:
     return (entity.title or entity.name) if entity else "nobody"
 
 
-def draw_box(canvas: Canvas, rect: tuple[float, float, float, float], edge: str = "#565470") -> None:
+def draw_box(
+    canvas: Canvas, rect: tuple[float, float, float, float], edge: str = "#565470"
+) -> None:
     canvas.draw_rect(rect, "#1f1a2ee0")
     canvas.draw_rect(rect, edge, filled=False)
 
@@ -31,6 +33,9 @@ def draw_health(
     full = max(entity.max_hp, entity.hp)
     canvas.draw_rect((x - 1, y - 1, width + 2, 5), INK)
     canvas.draw_rect((x, y, width, 3), "#37324d")
-    for hp, color in ((entity.hp, WHITE), (entity.hp - loss, GREEN if entity.team == "player" else RED)):
+    for hp, color in (
+        (entity.hp, WHITE),
+        (entity.hp - loss, GREEN if entity.team == "player" else RED),
+    ):
         if hp > 0:
             canvas.draw_rect((x, y, max(round(width * hp / full), 1), 3), color)

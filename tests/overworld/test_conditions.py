@@ -37,7 +37,9 @@ def test_ow18_ice_ends_dizziness_lasts_and_breaks_with_a_hop(stage, boosted, len
     stage.put_player(0)
     actor.add_condition("dizzy", 2)
     assert stage.mod("ice").freeze(actor, boosted)
-    assert stage.watch(lambda: list(actor.conditions), length + 1) == [["frozen"]] * length + [["thawing"]]
+    assert stage.watch(lambda: list(actor.conditions), length + 1) == [["frozen"]] * length + [
+        ["thawing"]
+    ]
     assert (actor.place.y > 0, actor.facing_right) == (True, True)
     stage.game.step()
     assert not actor.facing_right

@@ -96,9 +96,15 @@ def test_an_edit_that_raises_is_rolled_back_and_the_chase_goes_on(begin, edit):
 
 @pytest.mark.parametrize(
     ("behavior", "mod"),
-    [("chase_player", "behavior_chase"), ("charge_at_player", "behavior_charge"), ("chase_on_water", "behavior_chase")],
+    [
+        ("chase_player", "behavior_chase"),
+        ("charge_at_player", "behavior_charge"),
+        ("chase_on_water", "behavior_chase"),
+    ],
 )
-def test_removing_its_mod_leaves_an_actor_standing_with_one_message(begin, folder, caplog, behavior, mod):
+def test_removing_its_mod_leaves_an_actor_standing_with_one_message(
+    begin, folder, caplog, behavior, mod
+):
     game, bug = begin(f'"{behavior}"', mod, "behavior_water")
     game.root.add_child(type(bug)(default_behavior=behavior))
     game.step(31)
@@ -159,7 +165,9 @@ def test_a_later_mod_replaces_a_behaviour_under_its_number_and_its_variants(begi
     assert bug.place == variant.place == approx((10, 0, 11))
 
 
-def test_slot_hooks_hear_each_change_once_and_not_a_reload_or_a_load(begin, write_mod, edit, folder):
+def test_slot_hooks_hear_each_change_once_and_not_a_reload_or_a_load(
+    begin, write_mod, edit, folder
+):
     code = """
         from dataclasses import dataclass, field
         from graftwood import hookimpl

@@ -32,7 +32,9 @@ def test_b2_halts_about_2_units_before_a_drop(stage):
 def test_b3_flees_beyond_its_leash_and_b11_traces_the_same_positions(stage):
     fleeing, walking = stage.spawn(3), stage.spawn(11)
     stage.put_player(8, 9)
-    seen = stage.watch(lambda: (fleeing.distance_to(stage.player), fleeing.place, walking.place), 150)
+    seen = stage.watch(
+        lambda: (fleeing.distance_to(stage.player), fleeing.place, walking.place), 150
+    )
     assert all(b[0] > a[0] and b[1] == b[2] for a, b in pairwise(seen))
     assert fleeing.distance_to(fleeing.home) > fleeing.radius_limit
     assert fleeing.animation == "idle"
@@ -55,7 +57,9 @@ def test_a_wanderer_first_sets_off_on_frame_121(stage, number):
 
 def test_b5_targets_lie_in_the_square_and_rests_follow_the_frequency(stage):
     actor = stage.spawn(5, f=30)
-    seen = stage.watch(lambda: actor.force_move and (actor.force_move.point, actor.action_timer), 1500)
+    seen = stage.watch(
+        lambda: actor.force_move and (actor.force_move.point, actor.action_timer), 1500
+    )
     legs = set(filter(None, seen))
     assert len(legs) > 10
     assert all(abs(p.x - 10) <= 2 and abs(p.z - 10) <= 2 and 10 <= rest <= 30 for p, rest in legs)

@@ -145,7 +145,9 @@ def test_the_gallery_shows_and_labels_each_behaviour_of_the_sheet(start_game, wo
     for number, title in sheet:
         name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", title).lower()
         actor = game.get_node(f"B{number}")
-        by_title, by_number = (game.root.add_child(Actor(default_behavior=w)) for w in (title, int(number)))
+        by_title, by_number = (
+            game.root.add_child(Actor(default_behavior=w)) for w in (title, int(number))
+        )
         assert by_title.behavior == by_number.behavior == name
         assert name in (actor.get_behavior("default"), actor.get_behavior("in_range"))
         assert game.get_node(f"B{number}Label").title == f"B{number} {name}"
@@ -171,7 +173,9 @@ def play_at_random(game, first, last):
 
 
 @pytest.mark.parametrize("scene", ["main", "gallery"])
-def test_a_save_or_a_rewind_anywhere_plays_on_to_the_same_state(start_game, world_mods, tmp_path, scene):
+def test_a_save_or_a_rewind_anywhere_plays_on_to_the_same_state(
+    start_game, world_mods, tmp_path, scene
+):
     game = start_game(scene=scene, mods=world_mods, record=True)
     other = start_game(scene=scene, mods=world_mods, seed=99)
     for first in range(0, 120, 12):

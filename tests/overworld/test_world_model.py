@@ -149,7 +149,9 @@ def test_ow7_no_behaviour_runs_while(stage, why):
     assert actor.facing_right
 
 
-def test_ow8_a_frame_is_conditions_contact_behaviour_movement_then_range(write_mod, start, new_stage):
+def test_ow8_a_frame_is_conditions_contact_behaviour_movement_then_range(
+    write_mod, start, new_stage
+):
     code = """
         from graftwood import hookimpl
         log = []
@@ -257,7 +259,9 @@ def test_ow21_the_aim_point_and_the_arc(stage):
     assert Vector3().arc((4, 0, 0), 5, 0.5) == (2, 2.5, 0)
 
 
-def test_ow22_with_no_player_every_behaviour_that_needs_one_only_stops(start_game, new_stage, world_mods):
+def test_ow22_with_no_player_every_behaviour_that_needs_one_only_stops(
+    start_game, new_stage, world_mods
+):
     stage = new_stage(start_game(mods=world_mods))
     stage.player.queue_free()
     stage.game.step()
@@ -266,4 +270,6 @@ def test_ow22_with_no_player_every_behaviour_that_needs_one_only_stops(start_gam
     for actor in actors:
         actor.move_to((20, 0, 20))
     stage.game.step(60)
-    assert [(a.place, a.in_sequence, a.in_range) for a in actors] == [((10, 0, 10), False, False)] * 14
+    assert [(a.place, a.in_sequence, a.in_range) for a in actors] == [
+        ((10, 0, 10), False, False)
+    ] * 14
