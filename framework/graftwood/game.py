@@ -95,7 +95,7 @@ class Game:
         self.hook = Hooks(self, faults, builtin_specs(), [])
         self.quitting = False
         self.cues: deque[Cue] = deque(maxlen=64)
-        self.timeline: Timeline | None = None
+        self._timeline: Timeline | None = None
         self.tree = SceneTree(self, faults, Catalog({}))
         self.scenes = Scenes(self.tree)
         self._chance = Chance(seed)
@@ -122,7 +122,7 @@ class Game:
         if self.config.rewind_megabytes:
             from graftwood.timeline import Timeline
 
-            self.timeline = Timeline(self, scene)
+            self._timeline = Timeline(self, scene)
 
     def close(self) -> None:
         """Stop watching, and let go of the mods' modules."""
@@ -148,8 +148,8 @@ class Game:
             self.poll()
         for _ in range(frames):
             self.poll()
-            if self.timeline:
-                self.timeline.step()
+            if self._timeline:
+                self._timeline.step()
             else:
                 self._simulate()
             self._reloader.frame_passed()
@@ -326,8 +326,8 @@ class Game:
     def _restore(self, snapshot: Snapshot) -> None:
         in_flight, problems = restore(self.tree, self._chance, snapshot)
         self.tree.faults.forgive()
-        if self.timeline:
-            self.timeline._loaded(snapshot)
+        if self._timeline:
+            self._timeline._loaded(snapshot)
         self.scenes.follow_files()
         for routine in in_flight:
             routine.cancel()
@@ -367,17 +367,17 @@ class Game:
 
     def checkpoint(self) -> None:
         """Tell the recording that a program has just changed the state from outside."""
-        if self.timeline:
-            self.timeline.checkpoint()
+        if self._timeline:
+            self._timeline.checkpoint()
 
     def rewind(self, frames: int) -> None:
         """Go back that many frames, or to the keyframe before if other code played them."""
-        if self.timeline is None:
+        if self._timeline is None:
             raise GraftwoodError(
                 "rewind needs a recording. Start the game with record=True, and with "
                 "rewind_megabytes above 0."
             )
-        self.timeline.rewind(frames)
+        self._timeline.rewind(frames)
 
     # What must happen between frames
 
@@ -386,7 +386,7 @@ class Game:
 
         With `once` it reaches outside the game, so a frame that is played again leaves it out.
         """
-        if once and self.timeline and self.timeline._replaying:
+        if once and self._timeline and self._timeline._replaying:
             return
         if self.tree.faults.running.busy:
             self._requests.append(action)
@@ -394,8 +394,8 @@ class Game:
         with self.tree.faults.running:
             action()
         self._serve()
-        if call and self.timeline:
-            self.timeline._called(*call)
+        if call and self._timeline:
+            self._timeline._called(*call)
         self._reloader.settle()
         self._serve()
 

@@ -19,9 +19,9 @@ class Span(NamedTuple):
 
 def timeline_of(game: "Game") -> Timeline:
     """A game that keeps no past starts to."""
-    if game.timeline is None:
-        game.timeline = Timeline(game)
-    return game.timeline
+    if game._timeline is None:
+        game._timeline = Timeline(game)
+    return game._timeline
 
 
 class Transport:
