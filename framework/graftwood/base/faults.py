@@ -158,6 +158,13 @@ class Faults:
         self.problems.clear_incidents({mod for mods in self.off.values() for mod in mods})
         self.off = {}
 
+    def retry(self, node: "Node") -> None:
+        """An edit has set a field of `node`, which may be what made its callbacks fail."""
+        mods = {mod for (_, number), who in self.off.items() if number == node._id for mod in who}
+        if mods:
+            self.off = {key: who for key, who in self.off.items() if not who & mods}
+            self.problems.clear_incidents(mods)
+
     def swapped(self, mods: set[str]) -> None:
         """Give whatever `mods` were involved in another chance, and let go of their old code."""
         self.swaps += 1

@@ -214,6 +214,7 @@ class Merge:
             return
         self.link.dropped.setdefault(path, {})[key] = [written, live]
         self.touched = True
+        self.tree.faults.retry(node)
 
     def _set(self, node: Node, path: str, spec: Spec, key: str) -> bool:
         if type(node) is Placeholder:
@@ -229,7 +230,9 @@ class Merge:
             if isinstance(error, NodeNotFound):
                 self.problems.append(key_problem(path, spec, key, error))
             return False
-        self.touched |= node._is_ready
+        if node._is_ready:
+            self.touched = True
+            self.tree.faults.retry(node)
         return True
 
     def _rewire(self, old: list[Wire], new: list[Wire]) -> None:
