@@ -44,7 +44,7 @@ class Tally(Node2D):
         world = self.find_parent(Overworld)
         found = sorted((a.taken for a in world.find_children(Acorn)), reverse=True) if world else []
         width = 16 * len(found) + 4
-        canvas.draw_rect((-width, 0, width, 20), "#1f1a2ecc")
+        canvas.draw_rect((-width, 0, width, 20), "#1f1a2e")
         for index, taken in enumerate(found):
-            color = "#ffffff" if taken else "#9aa0ff88"
+            color = "#ffffff" if taken else "#a0b0ffb0"
             canvas.draw_texture(PICTURE, (2 - width + 16 * index, 2), color=color)

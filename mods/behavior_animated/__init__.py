@@ -24,11 +24,11 @@ def change_sprite_in_randius(actor: Actor) -> None:
     if player := actor.world.player:
         is_near = actor.distance_to(player) < actor.wander_radius
         shown = actor.default_frequency if is_near else actor.in_range_frequency
-        actor.animation = clip_of(actor, shown)
+        actor.animation = clip_of(actor, shown or 0)
 
 
 @hookimpl("do_behavior", key=("chase_when_anim", 30))
-def chase_when_anim(actor: Actor, frequency: float) -> None:
+def chase_when_anim(actor: Actor, frequency: float = 100) -> None:
     """B30: play a lead-in, then chase."""
     if actor.animation == "chase":
         actor.run_behavior("chase_player")
@@ -40,11 +40,11 @@ def chase_when_anim(actor: Actor, frequency: float) -> None:
 
 
 @hookimpl("do_behavior", key=("walk_when_anim", 31))
-def walk_when_anim(actor: Actor, frequency: float) -> None:
+def walk_when_anim(actor: Actor, frequency: float = 101) -> None:
     """B31: play a lead-in, then wander."""
     has_cooled = actor.age >= actor.data(Animations).cooldown_ends
     if actor.animation == "walk" or (actor.animation == "idle" and has_cooled):
-        actor.run_behavior("wander")
+        actor.run_behavior("wander", frequency)
     else:
         lead_in(actor, frequency, "walk")
 
@@ -52,11 +52,12 @@ def walk_when_anim(actor: Actor, frequency: float) -> None:
 def lead_in(actor: Actor, frequency: float, then: str) -> None:
     """Play a clip as far as its mark, which is the first cel with user data in Aseprite."""
     clip = clip_of(actor, frequency)
+    mark = actor.get_mark(clip)
     if actor.animation != clip:
         actor.stop()
         actor.animation = clip
         start_cooldown(actor)
-    elif actor.animation_age >= (UNMARKED_LEAD_IN if (m := actor.get_mark(clip)) is None else m):
+    elif actor.animation_age >= (UNMARKED_LEAD_IN if mark is None else mark):
         actor.animation = then
         actor.data(Animations).cooldown_ends = 0
 

@@ -6,7 +6,7 @@ from mods.attacks import attack
 
 
 @hookimpl("do_behavior", key=("charge_and_attack", 21))
-def charge_and_attack(actor: Actor, player: Player, frequency: float) -> None:
+def charge_and_attack(actor: Actor, player: Player, frequency: float = 2) -> None:
     """B21: the frequency is the distance from which it attacks."""
     actor.run_behavior("chase_player")
     if actor.distance_to(player) < (frequency if 0 <= frequency <= 10 else 2):

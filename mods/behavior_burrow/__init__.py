@@ -7,7 +7,7 @@ from mods.digging import BURIED, dig, is_buried, surface
 
 @hookimpl("do_behavior", key=("wander_underground", 25))
 def wander_underground(actor: Actor) -> None:
-    """B25."""
+    """B25: wander, while digging."""
     actor.run_behavior("wander")
     dig(actor)
 

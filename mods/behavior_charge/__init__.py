@@ -11,7 +11,7 @@ from graftwood.overworld import Actor, Player
 
 @hookimpl("do_behavior", key=("charge_at_player", 17))
 def charge_at_player(actor: Actor, player: Player) -> None:
-    """B17."""
+    """B17: hop and wind up, then dash through where the player stands."""
     wind_up(actor, player)
     actor.wait(frames(15), dash, player)
 

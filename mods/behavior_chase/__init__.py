@@ -16,7 +16,7 @@ def chase_player(actor: Actor, player: Player) -> None:
 
 
 @hookimpl("do_behavior", key=("follow_player", 10))
-def follow_player(actor: Actor, player: Player, frequency: float) -> None:
+def follow_player(actor: Actor, player: Player, frequency: float = 2) -> None:
     """B10: tag along, however far. The frequency is the gap to keep."""
     gap, way = frequency if frequency > 0 else 2, actor.direction_to(player)
     if actor.flat_distance_to(player) > gap and actor.ground_ahead(way):

@@ -6,7 +6,7 @@ from graftwood.overworld import Actor, Player
 
 @hookimpl("do_behavior", key=("flee_from_player", 3))
 def flee_from_player(actor: Actor, player: Player) -> None:
-    """B3."""
+    """B3: go straight away from the player."""
     actor.walk(-actor.direction_to(player), animation="idle")
 
 

@@ -12,7 +12,7 @@ class Patrol:
 
 
 @hookimpl("do_behavior", key=("set_path", 16))
-def set_path(actor: Actor, frequency: float) -> None:
+def set_path(actor: Actor, frequency: float = 60) -> None:
     """B16: a wall in the way halts it for as long as the wall is there."""
     if not actor.path or is_walled_in(actor):
         actor.stop()
@@ -26,7 +26,7 @@ def patrols_unseen() -> str:
 
 
 @hookimpl("do_behavior", key=("set_path_jump", 27))
-def set_path_jump(actor: Actor, frequency: float) -> None:
+def set_path_jump(actor: Actor, frequency: float = 60) -> None:
     """B27: it hops as each leg begins, and at any wall."""
     if not actor.path:
         actor.stop()

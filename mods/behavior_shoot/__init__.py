@@ -7,7 +7,7 @@ from mods.attacks import attack
 
 @hookimpl("do_behavior", key=("shoot_projectile", 19))
 def shoot_projectile(actor: Actor, player: Player) -> None:
-    """B19."""
+    """B19: stop, face the player, and fire."""
     actor.stop()
     actor.face(player)
     actor.show_emote("alert", frames(60))

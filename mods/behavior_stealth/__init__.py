@@ -31,11 +31,11 @@ def on_spotted(actor: Actor, player: Player, event: int) -> None:
 
 
 @hookimpl("do_behavior", key=("stealth_ai", 26))
-def stealth_ai(actor: Actor, frequency: float) -> None:
+def stealth_ai(actor: Actor, frequency: float = 60) -> None:
     """B26: a frequency of 5555 shows it asleep, but it sees just as well."""
     actor.run_behavior("set_path")
     if actor.force_move:
-        actor.force_move.timeout = 1000
+        actor.force_move.max_frames = 1000
         actor.queue_redraw()
     elif frequency == ASLEEP:
         actor.animation = "sleep"
@@ -68,9 +68,8 @@ def try_to_spot(actor: Actor, player: Player) -> None:
 def vision_box(actor: Actor) -> tuple[Vector3, Vector3, float, float]:
     """The middle of the box at the feet's height, its direction, and half its length and width."""
     vision = actor.data(Vision) if actor.has_data(Vision) else Vision()
-    ahead = actor.heading if any(actor.heading) else Vector3(1 if actor.facing_right else -1)
-    middle = actor.place + ahead * math.floor(vision.vision_length / 2)
-    return middle, ahead, vision.vision_length / 2, vision.vision_width / 2
+    middle = actor.place + actor.ahead * math.floor(vision.vision_length / 2)
+    return middle, actor.ahead, vision.vision_length / 2, vision.vision_width / 2
 
 
 def is_in_vision(actor: Actor, player: Player) -> bool:

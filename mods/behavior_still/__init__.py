@@ -6,7 +6,7 @@ from graftwood.overworld import Actor
 
 @hookimpl("do_behavior", key=("none", 0))
 def none(actor: Actor) -> None:
-    """B0."""
+    """B0: stop."""
     actor.stop()
 
 

@@ -5,8 +5,8 @@ from graftwood.overworld import Actor
 
 
 @hookimpl("do_behavior", key=("turn_fixed_interval", 7))
-def turn_fixed_interval(actor: Actor, frequency: float) -> bool:
-    """B7. Says whether it turned."""
+def turn_fixed_interval(actor: Actor, frequency: float = 120) -> bool:
+    """B7: each wait is exactly the frequency. Says whether it turned."""
     actor.stop()
     if turns := actor.tick_timer():
         actor.turn()
@@ -15,7 +15,7 @@ def turn_fixed_interval(actor: Actor, frequency: float) -> bool:
 
 
 @hookimpl("do_behavior", key=("turn_randomly", 4))
-def turn_randomly(actor: Actor, frequency: float) -> None:
+def turn_randomly(actor: Actor, frequency: float = 120) -> None:
     """B4: each wait is from half the frequency to twice it."""
     if turn_fixed_interval(actor, frequency):
         actor.action_timer = round(actor.game.rng.uniform(frequency / 2, frequency * 2))

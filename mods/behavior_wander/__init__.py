@@ -15,7 +15,7 @@ class Wandering:
 
 
 @hookimpl("do_behavior", key=("wander", 5))
-def wander(actor: Actor, frequency: float, warps: bool = True) -> None:
+def wander(actor: Actor, frequency: float = 120, warps: bool = True) -> None:
     """B5: do the first of these that applies."""
     state = actor.data(Wandering)
     if is_blocked(actor):
@@ -40,7 +40,7 @@ def wander(actor: Actor, frequency: float, warps: bool = True) -> None:
 
 
 @hookimpl("do_behavior", key=("always_wander", 22))
-def always_wander(actor: Actor, frequency: float) -> None:
+def always_wander(actor: Actor, frequency: float = 120) -> None:
     """B22: never rest, and so think of somewhere new on every frame."""
     if is_blocked(actor):
         actor.stop()
@@ -60,7 +60,7 @@ def never_halts() -> tuple[str, ...]:
 
 
 @hookimpl("do_behavior", key=("wander_no_warp", 33))
-def wander_no_warp(actor: Actor, frequency: float) -> None:
+def wander_no_warp(actor: Actor, frequency: float = 120) -> None:
     """B33: wander, but never warp home."""
     wander(actor, frequency, warps=False)
 

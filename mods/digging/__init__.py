@@ -27,7 +27,7 @@ def dig(actor: Actor, at_least: int = 0) -> None:
     if state.dig_time == BURIED and actor.age - state.since <= BURIED:
         actor.queue_redraw()
     if actor.force_move:
-        actor.force_move.timeout = None
+        actor.force_move.max_frames = None
 
 
 def surface(actor: Actor) -> None:

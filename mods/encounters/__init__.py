@@ -57,7 +57,7 @@ class Clash(CanvasLayer):
 
     def _ready(self) -> None:
         self.world.director = self
-        for actor in self.world.find_children(Actor):
+        for actor in self.world.actors:
             if actor.in_sequence:
                 actor.end_sequence()
         text, color = BANNERS[self.advantage]

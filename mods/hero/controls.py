@@ -10,11 +10,15 @@ class Controls(Node2D):
     """Put it on a `CanvasLayer`. An action that no mod has bound is left out."""
 
     actions: list[str] = ["jump", "strike", "throw", "shield", "freeze", "dig", "talk"]
+    held: list[str] = ["shield", "dig"]
 
     def _draw(self, canvas: Canvas) -> None:
         bound, (width, height) = self.game.input.actions, self.game.config.viewport
         items = [("Arrows", "Move")]
-        items += [(bound[a][0].title(), a.title()) for a in self.actions if bound.get(a)]
+        for action in filter(bound.get, self.actions):
+            key = bound[action][0].title()
+            items.append((f"Hold {key}" if action in self.held else key, action.title()))
+        items.append(("F1", "Inspect"))
         sizes = [(measure_text(key).size.x, measure_text(word).size.x) for key, word in items]
         x = (width - sum(a + b + 6 * PAD for a, b in sizes) + 3 * PAD) // 2
         middle = height - HEIGHT // 2

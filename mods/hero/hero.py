@@ -9,6 +9,8 @@ from mods.stun import stun
 from .maple_key import MapleKey
 
 ACTION_FRAMES = {"strike": 16, "throw": 14, "cast": 20, "dig": 12}
+JUMP_GRACE = 8
+"""A jump asked for this many frames too early still happens."""
 HARD_GROUND = ("flagstone", "bridge", "ice", "lily_pad")
 FROST, EARTH, SPRAY = "#c2f0f2", "#8f5a3c", "#72c8e0"
 
@@ -21,6 +23,7 @@ class Hero(Player):
     reach: float = 1.7
     action: str = drawn("")
     """The clip of what she is in the middle of, which keeps her from walking."""
+    jump_until: int = -1
     footing: Vector3 = Vector3()
     """Where she last stood safely, and comes back to after a fall."""
 
@@ -32,7 +35,10 @@ class Hero(Player):
         self.modulate = "#ffffff66" if self.invulnerable % 8 > 3 else "#ffffff"
         if self.world.in_cutscene:
             self.action, self.animation = "", "idle"
-        elif self.action:
+            return
+        if self.game.input.is_just_pressed("jump"):
+            self.jump_until = self.age + JUMP_GRACE
+        if self.action:
             if self.animation_age >= ACTION_FRAMES.get(self.action, 0):
                 self.concealed = self.action == "dig"
                 self.action, self.animation = "", "idle"
@@ -46,6 +52,8 @@ class Hero(Player):
     def hold_shield_or_dig(self) -> None:
         keys = self.game.input
         digs = keys.is_pressed("dig") and self.can_dig()
+        if keys.is_just_pressed("dig") and self.grounded and not digs:
+            self.show_emote("question", 0.6)  # the ground is too hard
         shields = keys.is_pressed("shield") and not digs
         if shields != self.shielded:
             self.shielded = shields
@@ -61,7 +69,7 @@ class Hero(Player):
 
     def take_orders(self) -> None:
         keys = self.game.input
-        if keys.is_just_pressed("jump") and self.hop():
+        if self.age <= self.jump_until and self.hop():
             self.play_cue("jump")
         elif keys.is_just_pressed("strike") and self.grounded:
             self.begin("strike", "strike")
@@ -88,13 +96,9 @@ class Hero(Player):
         if self.grounded and self.age % 10 == 0 and self.is_on_firm_ground():
             self.footing = self.place
 
-    @property
-    def ahead(self) -> Vector3:
-        return self.heading if any(self.heading) else Vector3(1 if self.facing_right else -1)
-
     def within_reach(self) -> list[Actor]:
         middle = self.place + self.ahead
-        return [a for a in self.world.find_children(Actor) if a.distance_to(middle) < self.reach]
+        return [a for a in self.world.actors if a.distance_to(middle) < self.reach]
 
     def can_dig(self) -> bool:
         ground = self.world.get_ground(self.place)

@@ -1,6 +1,6 @@
 """The hero's thrown weapon."""
 
-from graftwood.overworld import Actor, Body, Player, Vector3
+from graftwood.overworld import Body, Player, Vector3
 from mods.stun import stun
 
 OUTWARD_FRAMES = 26
@@ -26,6 +26,6 @@ class MapleKey(Body):
             if self.flat_distance_to(thrower) < 0.5:
                 self.queue_free()
         self.glide(self.place + way * (self.speed * dt))
-        for actor in self.world.find_children(Actor):
+        for actor in self.world.actors:
             if self.distance_to(actor) < actor.body_radius + 0.7 and not self.world.in_cutscene:
                 stun(actor, thrower, "thrown")

@@ -115,7 +115,7 @@ class Ear(Node):
             return None
         near = [
             actor
-            for actor in world.find_children(Actor)
+            for actor in world.actors
             if actor.distance_to(player) < EARSHOT and actor.alive and actor.has_data(Talk)
         ]
         return min(

@@ -59,7 +59,7 @@ class Layout:
     def __init__(self, terrain: Terrain) -> None:
         self.width, self.depth = terrain.size
         cells = [(x, z) for z in reversed(range(self.depth)) for x in range(self.width)]
-        self.grounds = {cell: terrain.get_ground(*cell) for cell in cells}
+        self.grounds = {cell: terrain.get_cell(*cell) for cell in cells}
         self.levels = {
             cell: terrain.get_level(*cell) + (round(ground.height) if ground.name == "wall" else 0)
             for cell, ground in self.grounds.items()

@@ -255,7 +255,7 @@ def test_b25_ow15_spawns_buried_and_neither_ice_nor_blows_reach_it(stage):
     assert not stage.mod("ice").freeze(actor)
     assert not stage.mod("stun").stun(actor, stage.player, "melee")
     assert stage.frames_until(lambda: actor.force_move) == 120
-    assert actor.force_move.timeout is None
+    assert actor.force_move.max_frames is None
 
 
 @burrows

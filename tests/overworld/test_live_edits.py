@@ -151,6 +151,26 @@ def test_a_misspelt_attack_style_is_reported_until_it_is_mended(begin, edit):
     assert (bug.in_sequence, game.problems) == (True, [])
 
 
+def test_a_slot_with_no_frequency_takes_the_one_that_its_behaviour_suggests(begin, write_mod, edit):
+    code = """
+        from graftwood import hookimpl
+        @hookimpl("do_behavior", key="drift")
+        def drift(actor, frequency=6): actor.walk((0, 0, 1), frequency)
+        @hookimpl("do_behavior", key="variant")
+        def variant(actor): actor.run_behavior("drift")
+    """
+    write_mod("drift", code)
+    game, bug = begin('"variant"', "behavior_chase")
+    game.step(10)
+    assert bug.place.z == approx(11)
+    edit(game, "scenes/main.toml", '"variant"', '"variant"\ndefault_frequency = 12')
+    game.step(10)
+    assert bug.place.z == approx(13)
+    edit(game, "scenes/main.toml", '"variant"\ndefault_frequency = 12', '"follow_player"')
+    game.step(100)
+    assert bug.distance_to(game.get_node("Hero")) == approx(2, abs=0.1)
+
+
 def test_a_later_mod_replaces_a_behaviour_under_its_number_and_its_variants(begin, write_mod):
     game, bug = begin("2", "behavior_chase", "behavior_water")
     variant = game.root.add_child(type(bug)(home=(10, 0, 10), default_behavior=35))
@@ -175,7 +195,7 @@ def test_slot_hooks_hear_each_change_once_and_not_a_reload_or_a_load(
         class Log:
             lines: list[str] = field(default_factory=list)
         @hookimpl(key="chase_player")
-        def on_slot_entered(actor, slot, frequency): actor.data(Log).lines += [f"in {slot} {frequency}"]
+        def on_slot_entered(actor, slot): actor.data(Log).lines += [f"in {slot}"]
         @hookimpl(key="chase_player")
         def on_slot_left(actor, slot): actor.data(Log).lines += [f"out {slot}"]
     """
@@ -187,7 +207,7 @@ def test_slot_hooks_hear_each_change_once_and_not_a_reload_or_a_load(
         edit(game, "scenes/main.toml", old, new)
         game.step()
     bug = game.get_node("Bug")
-    assert bug.data(game.mods["spy"].module.Log).lines == ["in default 120.0", "out default"]
+    assert bug.data(game.mods["spy"].module.Log).lines == ["in default", "out default"]
 
 
 def test_editing_home_in_the_scene_moves_the_actor(begin, edit):
@@ -212,7 +232,7 @@ def test_removing_the_ice_mod_frees_what_it_froze(begin, folder):
         ('type = "Actor"\nx = 40', "home = [x, y, z]"),
         ('type = "Actor"\nhome = [nan, 0, 1]', "inf or nan"),
         ('type = "Terrain"\nrows = "..\\n.?"', '"?" in row 2, column 2'),
-        ('type = "Terrain"\nrows = "..\\n.."\nheights = "11"', "Make them match"),
+        ('type = "Terrain"\nrows = ""\nheights = "11"', "Make them match"),
     ],
 )
 def test_a_bad_scene_edit_is_held_back_with_advice(begin, folder, node, advice):

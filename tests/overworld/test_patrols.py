@@ -116,7 +116,7 @@ def test_b26_looks_along_its_travel_with_a_longer_timeout(watch):
     watch.guard.path, watch.guard.speed = [watch.guard.place + (0, 0, 9)], 1.0
     watch.put_player(10, 15)
     watch.game.step(10)
-    assert watch.guard.force_move.timeout == 1000
+    assert watch.guard.force_move.max_frames == 1000
     watch.frames_until(lambda: watch.events, limit=15)
     assert watch.guard.force_move is None
 

@@ -26,11 +26,12 @@ AIM_BEYOND = 1.5
 
 
 class Actor(Body):
-    """An enemy, a villager or a thing. Distances are in units, and timers in frames.
+    """An enemy, a villager or a thing. Fields count in frames, and arguments in seconds.
 
     - `kind`: only an enemy makes contact or takes conditions, and an object runs no behaviour.
     - `default_behavior`, `in_range_behavior`: each slot holds a behaviour's name or number, and
-      has a frequency. While the in-range slot is empty, the default one goes on.
+      has a frequency; None leaves that to the behaviour. While the in-range slot is empty, the
+      default one goes on.
     - `radius`: how near the player is in range. `body_radius`: how wide it is, for contact.
     - `radius_limit`: the length of its leash, which is tied at `home`.
     - `always_active`: it runs even when out of view.
@@ -41,9 +42,9 @@ class Actor(Body):
 
     kind: Literal["enemy", "npc", "semi_npc", "object"] = "enemy"
     default_behavior: str | int = ""
-    default_frequency: float = 120.0
+    default_frequency: float | None = None
     in_range_behavior: str | int = ""
-    in_range_frequency: float = -1.0
+    in_range_frequency: float | None = None
     radius: float = 4.0
     radius_limit: float = 8.0
     body_radius: float = 0.5
@@ -114,14 +115,18 @@ class Actor(Body):
         multiplier: float = 1.0,
         *,
         then: Callable[..., Any] | Callback | None = None,
-        timeout: int | None = 500,
+        timeout: float | None = frames(500),
     ) -> None:
-        """Order a force move. With `then` it is part of a sequence, and a wall ends it too."""
+        """Order a force move. With `then` it is part of a sequence, and a wall ends it too.
+
+        If it has not arrived after `timeout` seconds, it is put there.
+        """
         point, way = Vector3(*map(float, point_of(target))), self.direction_to(target)
         if then is not None:
             self._next, self._wait = Callback.of(then), 0
         spot = point + way * OVERSHOOT
-        self.force_move = ForceMove(point, spot, float(multiplier), timeout, then is not None)
+        limit = None if timeout is None else to_frames(timeout)
+        self.force_move = ForceMove(point, spot, float(multiplier), limit, then is not None)
         self.heading = way if any(way) else self.heading
         self.animation, self._walked = "walk", False
 
@@ -321,7 +326,7 @@ class Actor(Body):
             if not self.game.hook.do_condition(key=name, actor=self) and name in self.conditions:
                 self.conditions[name] -= 1
 
-    def _frequency(self, slot: Slot) -> float:
+    def _frequency(self, slot: Slot) -> float | None:
         return self.in_range_frequency if slot == "in_range" else self.default_frequency
 
     def _follow_slots(self) -> None:
@@ -336,7 +341,7 @@ class Actor(Body):
                 if old:
                     hook.on_slot_left(key=old, actor=self, slot=slot)
                 if new:
-                    frequency = self._frequency(slot)
+                    frequency = behaviors.frequency_of(new, self._frequency(slot))
                     hook.on_slot_entered(key=new, actor=self, slot=slot, frequency=frequency)
         if before != self._slotted:
             ignored = "ignores_pause" in self.traits

@@ -27,16 +27,20 @@ class Behaviors:
         self._traits: dict[str, tuple[str, ...]] = {}
         self._reported: set[str] = set()
         self._needs_player: dict[str, bool] = {}
+        self._frequencies: dict[str, float] = {}
         for impl in sorted(self._hook._impls, key=lambda impl: impl.priority):
             if impl.wrapper:
                 continue
             names = [key for key in impl.keys if isinstance(key, str)]
-            takes_player = "player" in inspect.signature(impl.function).parameters
+            parameters = inspect.signature(impl.function).parameters
+            usual = parameters["frequency"].default if "frequency" in parameters else None
             for key in impl.keys:
                 name = key if isinstance(key, str) else names[0] if names else None
                 name = name or self._names.get(str(key), str(key))
                 self._names[_folded(key)] = name
-                self._needs_player[name] = takes_player
+                self._needs_player[name] = "player" in parameters
+                if isinstance(usual, int | float):
+                    self._frequencies[name] = usual
         self._keys: dict[str, object] = {name: name for name in self._needs_player}
         for key in self._hook.keys:
             if not isinstance(key, str):
@@ -56,7 +60,11 @@ class Behaviors:
             self._traits[name] = tuple(trait for each in listed for trait in each)
         return self._traits[name]
 
-    def run(self, actor: "Actor", name: str, frequency: float) -> None:
+    def frequency_of(self, name: str, given: float | None) -> float:
+        """Where none is given, the default that the behaviour's function has for it, or else 0."""
+        return self._frequencies.get(name, 0.0) if given is None else given
+
+    def run(self, actor: "Actor", name: str, frequency: float | None) -> None:
         needs_player, player = self._needs_player.get(name), actor.world.player
         if needs_player is None:
             actor.stop()
@@ -65,6 +73,7 @@ class Behaviors:
         elif needs_player and player is None:
             actor.stop()
         else:
+            frequency = self.frequency_of(name, frequency)
             self._hook(key=self._keys[name], actor=actor, player=player, frequency=frequency)
 
     def check(self, actor: "Actor", name: str) -> None:
@@ -75,10 +84,8 @@ class Behaviors:
 
     def audit(self, world: "Overworld | None", also: "tuple[str, Actor] | None" = None) -> None:
         """Keep one problem open for all the behaviours that are wanted and missing."""
-        from graftwood.overworld.actor import Actor
-
         missing: dict[str, tuple[Actor, str]] = {also[0]: (also[1], "")} if also else {}
-        for actor in world.find_children(Actor) if world else ():
+        for actor in world.actors if world else ():
             for field in SLOT_FIELDS:
                 name = self.name_of(getattr(actor, field))
                 if name and name not in self._needs_player:

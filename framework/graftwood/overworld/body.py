@@ -39,8 +39,8 @@ class Body(Node2D):
     """A figure in an `Overworld`. Its `x` and `y` follow from `place`.
 
     - `home`: where it spawns, and returns to after a fall. Editing it moves the body there.
-    - `place`: where its feet are, and `ground` is the height of what lies beneath them.
-    - `heading`: the flat direction in which it last set off. "Ahead" means this way.
+    - `place`: where its feet are, and `ground_height` is the top of what lies beneath them.
+    - `heading`: the flat direction in which it last set off; zero until it has.
     - `interior`: the building that it is in; empty outdoors.
     - `age`: the frames that it has lived, not counting pauses.
     - `sheet`, `animation`: an Aseprite export or a picture, facing right, and the clip to show.
@@ -52,7 +52,7 @@ class Body(Node2D):
 
     place: Vector3 = Vector3()
     home: Vector3 = Vector3()
-    ground: float = 0.0
+    ground_height: float = 0.0
     speed: float = 5.0
     heading: Vector3 = Vector3()
     facing_right: bool = drawn(True)
@@ -86,6 +86,11 @@ class Body(Node2D):
         return self._world
 
     # Where things are
+
+    @property
+    def ahead(self) -> Vector3:
+        """Its `heading`, or until it has one, the way that it faces."""
+        return self.heading if any(self.heading) else Vector3(1.0 if self.facing_right else -1.0)
 
     def distance_to(self, target: Target) -> float:
         return math.dist(self.place, point_of(target))
@@ -128,7 +133,7 @@ class Body(Node2D):
 
     @property
     def grounded(self) -> bool:
-        return self.place[1] <= self.ground and self._vy <= 0
+        return self.place[1] <= self.ground_height and self._vy <= 0
 
     def walk(
         self, direction: Sequence[float], speed: float | None = None, animation: str = "walk"
@@ -169,8 +174,8 @@ class Body(Node2D):
         """Be there at once, at rest, and no lower than the ground."""
         x, y, z = map(float, point_of(target))
         self.world._survey()
-        self.ground = self.world._height(x, z, self)
-        self.place = Vector3(x, max(y, self.ground), z)
+        self.ground_height = self.world._height(x, z, self)
+        self.place = Vector3(x, max(y, self.ground_height), z)
         self._vx = self._vy = self._vz = 0.0
         self._project()
         self.queue_redraw()
@@ -311,12 +316,12 @@ class Body(Node2D):
         """Go so far unless a wall is in the way, and then fall or land."""
         world = self.world
         x, y, z = self.place
-        above = y - self.ground
+        above = y - self.ground_height
         if dx or dz:
             x, z = self._slide(x, y, z, dx, dz)
-        self.ground = ground = world._height(x, z, self)
+        self.ground_height = ground = world._height(x, z, self)
         if self.traits and "floats" in self.traits and world.water_surface is not None:
-            self.ground = y = world.water_surface
+            self.ground_height = y = world.water_surface
             self.home, self._vy = Vector3(self.home[0], y, self.home[2]), 0.0
         elif y != ground or self._vy:
             y += (self._vy - world.gravity * DT / 2) * DT
@@ -325,9 +330,9 @@ class Body(Node2D):
                 y, self._vy = ground, 0.0
         self.place = Vector3(x, y, z)
         self._project()
-        if y - self.ground != above or self.age >= self._repaint_at:
+        if y - self.ground_height != above or self.age >= self._repaint_at:
             self.queue_redraw()
-        if y < -FALL_LIMIT and y > self.ground:
+        if y < -FALL_LIMIT and y > self.ground_height:
             self._fall_off()
 
     def _slide(self, x: float, y: float, z: float, dx: float, dz: float) -> tuple[float, float]:
@@ -354,9 +359,7 @@ class Body(Node2D):
         self.fell.emit(where)
 
     def _height_ahead(self, direction: Sequence[float] | None, distance: float) -> float:
-        x, _, z = self.heading if direction is None else direction
-        if not (x or z):
-            x = 1.0 if self.facing_right else -1.0
+        x, _, z = direction if direction and (direction[0] or direction[2]) else self.ahead
         world, place, scale = self.world, self.place, distance / math.hypot(x, z)
         world._survey()
         return world._height(place[0] + x * scale, place[2] + z * scale, self)

@@ -28,6 +28,7 @@ def do_behavior(actor: "Actor", player: "Player", frequency: float) -> None:
 
     `key=("wander", 5)` also gives it a number. Of two mods with one key the later wins, and a
     wrapper runs around it. `frequency` is the number in the slot, for the behaviour to interpret.
+    If the slot has none, it is the implementation's own default for that argument, or else 0.
 
     It runs while the actor is active and alive, with no condition, sequence, cutscene or pause.
     If it takes `player` and there is none, the actor stops instead.

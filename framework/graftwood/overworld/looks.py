@@ -67,7 +67,7 @@ def draw_clip(
         canvas.set_transform((0, middle), 0, (-1 if flip else 1, 1))
     else:
         canvas.set_transform((0, middle), angle, (1, -1 if math.cos(angle) < 0 else 1))
-    if body.ground == ABYSS and body.place.y < 0:  # sinking, so cut it off at the surface
+    if body.ground_height == ABYSS and body.place.y < 0:  # sinking, so cut it off at the surface
         down = min(down, body.place.y * world.unit - middle + height / 2 - top)
     if down > 0:
         corner = (left - width / 2, top - height / 2)
@@ -77,8 +77,8 @@ def draw_clip(
 
 def draw_shadow(body: "Body", canvas: "Canvas") -> None:
     world = body.world
-    if world.shadow and body.ground != ABYSS and "floats" not in body.traits:
-        above = max(0.0, body.place.y - body.ground)
+    if world.shadow and body.ground_height != ABYSS and "floats" not in body.traits:
+        above = max(0.0, body.place.y - body.ground_height)
         size = canvas.get_texture_size(world.shadow) / (1 + above / 4)
         canvas.draw_texture(world.shadow, (-size.x / 2, above * world.unit - size.y / 2), size=size)
 

@@ -19,13 +19,13 @@ ARRIVAL = 0.3
 class ForceMove:
     """What `actor.move_to` orders. It heads for `spot`, a little past `point`, and slows near it.
 
-    After `timeout` of its `frames` the actor is put on the spot; None lets it go on for ever.
+    Once `frames` passes `max_frames` the actor is put on the spot; None means never.
     """
 
     point: Vector3
     spot: Vector3
     multiplier: float = 1.0
-    timeout: int | None = 500
+    max_frames: int | None = 500
     stops_at_walls: bool = False
     frames: int = 0
 
@@ -37,7 +37,7 @@ def steer(actor: "Actor", move: ForceMove) -> None:
     move.frames += 1
     if squared <= ARRIVAL or (move.stops_at_walls and actor.wall_ahead()):
         actor.stop()
-    elif move.timeout is not None and move.frames > move.timeout:
+    elif move.max_frames is not None and move.frames > move.max_frames:
         actor.stop()
         actor.warp(move.spot)
     else:

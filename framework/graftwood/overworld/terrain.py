@@ -100,7 +100,7 @@ class Terrain(Node2D):
         grid = self._grid()
         return grid.width, grid.depth
 
-    def get_ground(self, x: float, z: float) -> Ground:
+    def get_cell(self, x: float, z: float) -> Ground:
         grid = self._grid()
         inside = 0 <= x < grid.width and 0 <= z < grid.depth
         return grid.grounds[int(z)][int(x)] if inside else VOID

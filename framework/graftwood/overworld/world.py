@@ -15,6 +15,7 @@ from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
+    from graftwood.overworld.actor import Actor
     from graftwood.overworld.body import Body
     from graftwood.overworld.player import Player
 
@@ -27,7 +28,7 @@ _PLAIN = Ground()
 
 
 class Overworld(Node2D):
-    """Holds bodies, and perhaps a `Terrain`. With none, the world is an endless plain at y = 0.
+    """Holds bodies, and perhaps a `Terrain`. With no rows of one, it is an endless plain at y = 0.
 
     - `unit`: pixels to a unit. The point (x, y, z) is drawn at (x, -z - y) times this.
     - `water_level`, `water_min`: where floating actors ride. None is a world with no water.
@@ -52,6 +53,7 @@ class Overworld(Node2D):
 
     _surveyed: object = transient(None)
     _player: "Player | None" = transient(None)
+    _actors: "tuple[Actor, ...]" = transient(())
     _terrain: Terrain | None = transient(None)
     _land: Grid | None = transient(None)
     _solids: "dict[Body, None]" = transient({})
@@ -63,6 +65,12 @@ class Overworld(Node2D):
         """The first `Player` in this world."""
         self._survey()
         return self._player
+
+    @property
+    def actors(self) -> "tuple[Actor, ...]":
+        """Every `Actor` in this world, in tree order. It is cheap to ask on every frame."""
+        self._survey()
+        return self._actors
 
     @property
     def terrain(self) -> Terrain | None:
@@ -84,7 +92,7 @@ class Overworld(Node2D):
     def get_ground(self, point: Sequence[float]) -> Ground:
         """What the cell under a point is made of."""
         terrain = self.terrain
-        return terrain.get_ground(point[0], point[2]) if terrain else _PLAIN
+        return terrain.get_cell(point[0], point[2]) if terrain and self._land else _PLAIN
 
     def get_height(self, point: Sequence[float]) -> float:
         """The top of the terrain under a point. It is far below over water and pits."""
@@ -125,14 +133,17 @@ class Overworld(Node2D):
         return top
 
     def _survey(self) -> None:
-        """Find the player and the terrain again, if the tree has changed."""
-        if self._tree is None or self._surveyed is not self._tree.plan:
+        """Find the player, the actors and the terrain again, if the tree has changed."""
+        if not self._inside or self._tree is None or self._surveyed is not self._tree.plan:
+            from graftwood.overworld.actor import Actor
             from graftwood.overworld.player import Player
 
             nodes = list(self._walk())
             self._player = next((node for node in nodes if isinstance(node, Player)), None)
             self._terrain = next((node for node in nodes if isinstance(node, Terrain)), None)
-            self._land = self._terrain._grid() if self._terrain else None
+            self._actors = tuple(node for node in nodes if isinstance(node, Actor))
+            land = self._terrain._grid() if self._terrain else None
+            self._land = land if land and land.depth else None
             self._surveyed = self._tree and self._tree.plan
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
