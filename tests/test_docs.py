@@ -9,6 +9,7 @@ import ast
 import importlib
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -114,9 +115,10 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
-@each_page
+@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
 def test_examples_work(page, folder, write, monkeypatch):
     monkeypatch.chdir(folder)
+    write("scenes/main.toml", '[[node]]\nname = "Main"\ntype = "Node2D"\n')
     for token, line in tokens(page):
         if token.type != "fence":
             continue
@@ -136,3 +138,35 @@ def test_examples_work(page, folder, write, monkeypatch):
     if any(folder.rglob("test_*.py")):
         result = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
         assert result.returncode == 0, result.stdout
+
+
+def test_the_readmes_mod_does_what_it_says_in_the_shipped_game(folder, write, start):
+    for name in ("mods", "scenes"):
+        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
+    blocks = [token.content for token, _ in tokens(PAGES[0]) if token.type == "fence"]
+    files = {m[1]: text for text in blocks if (m := FILE_NAME.match(text.partition("\n")[0]))}
+    assert sum(text.count("\n") - 1 for text in files.values()) < 20
+    game = start()
+
+    def after(frames, turn="89"):
+        for path, text in files.items():
+            write(path, text.replace("89", turn))
+        game.refresh()
+        game.step(frames)
+        return game.get_node("My wasp").place - game.get_node("Hero").place
+
+    places = [after(20) for _ in range(20)]
+    assert len({(place.x > 0, place.z > 0) for place in places}) == 4
+    assert max(place.flat().length() for place in places) < 3
+    fled = after(30, "180").flat().length()
+    assert fled > places[-1].flat().length() + 0.5
+    assert game.problems == []
+
+    after(1, "180(,")
+    assert [(Path(p.file).name, p.line) for p in game.problems] == [("__init__.py", 7)]
+    assert game.get_node("My wasp").velocity.length() > 0
+
+    shutil.rmtree(folder / "mods/wasp")
+    game.refresh()
+    game.step()
+    assert (game.root.get_node_or_null("My wasp"), game.problems) == (None, [])
