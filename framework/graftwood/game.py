@@ -54,10 +54,7 @@ class Cue(NamedTuple):
 def builtin_specs() -> dict[str, Spec]:
     specs: dict[str, Spec] = {}
     for name in SPEC_MODULES:
-        try:
-            specs |= specs_in(importlib.import_module(name))
-        except Exception:  # TEMPORARY while the kits are being written
-            pass
+        specs |= specs_in(importlib.import_module(name))
     return specs
 
 

@@ -85,7 +85,8 @@ class Meddler:
             "mod.toml": f'id = "{name}"\nversion = "1.{priority}"\n{needs}\n'
             + ("" if name == "b" else 'requires = "specs"'),
             "__init__.py": code(source),
-            "patch.toml": f'[[scene.main.node]]\nname = "{name}"\ntype = "{name}:Thing"\ntoken = -1\n',
+            "patch.toml": f'[[scene.main.node]]\nname = "{name}"\n'
+            f'type = "{name}:Thing"\ntoken = -1\n',
         }
         self.revert(name)
 
@@ -134,7 +135,7 @@ class Meddler:
             node.mood = module.Mood.CROSS
 
     def _whole(self):
-        """Mods that run as their sound files say. One that needs a broken mod may be held at an older edit."""
+        """Mods that run as their sound files say. One that needs a broken mod may lag behind."""
         unsure = self.broken | ({"b", "c"} if self.broken & {"a", "b"} else set())
         unsure |= {"a", "b"} if self.broken & {"b", "c"} else set()
         return [name for name in NEEDS if name in self.game.mods and name not in unsure]

@@ -58,7 +58,8 @@ def main(arguments=None):
             end = megabytes()
     level = level or end
     print(
-        f"{options.edits} edits, no crash. Memory: {level:.1f} MB after {options.warm_up}, {end:.1f} MB at the end."
+        f"{options.edits} edits, no crash. Memory: {level:.1f} MB after {options.warm_up}, "
+        f"{end:.1f} MB at the end."
     )
     if end > level * ALLOWED_GROWTH:
         sys.exit("Memory grew by more than 10%.")

@@ -240,7 +240,7 @@ class Hooks:
     ) -> None:
         self._game, self._faults, self._specs, self._mods = game, faults, specs, mods
         self._observer: Observer | None = None
-        """Told of each implementation that returns: hook name, implementation, arguments, result."""
+        """Told of each implementation that returns, with its hook, arguments and result."""
 
     def __getattr__(self, name: str) -> Hook:
         if name.startswith("_") or name not in self._specs:

@@ -132,13 +132,13 @@ def spec_problems(catalog: Catalog, path: str, spec: Spec) -> dict[str, Problem]
                 values[key] = Key(catalog, cls, key).check(written)
         except GraftwoodError as error:
             problems[key] = key_problem(path, spec, key, error)
-    if not problems and (message := _objection(cls, values)):
+    if not problems and (objection := _objection(cls, values)):
         alone = [
             k for k in values if not _objection(cls, {n: v for n, v in values.items() if n != k})
         ]
         place = spec.place(alone[-1] if alone else "name")
         problem = place.problem(
-            f'node "{spec.name or path}": {message}', alone[-1] if alone else ""
+            f'node "{spec.name or path}": {objection}', alone[-1] if alone else ""
         )
         return dict.fromkeys(alone[-1:] or spec.values, problem)
     return problems

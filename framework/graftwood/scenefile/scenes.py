@@ -53,7 +53,8 @@ class Scenes:
                 getattr(type(root), key, None), property
             ):
                 raise GraftwoodError(
-                    f'the root of "{name}" has no field "{key}".{suggest(key, type(root)._layout.fields)}'
+                    f'the root of "{name}" has no field "{key}".'
+                    f"{suggest(key, type(root)._layout.fields)}"
                 )
             setattr(root, key, value)
             root._given += (key,)

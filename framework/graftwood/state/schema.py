@@ -28,7 +28,7 @@ def declared_fields(cls: type) -> Mapping[str, Field]:
     found: dict[str, Field] | None = vars(cls).get("__graftwood_fields__")
     if found is None:
         found = _record_fields(cls)
-        cls.__graftwood_fields__ = found
+        cls.__graftwood_fields__ = found  # type: ignore[attr-defined]
     return found
 
 
@@ -40,7 +40,7 @@ def _record_fields(cls: Any) -> dict[str, Field]:
         return Field(default, name)
 
     if issubclass(cls, tuple):
-        defaults, names = cls._field_defaults, cls._fields  # type: ignore[attr-defined]
+        defaults, names = cls._field_defaults, cls._fields
         return {name: declare(name, defaults.get(name, REQUIRED)) for name in names}
     return {found.name: declare(found.name, _default(found)) for found in dataclasses.fields(cls)}
 
