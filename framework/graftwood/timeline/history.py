@@ -40,6 +40,8 @@ class Mark(NamedTuple):
     tick: int
     kind: Literal["reload", "fault", "edit", "scene"]
     text: str
+    is_input: bool = False
+    """It will happen again, whichever code plays that frame."""
 
 
 def _size(thing: Event | Keyframe) -> int:
@@ -95,7 +97,7 @@ class History:
         """Drop the keyframes after `last`, and all else after `tick` that was no input."""
         while self.keyframes and self.keyframes[-1].position > last:
             self.size -= _size(self.keyframes.pop())
-        self.marks = [m for m in self.marks if m.tick <= tick or m.kind in ("edit", "scene")]
+        self.marks = [m for m in self.marks if m.tick <= tick or m.is_input]
 
     def forget_hangs(self, after: Position) -> None:
         for tick, events in self.events.items():

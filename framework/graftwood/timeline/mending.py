@@ -8,7 +8,7 @@ import dataclasses
 import json
 from typing import TYPE_CHECKING, Any
 
-from graftwood.base.hangs import Hang
+from graftwood.base.faults import CAUGHT, explain
 from graftwood.state.encoding import Decoder
 from graftwood.state.hashing import outline, state_hash
 from graftwood.state.migration import Migration
@@ -24,7 +24,8 @@ def mend(game: "Game", snapshot: Snapshot) -> bool:
     try:
         with game.tree.faults.running:
             _set_values(game, snapshot)
-    except (Exception, Hang):
+    except CAUGHT as error:
+        explain(error)  # which lets Ctrl-C through
         return False
     return game.state_hash() == state_hash(snapshot)
 

@@ -78,7 +78,8 @@ class Recorder:
             self.history.remove_event(last)
             self._done -= 1
         self._log(event)
-        self.history.add_mark(Mark(self.tick, "edit", f"Set {path.rpartition('/')[2]}.{key}"))
+        text = f"Set {path.rpartition('/')[2]}.{key}"
+        self.history.add_mark(Mark(self.tick, "edit", text, is_input=True))
 
     def cut(self) -> None:
         """Make this the end: drop the inputs that came later."""
@@ -104,7 +105,7 @@ class Recorder:
             self._log(Call(str(method), names))
         self._due = True
         text = " ".join([str(method).replace("_", " ").capitalize(), *names])
-        self.history.add_mark(Mark(self.tick, "scene", text))
+        self.history.add_mark(Mark(self.tick, "scene", text, is_input=True))
         self._catch_up()
 
     def _loaded(self, snapshot: Snapshot) -> None:
@@ -114,7 +115,7 @@ class Recorder:
             self._log(Load(Packed(snapshot)))
             self._due = True
             self._unexplained |= bool(self.game._requests)
-            self.history.add_mark(Mark(self.tick, "scene", "Loaded a saved game"))
+            self.history.add_mark(Mark(self.tick, "scene", "Loaded a saved game", is_input=True))
 
     def _faulted(self, fault: Fault) -> None:
         if not self._familiar:
@@ -129,7 +130,7 @@ class Recorder:
             self._base.until = here
         self.history.forget_hangs(here)
         self._base, self._due, self.code = None, True, code_of(self.game)
-        self.history.add_mark(Mark(self.tick, "reload", str(swap)))
+        self.history.add_mark(Mark(self.tick, "fault" if swap.rolled_back else "reload", str(swap)))
 
     # Keeping
 
@@ -170,7 +171,7 @@ class Recorder:
         self.tick, self._done, self._before_input = self.tick + 1, 0, None
         self._known = max(self._known, self.tick)
         self.history.end = max(self.history.end, self.tick)
-        self._in_frame = True
+        self._in_frame, scene = True, self.game.tree.scene
         try:
             if simulate:
                 self.game._simulate()
@@ -179,6 +180,8 @@ class Recorder:
             raise
         finally:
             self._in_frame = False
+        if (shown := self.game.tree.scene) and shown is not scene:
+            self.history.add_mark(Mark(self.tick, "scene", f"Went to {shown._name}"))
 
     def _catch_up(self) -> None:
         """Keep what is due. It runs between frames, before and after anything happens."""

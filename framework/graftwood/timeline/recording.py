@@ -23,7 +23,6 @@ from graftwood.timeline.history import History, Keyframe, Position
 from graftwood.timeline.moments import Code, Moment, Packed
 from graftwood.timeline.provenance import Provenance, provenance
 from graftwood.timeline.timeline import Timeline
-from graftwood.timeline.transport import timeline_of
 
 if TYPE_CHECKING:
     from graftwood.game import Game
@@ -52,7 +51,12 @@ class Recording:
 @contextmanager
 def recording_to(game: "Game", path: Path) -> Iterator[None]:
     """For `run --record`. A path that cannot be written is refused at once, not after play."""
-    timeline = timeline_of(game)
+    timeline = game._timeline
+    if timeline is None:
+        raise GraftwoodError(
+            "--record writes the past that a game keeps, and this one keeps none. Set "
+            "rewind_megabytes above 0 in its pyproject.toml."
+        )
     write_recording(path, game, timeline)
     try:
         yield

@@ -4,9 +4,12 @@ from imgui_bundle import imgui
 
 from graftwood.scene.clock import FPS
 from graftwood.view.inspector import look
-from graftwood.view.inspector.probes import brief, facts_of, waits_of
+from graftwood.view.inspector.probes import Waiting, brief, facts_of, waits_of
 from graftwood.view.inspector.session import Session
 from graftwood.view.inspector.world import Fact, guides
+
+NEXT_STEP = "next step"
+"""The fact of this label is listed with the steps."""
 
 
 def facts(session: Session) -> list[Fact]:
@@ -28,14 +31,15 @@ def draw(session: Session, facts: list[Fact], mono: imgui.ImFont) -> None:
     with look.scrolling("facts", width * 0.29, well=True):
         look.text(node._name, look.ACCENT)
         for fact in sorted(facts, key=lambda fact: fact.value is None):
-            look.text(fact.label, fact.color or look.DIM)
-            if not fact.outlines:
+            if not fact.outlines and fact.label != NEXT_STEP:
+                look.text(fact.label, fact.color or look.DIM)
                 imgui.same_line()
                 look.text(brief(fact.value), wrap=True)
     imgui.same_line()
     with look.scrolling("waits", width * 0.31, well=True):
         look.text("Steps and routines", look.ACCENT)
         waits = waits_of(session.game, node)
+        waits += [Waiting(f"next: {f.value}") for f in facts if f.label == NEXT_STEP and f.value]
         for waiting in waits:
             look.text(waiting.what, wrap=True)
             if waiting.place:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from imgui_bundle import imgui
 from pyglet.window import key, mouse
 
-from graftwood.base.faults import explain
+from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import log
 from graftwood.scene.clock import FPS
 from graftwood.timeline.transport import Transport
@@ -102,7 +102,7 @@ class Inspector:
             backend.begin()
             self._panels(backend)
             backend.end()
-        except Exception as error:  # whatever a mod's values do to a panel, the game plays on
+        except CAUGHT as error:  # whatever a mod's values do to a panel, the game plays on
             problem = explain(error)
             log.error("The inspector failed, and was closed: %s\n%s", problem, problem.traceback)
             self.window.renderer.messages.say(f"The inspector failed: {problem.message}", PROBLEM)

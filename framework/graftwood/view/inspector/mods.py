@@ -1,6 +1,7 @@
 """The mods, with their switches and their time, and the open problems with their source lines."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from imgui_bundle import imgui
 
@@ -40,15 +41,23 @@ class ModsPanel:
             f"A step takes {clock.frame_ms:.2f} ms; {clock.ms(None):.2f} of it is the engine's."
         )
         look.text(timing if clock.frame_ms else "Play, to see each mod's time in a step.", look.DIM)
-        flags = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg
+        flags = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.sortable
         if not imgui.begin_table("mods", 3, flags):
             return
         imgui.table_setup_scroll_freeze(0, 1)
         imgui.table_setup_column("Mod", imgui.TableColumnFlags_.width_stretch)
-        imgui.table_setup_column("State", imgui.TableColumnFlags_.width_fixed, 66)
-        imgui.table_setup_column("ms", imgui.TableColumnFlags_.width_fixed, 36)
+        fixed = imgui.TableColumnFlags_.width_fixed
+        imgui.table_setup_column("State", fixed, 66)
+        imgui.table_setup_column("ms", fixed | imgui.TableColumnFlags_.prefer_sort_descending, 40)
         imgui.table_headers_row()
-        names = sorted({*game.mods, *offers})
+        states = {
+            name: self._state(name, [problem for problem in problems if problem.mod == name])
+            for name in sorted({*game.mods, *offers})
+        }
+        order = imgui.table_get_sort_specs().get_specs(0)
+        keys: list[Callable[[str], Any]] = [str, lambda name: states[name].word, clock.ms]
+        descending = order.get_sort_direction() == imgui.SortDirection.descending
+        names = sorted(states, key=keys[order.column_index], reverse=descending)
         clipper = imgui.ListClipper()
         clipper.begin(len(names))
         while clipper.step():
@@ -61,7 +70,7 @@ class ModsPanel:
                     about = offer.manifest
                     look.tip(f"{about.name} {about.version}\n{about.description}".strip())
                 imgui.table_next_column()
-                state = self._state(name, [p for p in problems if p.mod == name])
+                state = states[name]
                 look.text(state.word, state.ink)
                 look.tip(state.details)
                 imgui.table_next_column()

@@ -5,7 +5,7 @@ import reprlib
 import sys
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
@@ -82,7 +82,7 @@ class HookLog:
         timeline.on_restore.append(self._calls.clear)
 
     def of(self, node: Node) -> list[HookCall]:
-        return sorted(self._calls.get(node._id, ()), key=lambda call: -call.tick)
+        return sorted(self._calls.get(node._id, ()), key=lambda call: call.tick)[::-1]
 
     def listen(self, listening: bool) -> None:
         self._game.hook._observer = self._observe if listening else None
@@ -177,15 +177,20 @@ def waits_of(game: "Game", node: Node) -> list[Waiting]:
         for step in game.tree.steps
         if step.node is node and step.pending
     ]
-    for routine in game.tree.routines:
-        frames = list(routine._stack())
-        own = [frame for frame in frames if frame_owner(frame)] or frames
-        if own and (routine.node is node or any(_holds(frame, node) for frame in frames)):
-            code, line = own[-1].f_code, own[-1].f_lineno
-            place = f"{short_path(game, code.co_filename)}:{line}"
-            source = source_line(game, code.co_filename, line)
-            found.append(Waiting(f"{code.co_name} {_waits_for(routine)}", place, source))
+    for routine, frames in _routines_of(node):
+        code, line = frames[-1].f_code, frames[-1].f_lineno
+        place = f"{short_path(game, code.co_filename)}:{line}"
+        source = source_line(game, code.co_filename, line)
+        found.append(Waiting(f"{code.co_name} {_waits_for(routine)}", place, source))
     return found
+
+
+def _routines_of(node: Node) -> Iterator[tuple[Routine, list[FrameType]]]:
+    """Each with its frames, outermost first: those of mods, if it has any."""
+    for routine in node.game.tree.routines:
+        frames = list(routine._stack())
+        if frames and (routine.node is node or any(_holds(frame, node) for frame in frames)):
+            yield routine, [frame for frame in frames if frame_owner(frame)] or frames
 
 
 def _holds(frame: FrameType, node: Node) -> bool:
@@ -200,10 +205,22 @@ def _waits_for(routine: Routine) -> str:
 
 
 def facts_of(node: Node) -> dict[str, object]:
-    """What the node's own `_inspect()` says of it, if it has one."""
+    """What the node's own `_inspect()` says of it, if it has one.
+
+    An action keeps its target in a variable. So the other actors that the node's routines have
+    in hand are facts too, under the names of those variables.
+    """
+    others: dict[str, object] = {
+        name: value
+        for _, frames in _routines_of(node)
+        for frame in frames
+        for name, value in frame.f_locals.items()
+        if isinstance(value, Node) and value is not node and hasattr(value, "_inspect")
+    }
     try:
         with node.game.tree.faults.running:
             facts: Any = getattr(node, "_inspect", dict)()
-        return {str(label): value for label, value in facts.items()}
+        own = {str(label): value for label, value in facts.items()}
+        return own | {name: value for name, value in others.items() if own.get(name) is None}
     except CAUGHT as error:
         return {"_inspect() failed": explain(error).message}

@@ -1,15 +1,14 @@
 """The selection in the game's picture: picking it, and drawing its box, ranges and target."""
 
-import itertools
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
-from graftwood.base.hangs import Hang
+from graftwood.base.faults import CAUGHT, explain
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.control import Control
 from graftwood.scene.node import Node
@@ -19,6 +18,9 @@ from graftwood.view.inspector.session import Session
 
 SELECTION = "#7cc4fe"
 COLORS = ("#ffb03b", "#ff6ad5", "#5ef2e0", "#ffffff", "#b69cff")
+_CAPTION = Vector2(64, 19)
+"""About the room that one takes. A caption that would cover another goes above it."""
+
 _REACH = 6
 """Half the size, in the viewport, of a node that does not say how large it is."""
 
@@ -34,18 +36,28 @@ class Fact(NamedTuple):
 
 
 def guides(facts: dict[str, object]) -> list[Fact]:
-    found, colors = [], itertools.cycle(COLORS)
-    for label, value in facts.items():
-        fact = Fact(label, value)
+    """A colour goes by the entry's place, so it holds while others come and go as None."""
+    found = []
+    for index, (label, value) in enumerate(facts.items()):
+        fact, color = Fact(label, value), COLORS[index % len(COLORS)]
         with suppress(TypeError, ValueError):
             if isinstance(value, Vector2) or (isinstance(value, Node2D) and value._inside):
                 x, y = value if isinstance(value, Vector2) else value.global_position
-                fact = Fact(label, value, next(colors), Vector2(float(x), float(y)))
+                fact = Fact(label, value, color, Vector2(float(x), float(y)))
             elif isinstance(value, list) and value and isinstance(value[0], list | tuple):
                 shapes = [[Vector2(float(x), float(y)) for x, y in shape] for shape in value]
-                fact = Fact(label, value, next(colors), None, shapes)
+                fact = Fact(label, value, color, None, shapes)
         found.append(fact)
     return found
+
+
+@contextmanager
+def _unless_it_fails() -> Iterator[None]:
+    """The view has reported why a node cannot be placed. Only Ctrl-C gets out of here."""
+    try:
+        yield
+    except CAUGHT as error:
+        explain(error)
 
 
 def _box(node: Node2D) -> tuple[float, float, float, float]:
@@ -68,7 +80,7 @@ def pick(session: Session, point: Vector2) -> None:
     hits: list[tuple[bool, bool, float, int, Node]] = []
     with session.game.tree.faults.running:
         for index, node in enumerate(session.game.tree.plan.nodes):
-            with suppress(Exception, Hang):
+            with _unless_it_fails():
                 if isinstance(node, Node2D) and node.visible:
                     left, top, right, bottom = _box(node)
                     inside = left <= point.x <= right and top <= point.y <= bottom
@@ -87,12 +99,12 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
     node, box = session.selected, session.window.letterbox
     if not isinstance(node, Node2D):
         return
-    try:
-        with session.game.tree.faults.running:
-            (left, top, right, bottom), origin = _box(node), node.global_position
-            canvas = node._canvas_transform()
-    except (Exception, Hang):  # the view has reported why it cannot be drawn
+    placed = None
+    with _unless_it_fails(), session.game.tree.faults.running:
+        placed = _box(node), node.global_position, node._canvas_transform()
+    if placed is None:
         return
+    (left, top, right, bottom), origin, canvas = placed
 
     def at(point: Sequence[float], in_world: bool = True) -> ImVec2:
         x, y = box.transform.apply(canvas.apply(point) if in_world else point)
@@ -100,6 +112,8 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
 
     paint = imgui.get_background_draw_list()
     paint.push_clip_rect(at((0, 0), False), at(session.game.config.viewport, False))
+    corner, far = at((left, top), False), at((right, bottom), False)
+    captions = [(node._name, ImVec2((corner.x + far.x) / 2, corner.y), SELECTION)]
     for fact in facts:
         for outline in fact.outlines:
             points = [at(point) for point in outline]
@@ -109,12 +123,15 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
         if points := [at(point) for outline in fact.outlines for point in outline]:
             highest = min(point.y for point in points)
             xs = [point.x for point in points if point.y < highest + 1]
-            _caption(paint, fact.label, ImVec2(sum(xs) / len(xs), highest), fact.color)
+            captions.append((fact.label, ImVec2(sum(xs) / len(xs), highest), fact.color))
         if fact.target is not None:
             _arrow(paint, at(origin), at(fact.target), fact.color)
-    corner, far = at((left, top), False), at((right, bottom), False)
     paint.add_rect(corner, far, look.packed(SELECTION), 2, thickness=2)
-    _caption(paint, node._name, ImVec2((corner.x + far.x) / 2, corner.y), SELECTION)
+    for index, (words, below, color) in enumerate(captions):
+        for _, other, _ in sorted(captions[:index], key=lambda caption: -caption[1].y):
+            if abs(other.x - below.x) < _CAPTION.x and abs(other.y - below.y) < _CAPTION.y:
+                below.y = other.y - _CAPTION.y
+        _caption(paint, words, below, color)
     paint.pop_clip_rect()
 
 
