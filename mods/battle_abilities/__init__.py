@@ -131,7 +131,9 @@ class Ability(Node):
     def apply(self, cell: Cell, target: Entity | None) -> None:
         hero = self.hero
         physical = not self.missile
-        if target and (not self.damage or hero.attack(target, self.damage, physical=physical)):
+        if target and self.damage and not hero.attack(target, self.damage, physical=physical):
+            return  # GR-18: a miss has no side effects
+        if target:
             target.heal(self.heal, hero)
             if self.push and target.cell != hero.cell:
                 target.push(hero.cell.direction_to(target.cell), self.push)

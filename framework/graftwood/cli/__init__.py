@@ -9,7 +9,18 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.base.version import VERSION
 from graftwood.cli.common import say, short
 
-COMMANDS = ("run", "replay", "new", "check", "mods", "pack", "install", "uninstall", "completion")
+COMMANDS = (
+    "run",
+    "replay",
+    "sim",
+    "new",
+    "check",
+    "mods",
+    "pack",
+    "install",
+    "uninstall",
+    "completion",
+)
 
 
 class _Commands(click.Group):

@@ -9,8 +9,24 @@ from graftwood.tactics.cells import Cell
 from graftwood.tactics.damage import Blow
 from graftwood.tactics.effects import CellState, Status
 from graftwood.tactics.entity import Entity
+from graftwood.tactics.estimates import Estimate
 from graftwood.tactics.grid import Grid
 from graftwood.tactics.movement import Route
+from graftwood.tactics.sim import SimBattle, SimReport, simulate
 from graftwood.tactics.unit import Unit
 
-__all__ = ["Battle", "Blow", "Cell", "CellState", "Entity", "Grid", "Route", "Status", "Unit"]
+__all__ = [
+    "Battle",
+    "Blow",
+    "Cell",
+    "CellState",
+    "Entity",
+    "Estimate",
+    "Grid",
+    "Route",
+    "SimBattle",
+    "SimReport",
+    "Status",
+    "Unit",
+    "simulate",
+]

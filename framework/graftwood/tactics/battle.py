@@ -64,6 +64,8 @@ class Battle(Node2D):
     _holders: list[Node] = []
     _resume_at: int = 0
     _closed: bool = False
+    _party: list[Unit] = []
+    _party_is_away: bool = False
     _procs: Procs | None = transient(None)
     _grid: Grid | None = transient(None)
     _procs_shown: int = transient(0)
@@ -83,6 +85,8 @@ class Battle(Node2D):
 
     def units(self, team: Team | None = None) -> list[Unit]:
         """Those on the board, or one team's, in roster order."""
+        if team not in (None, "player", "enemy"):
+            raise GraftwoodError(f'the teams are "player" and "enemy", not {team!r}.')
         return [unit for unit in self.grid.entities(Unit) if team in (None, unit.team)]
 
     @property
@@ -175,6 +179,8 @@ class Battle(Node2D):
     def _run(self) -> None:
         if self.grid._unsettled:
             self.grid._settle()
+        if self.round and self._misses_party():
+            return
         if self._action:
             self._watch_action(self._action)
         if self._holders:
@@ -196,7 +202,18 @@ class Battle(Node2D):
                 break
 
     def _is_free(self) -> bool:
-        return not (self.result or self._action or self._holders) and self.clock >= self._resume_at
+        is_held = self.result or self._action or self._holders or self._party_is_away
+        return not is_held and self.clock >= self._resume_at
+
+    def _misses_party(self) -> bool:
+        """Whether the player's last units went with an edit, which must not lose the battle."""
+        self._party = self.units("player") or self._party
+        is_away = not self.result and all(not is_standing(unit) for unit in self._party)
+        is_away = is_away and any(unit.alive and not unit.is_freed for unit in self._party)
+        if is_away and not self._party_is_away:
+            self.game.tree.problems.notice("The battle waits for the player's units to come back")
+        self._party_is_away = is_away
+        return is_away
 
     def _is_holding(self, node: Node) -> bool:
         failed = any(number == node._id for _, number in self.game.tree.faults.off)
@@ -211,7 +228,7 @@ class Battle(Node2D):
         self._resume_at = max(self._resume_at, self.clock + frames, *arrivals)
 
     def _begin(self) -> None:
-        self.round, self._agenda = 1, [("open", None)]
+        self.round, self._agenda, self._party = 1, [("open", None)], self.units("player")
         for entity in self.grid.entities():
             if entity.alive:
                 movement.arrive(entity, "spawn", None)
@@ -240,8 +257,8 @@ class Battle(Node2D):
                 entity.acted = True
                 self._begin_action(entity, self._enemy_action(entity))
         elif entity is not None:
-            if task == "start" and isinstance(entity, Unit):
-                entity._refill()
+            if task == "start":
+                entity._begin_turn()
             self._turn_procs(f"on_turn_{task}", entity)
 
     def _next_turn(self) -> None:
@@ -256,7 +273,7 @@ class Battle(Node2D):
     def _count_down(self, team: Team | None) -> None:
         grid = self.grid
         for state in grid.states():
-            is_due = state.turns is not None and getattr(state.owner, "team", None) == team
+            is_due = getattr(state.owner, "team", None) == team
             if is_due and state.turns is not None and grid.state_at(state.cell) is state:
                 state.turns -= 1
                 if state.turns <= 0:

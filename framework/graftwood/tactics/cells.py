@@ -21,6 +21,18 @@ class Cell(NamedTuple):
     def __sub__(self, other: Sequence[int]) -> "Cell":
         return Cell(self.x - other[0], self.y - other[1])
 
+    def __rsub__(self, other: Sequence[int]) -> "Cell":
+        return -self + other
+
+    def __mul__(self, times: int) -> "Cell":  # type: ignore[override]
+        return Cell(self.x * times, self.y * times)
+
+    def __neg__(self) -> "Cell":
+        return self * -1
+
+    __radd__ = __add__  # a tuple would join and repeat
+    __rmul__ = __mul__  # type: ignore[assignment]
+
     def distance_to(self, other: Sequence[int]) -> int:
         """In cardinal steps."""
         return abs(self.x - other[0]) + abs(self.y - other[1])

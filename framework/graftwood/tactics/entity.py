@@ -202,8 +202,13 @@ class Entity(Figure):
 
     def _fire(self, hook: str, **arguments: Any) -> None:
         """Raise an event about it. If it dies of one proc, the others are dropped."""
-        only_while = (lambda: self.alive) if self.alive else None
-        self.battle._fire(hook, self._keys(), only_while, entity=self, **arguments)
+        was_alive = self.alive
+        self.battle._fire(
+            hook, self._keys(), lambda: self.alive or not was_alive, entity=self, **arguments
+        )
+
+    def _begin_turn(self) -> None:
+        self.hp = min(self.hp, self.max_hp)
 
     # Joining the board
 

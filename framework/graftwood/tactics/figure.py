@@ -8,7 +8,8 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graftwood.drawing.colors import Color, to_rgba
+from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.colors import WHITE, Color, to_rgba
 from graftwood.drawing.marks import drawn
 from graftwood.nodes.animation.animated_sprite import AnimatedSprite
 from graftwood.scene.clock import FPS, to_frames
@@ -52,7 +53,10 @@ class Figure(AnimatedSprite):
 
         It goes back to its cell when the action ends. Returns the seconds until it is there.
         """
-        assert self._battle is not None
+        if self._battle is None:
+            raise GraftwoodError(f'"{self.name}" is not on a board. Use grid.spawn(...) first.')
+        if not speed > 0:
+            raise GraftwoodError(f"a speed must be above 0, not {speed!r}.")
         now, point = self._battle.clock, Vector2(*point)
         origin, _, begin, _ = self._waypoints[-1] if self._waypoints else (self._left_from, 0, 0, 0)
         if origin != point:
@@ -89,17 +93,18 @@ class Figure(AnimatedSprite):
                 break
             self.position = self._left_from = point
             del self._waypoints[0]
-            if not self._waypoints and self._battle.actor is not self:  # type: ignore[comparison-overlap]
+            if not self._waypoints and self._battle.actor is not self:
                 self._rest()
         if self._children or self._fades_from is not None or self._tinted != _UNTINTED:
             self._tint(now)
 
     def _tint(self, now: int) -> None:
-        tints = [to_rgba(c.tint) for c in self._children.values() if isinstance(c, Status)]
+        statuses = [c for c in self._children.values() if isinstance(c, Status)]
+        tints = [to_rgba(status.tint) for status in statuses if status.tint != WHITE]
         if self._fades_from is not None:
             left = 1 - (now - self._fades_from) / (FADE_SECONDS * FPS)
             tints.append((1, 1, 1, min(max(2 * left, 0), 1)))
-        tint = tuple(float(math.prod(each[part] for each in tints)) for part in range(4))
+        tint = tuple(map(math.prod, zip(_UNTINTED, *tints, strict=True))) if tints else _UNTINTED
         if tint != self._tinted:
             self.modulate = self._tinted = tint
 

@@ -66,7 +66,7 @@ class Grid(Node2D):
         """Every cell, by x and then y."""
         return [Cell(x, y) for x in range(self.width) for y in range(self.height)]
 
-    def neighbors(self, cell: Pair, diagonal: bool = False) -> list[Cell]:
+    def neighbors(self, cell: Pair, *, diagonal: bool = False) -> list[Cell]:
         """The 4 cardinal neighbours that are on the board, and with `diagonal` the other 4 too."""
         ways = CARDINALS + DIAGONALS if diagonal else CARDINALS
         return [near for way in ways if (near := way + cell) in self]

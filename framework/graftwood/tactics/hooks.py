@@ -10,6 +10,9 @@ the next proc runs. Once an entity dies, the procs still due to it are dropped.
 
 **Events** may change anything. **Questions** must change nothing and roll no dice, because
 previews and path-finding ask them too. None leaves the answer to the others.
+
+**Faults.** An implementation that raises is switched off for the first node among the hook's
+arguments, which is why the entity comes before the battle here.
 """
 
 from typing import TYPE_CHECKING
@@ -35,17 +38,17 @@ def on_battle_end(game: "Game", battle: "Battle") -> None:
 
 
 @hookspec
-def on_turn_start(game: "Game", battle: "Battle", entity: "Entity") -> None:
+def on_turn_start(game: "Game", entity: "Entity", battle: "Battle") -> None:
     """React to an entity's turn starting, after cell states count down and its points refill."""
 
 
 @hookspec
-def on_turn_end(game: "Game", battle: "Battle", entity: "Entity") -> None:
+def on_turn_end(game: "Game", entity: "Entity", battle: "Battle") -> None:
     """React to an entity's turn ending, once its whole team has acted."""
 
 
 @hookspec
-async def on_pre_move(game: "Game", battle: "Battle", unit: "Unit") -> None:
+async def on_pre_move(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Do something before an enemy picks its move, such as heal. It does not cost the move.
 
     Implementations may be `async`, and are awaited in turn. `battle.cancel_action()` drops the
@@ -54,7 +57,7 @@ async def on_pre_move(game: "Game", battle: "Battle", unit: "Unit") -> None:
 
 
 @hookspec(combine="one")
-async def do_action(game: "Game", battle: "Battle", unit: "Unit") -> None:
+async def do_action(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Pick an enemy's move and perform it. Call `battle.announce(name)` to have it counted.
 
     One implementation runs: that of the highest priority, then of the nearest key, then the last
@@ -63,7 +66,7 @@ async def do_action(game: "Game", battle: "Battle", unit: "Unit") -> None:
 
 
 @hookspec
-def on_action_end(game: "Game", battle: "Battle", unit: "Unit") -> None:
+def on_action_end(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Tidy up after any unit's action or movement, whether it finished, failed or was cut off."""
 
 
@@ -82,8 +85,8 @@ def play_turn(game: "Game", battle: "Battle") -> None:
 @hookspec
 def on_cell_exit(
     game: "Game",
-    battle: "Battle",
     entity: "Entity",
+    battle: "Battle",
     cell: "Cell",
     state: "CellState | None",
     cause: str,
@@ -95,8 +98,8 @@ def on_cell_exit(
 @hookspec
 def on_cell_enter(
     game: "Game",
-    battle: "Battle",
     entity: "Entity",
+    battle: "Battle",
     cell: "Cell",
     state: "CellState | None",
     cause: str,
@@ -121,8 +124,8 @@ def on_cell_state_changed(
 @hookspec
 def on_status_gained(
     game: "Game",
-    battle: "Battle",
     entity: "Entity",
+    battle: "Battle",
     status: "Status",
     stacks: int,
     source: "Entity | None",
@@ -131,34 +134,34 @@ def on_status_gained(
 
 
 @hookspec
-def on_miss(game: "Game", battle: "Battle", entity: "Entity", blow: "Blow") -> None:
+def on_miss(game: "Game", entity: "Entity", battle: "Battle", blow: "Blow") -> None:
     """React to an entity evading an attack."""
 
 
 @hookspec
-def on_hit(game: "Game", battle: "Battle", entity: "Entity", blow: "Blow") -> None:
+def on_hit(game: "Game", entity: "Entity", battle: "Battle", blow: "Blow") -> None:
     """React to an attack connecting, even for no damage. The HP has already fallen."""
 
 
 @hookspec
-def on_damage(game: "Game", battle: "Battle", entity: "Entity", blow: "Blow") -> None:
+def on_damage(game: "Game", entity: "Entity", battle: "Battle", blow: "Blow") -> None:
     """React to HP falling by `blow.amount`, from an attack or from fixed damage."""
 
 
 @hookspec
 def on_heal(
-    game: "Game", battle: "Battle", entity: "Entity", amount: int, source: "Entity | None"
+    game: "Game", entity: "Entity", battle: "Battle", amount: int, source: "Entity | None"
 ) -> None:
     """React to HP rising by `amount`."""
 
 
 @hookspec
-def on_death(game: "Game", battle: "Battle", entity: "Entity", source: "Entity | None") -> None:
+def on_death(game: "Game", entity: "Entity", battle: "Battle", source: "Entity | None") -> None:
     """React to an entity's death. It has already left the board."""
 
 
 @hookspec
-def on_kill(game: "Game", battle: "Battle", entity: "Entity", victim: "Entity") -> None:
+def on_kill(game: "Game", entity: "Entity", battle: "Battle", victim: "Entity") -> None:
     """React to `entity` getting the credit for a death, after `on_death`. It may be dead too."""
 
 

@@ -7,11 +7,12 @@ in sums and look-ups, so one of the wrong kind is reported and ignored.
 import math
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from graftwood.base.faults import CAUGHT
 from graftwood.base.ownership import frame_owner
 from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.hooks.dispatch import _Chain, _Link
 from graftwood.hooks.validation import refusal
 from graftwood.tactics.cells import is_cell
 
@@ -61,29 +62,39 @@ _ANSWERS: dict[str, Check] = {
 }
 
 
+class _CheckedChain(_Chain):
+    """A chain whose every answer is checked, so that none trips the implementation after it."""
+
+
 def ask(game: "Game", name: str, keys: Keys, default: Any, /, **arguments: Any) -> Any:
     """The answer to a question, or `default` where there is none that makes sense."""
     hook = getattr(game.hook, name)
-    chain = hook._chains.get(keys) or hook._chain(keys)
+    chain = hook._chains.get(keys)
+    if type(chain) is not _CheckedChain:
+        wrappers, links = chain or hook._chain(keys)
+        links = [link._replace(call=partial(_checked_call, game, link)) for link in links]
+        chain = hook._chains[keys] = _CheckedChain(wrappers, links)
     if not chain.links and not chain.wrappers:
         return default
     answer = hook(key=keys, **arguments)
+    if chain.wrappers:
+        answer = _checked(game, chain.wrappers[0], answer)
+    return default if answer is None else answer
+
+
+def _checked_call(game: "Game", link: _Link, arguments: dict[str, Any]) -> Any:
+    return _checked(game, link, link.call(arguments))
+
+
+def _checked(game: "Game", link: _Link, answer: Any) -> Any:
+    name = link.impl.hook
     is_sound, wanted = _ANSWERS[name]
     if answer is None or is_sound(answer):
-        return default if answer is None else answer
-
-    def is_to_blame(link: Any) -> bool:
-        try:
-            result = link.call(arguments)  # a question may be asked twice
-        except CAUGHT:
-            return False
-        return result is not None and not is_sound(result)
-
-    link = next(filter(is_to_blame, chain.links), [*chain.links, *chain.wrappers][-1])
+        return answer
     message = f'"{name}" answered {answer!r:.40}, which was ignored. Return {wanted}, or None.'
     problem = refusal(link.function, link.impl.mod, message).problem
     game.tree.problems.add(problem, key=(problem.file, problem.line))
-    return default
+    return None
 
 
 class Procs:

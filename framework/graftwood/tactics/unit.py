@@ -1,13 +1,13 @@
 """An entity that fights."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.scene.routines import wait
 from graftwood.tactics import damage, movement
-from graftwood.tactics.cells import CARDINALS, Cell, as_cell
+from graftwood.tactics.cells import CARDINALS, as_cell
 from graftwood.tactics.damage import Blow
 from graftwood.tactics.entity import Entity, Team
 from graftwood.tactics.movement import Route
@@ -64,10 +64,10 @@ class Unit(Entity):
         self.points, self.moved = max(self.points - int(cost), 0), True
         return movement.move(self, cell, "walk", way)
 
-    async def walk(self, steps: Sequence[Cell]) -> None:
+    async def walk(self, steps: Iterable[Sequence[int]]) -> None:
         """Step into each cell in turn, at the picture's pace. A slide drops the rest."""
-        for cell in steps:
-            if not self.step(as_cell(cell) - self.cell):
+        for cell in map(as_cell, steps):
+            if not self.step(cell - self.cell):
                 break
             await wait(self.glide(self._home))
             if self.cell != cell:
@@ -96,6 +96,10 @@ class Unit(Entity):
             "move": self.battle.move if self.battle.actor is self else None,
             "reach": [list(map(grid.to_global, outline)) for outline in outlines],
         }
+
+    def _begin_turn(self) -> None:
+        super()._begin_turn()
+        self._refill()
 
     def _refill(self) -> None:
         self.points, self.moved, self.acted = self.stat("speed"), False, False
