@@ -119,7 +119,7 @@ class Faults:
         mods = self.report(error, name, last, owner_of(function), "It is off until the next save.")
         self.off[name, node._id if node else 0] = mods
         if node is not None and node._tree is not None:
-            node._tree.changed()
+            node._tree.changed(node)
 
     def report(
         self,

@@ -8,7 +8,6 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.scene.clock import to_frames
-from graftwood.scene.fields import watched
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class Camera2D(Node2D):
     - `limit_left` and so on: the view stays within these. A smaller world is centred.
     """
 
-    current: bool = watched(True, "_reschedule")
+    current: bool = True
     follow: Node2D | None = None
     smoothing: float = 0.0
     zoom: float = 1.0
@@ -121,20 +120,8 @@ def _between(center: float, half: float, low: float | None, high: float | None) 
     return center if high is None else min(center, high - half)
 
 
-class _Current:
-    """Remembers the camera in use until the tree changes."""
-
-    def __init__(self, tree: "SceneTree") -> None:
-        self.plan: object = None
-        self.camera: Camera2D | None = None
-
-
 def current_camera(tree: "SceneTree") -> Camera2D | None:
-    known = tree.service(_Current)
-    if known.plan is not tree.plan:
-        cameras = (node for node in reversed(tree.plan.nodes) if isinstance(node, Camera2D))
-        known.plan, known.camera = tree.plan, next((c for c in cameras if c.current), None)
-    return known.camera
+    return next((c for c in reversed(tree.plan.of_type(Camera2D)) if c.current), None)
 
 
 def world_transform(tree: "SceneTree") -> Transform:

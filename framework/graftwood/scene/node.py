@@ -252,7 +252,9 @@ class Node(metaclass=NodeType):
         if child._parent is self:
             del self._children[child._name]
             child._parent = None
-            self._reschedule()
+            if self._tree:
+                self._tree.changed(child)
+            self._lost_child()
 
     def move_child(self, child: "Node", index: int) -> None:
         """Put `child` at `index` among its siblings; -1 is last."""
@@ -388,11 +390,15 @@ class Node(metaclass=NodeType):
         child._name = self._free_name(child._name)
         child._parent = self
         self._children[child._name] = child
+        if self._tree:
+            self._tree.changed(child, is_last=True)
 
     def _free_name(self, wanted: str) -> str:
         name, number = wanted, len(self._children)
         while name in self._children:
             number += 1
+            if number == len(self._children) + 9 and self._tree:  # a crowd that comes and goes
+                number = max(number, self._tree.next_id)
             name = f"{wanted}{number}"
         return name
 
@@ -408,7 +414,10 @@ class Node(metaclass=NodeType):
 
     def _reschedule(self) -> None:
         if self._tree and self._inside:
-            self._tree.changed()
+            self._tree.changed(self)
+
+    def _lost_child(self) -> None:
+        pass
 
     def _need_child(self, child: "Node") -> None:
         if child._parent is not self:

@@ -3,7 +3,6 @@
 import inspect
 import weakref
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graftwood.base.faults import CAUGHT, Faults
@@ -15,6 +14,7 @@ from graftwood.scene.input import InputEvent
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.plan import Plan
 from graftwood.scene.routines import Routine
 from graftwood.scene.steps import Step
 
@@ -23,52 +23,6 @@ if TYPE_CHECKING:
     from graftwood.state.catalog import Catalog
 
 T = TypeVar("T")
-
-
-class Plan:
-    """Lists that follow from the tree's shape. Each is made on first use and kept until then."""
-
-    def __init__(self, tree: "SceneTree") -> None:
-        self._tree = tree
-        self._groups: dict[str, list[Node]] = {}
-        self._callers: dict[str, tuple[list[Node], list[object]]] = {}
-
-    @cached_property
-    def nodes(self) -> list[Node]:
-        """Every node, in tree order."""
-        return list(self._tree.top._walk())
-
-    @cached_property
-    def active(self) -> dict[Node, None]:
-        """The nodes that the pause and their process modes let run, in tree order."""
-        paused = self._tree.paused
-        runs = {"pausable": not paused, "when_paused": paused, "always": True, "disabled": False}
-        running: dict[Node | None, bool] = {None: not paused}
-        for node in self.nodes:
-            mode = node.process_mode
-            running[node] = runs[mode] if mode in runs else running[node._parent]
-        return {n: None for n in self.nodes if running[n] and type(n) is not Placeholder}
-
-    def group(self, name: str) -> list[Node]:
-        if name not in self._groups:
-            self._groups[name] = [
-                node
-                for node in self.nodes
-                if name in node._groups and node._inside and type(node) is not Placeholder
-            ]
-        return self._groups[name]
-
-    def callers(self, method: str) -> tuple[list[Node], list[object]]:
-        """The active nodes that implement `method`, and the distinct functions behind them."""
-        if method not in self._callers:
-            classes = {cls for cls in set(map(type, self.active)) if overrides(cls, method)}
-            nodes = [node for node in self.active if type(node) in classes] if classes else []
-            faults = self._tree.faults
-            if faults.off:
-                nodes = [node for node in nodes if not faults.is_off(getattr(node, method), node)]
-                classes = set(map(type, nodes))
-            self._callers[method] = nodes, [getattr(cls, method) for cls in classes]
-        return self._callers[method]
 
 
 class SceneTree:
@@ -95,8 +49,14 @@ class SceneTree:
         self.top = Node(name="root")
         self.enter(self.top)
 
-    def changed(self) -> None:
-        self.plan = Plan(self)
+    def changed(self, branch: Node | None = None, is_last: bool = False) -> None:
+        """Something about `branch`, or else about any node, bears on the plan's lists.
+
+        `is_last` says that it has just been put after its siblings.
+        """
+        self.plan = Plan(self, None if branch is None else self.plan)
+        if branch is not None:
+            self.plan._lists.note(branch, is_last)
 
     def service(self, make: "Callable[[SceneTree], T]") -> T:
         """This game's instance of a cache, such as a spatial index. A new epoch drops it."""
@@ -119,7 +79,6 @@ class SceneTree:
 
     def enter(self, *branches: Node) -> None:
         """All of `branches` enter before any is ready."""
-        self.changed()
         for branch in branches:
             for node in branch._walk():
                 if node._tree is None:
@@ -127,7 +86,7 @@ class SceneTree:
         for branch in branches:
             if not branch._inside and (branch is self.top or branch._parent):
                 self._enter(branch)
-        self.changed()
+            self.changed(branch)
         for branch in branches:
             self.make_ready(branch)
 
@@ -135,6 +94,8 @@ class SceneTree:
         node._inside = True
         if node._tree is None:
             self.adopt(node)
+        if node._groups:
+            self.changed(node)
         self._tell(node, "enter", "_enter_tree")
         for child in list(node._children.values()):
             if not child._inside and child._parent is node and node._inside:
@@ -166,7 +127,7 @@ class SceneTree:
         self._tell(node, "exit", "_exit_tree")
         node.tree_exiting.emit()
         node._inside = False
-        self.changed()
+        self.changed(node)
 
     def free(self, branch: Node) -> None:
         if branch._parent:
@@ -291,8 +252,8 @@ class SceneTree:
 
     def _run_steps(self, steps: list[Step]) -> None:
         active = self.plan.active
-        for step in steps:
-            if step.frames_left <= 0 or step.node not in active:
+        for step in [step for step in steps if step.node in active]:
+            if step.frames_left <= 0:
                 continue
             if step.frames_left > 1:
                 step.frames_left -= 1

@@ -285,6 +285,9 @@ class Control(Node2D):
         super()._reschedule()
         self._lay_out()
 
+    def _lost_child(self) -> None:
+        self._lay_out()
+
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "exit":
             self._dirty, self._home = True, None

@@ -44,12 +44,9 @@ class Router:
             self._plan = self._tree.plan
             self._listed = [
                 c
-                for c in self._tree.plan.nodes
-                if isinstance(c, Control)
-                and (
-                    (c.mouse_filter, c.focus_mode) != ("ignore", "none")
-                    or any((c.modal, c.autofocus, c._hovered, c._focus_rank, c._focused, c._held))
-                )
+                for c in self._tree.plan.of_type(Control)
+                if (c.mouse_filter, c.focus_mode) != ("ignore", "none")
+                or any((c.modal, c.autofocus, c._hovered, c._focus_rank, c._focused, c._held))
             ]
         return self._listed
 

@@ -1,0 +1,203 @@
+"""Lists that follow from the tree's shape, mended where it changed and not made anew.
+
+Each node has a *place*: its parent's place, and then a number that rises from one sibling to
+the next. Places sort in tree order and a branch shares a prefix, so bisection finds a branch
+in any list. Adding or freeing a node then costs about the same in a tree of any size.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Hashable
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from graftwood.scene.fields import overrides
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+
+if TYPE_CHECKING:
+    from graftwood.scene.tree import SceneTree
+
+N = TypeVar("N", bound=Node)
+Pick = Callable[[list[Node]], list[Any]]
+
+_MENDED = 64
+"""With this many changed branches and an eighth of all nodes, starting afresh is quicker."""
+
+_ROSTERS = 128
+"""A game may make up group names without end, and each list that is kept has to be mended."""
+
+
+class Roster:
+    """The nodes that `pick` keeps, in tree order. `table` has a `describe(node)` for each."""
+
+    def __init__(
+        self, places: dict[Node, bytes], pick: Pick, describe: Callable[[Any], bytes] | None = None
+    ) -> None:
+        self._place, self._pick, self._describe = places.__getitem__, pick, describe
+        self._nodes: list[Any] = []
+        self._lent = False
+        self._width = 0
+        self.kinds: Counter[type] = Counter()
+        self.table = bytearray()
+
+    @property
+    def nodes(self) -> list[Any]:
+        """This list never changes, so `is` tells whether the roster has."""
+        self._lent = True
+        return self._nodes
+
+    def span(self, branch: Node) -> slice:
+        """Where `branch` and all below it are, or would be."""
+        place = self._place(branch)
+        start = bisect_left(self._nodes, place, key=self._place)
+        return slice(start, bisect_left(self._nodes, place + b"\xff", start, key=self._place))
+
+    def add(self, branch: list[Node]) -> None:
+        if nodes := self._pick(branch):
+            at = bisect_left(self._nodes, self._place(branch[0]), key=self._place)
+            self._own()[at:at] = nodes
+            self.kinds.update(map(type, nodes))
+            if self._describe:
+                rows = list(map(self._describe, nodes))
+                self._width = len(rows[0])
+                self.table[at * self._width : at * self._width] = b"".join(rows)
+
+    def drop(self, branch: Node) -> list[Node]:
+        if not self._nodes:
+            return []
+        span = self.span(branch)
+        if nodes := self._nodes[span]:
+            del self._own()[span]
+            del self.table[span.start * self._width : span.stop * self._width]
+            for node in nodes:
+                self.kinds[type(node)] -= 1
+        return nodes
+
+    def _own(self) -> list[Any]:
+        if self._lent:
+            self._nodes, self._lent = self._nodes[:], False
+        return self._nodes
+
+
+class Plan:
+    """One shape of a tree. It takes over the lists of an `earlier` one, and mends them on use."""
+
+    def __init__(self, tree: "SceneTree", earlier: "Plan | None" = None) -> None:
+        self._lists: _Lists = earlier._lists if earlier else _Lists(tree)
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Every node, in tree order."""
+        return self._lists.mended().all.nodes
+
+    @property
+    def active(self) -> set[Node]:
+        """The nodes that the pause and their process modes let run. Ask anew after a change."""
+        return self._lists.mended().active
+
+    def roster(
+        self, key: Hashable, pick: Pick, describe: Callable[[Any], bytes] | None = None
+    ) -> Roster:
+        """What `pick` and `describe` go by must not change without a `tree.changed(node)`."""
+        lists = self._lists.mended()
+        roster = lists.rosters.get(key)
+        if roster is None:
+            roster = lists.rosters[key] = Roster(lists.places, pick, describe)
+            roster.add(lists.all.nodes)
+        return roster
+
+    def of_type(self, kind: type[N]) -> list[N]:
+        return self.roster(kind, lambda nodes: [n for n in nodes if isinstance(n, kind)]).nodes
+
+    def group(self, name: str) -> list[Node]:
+        def pick(nodes: list[Node]) -> list[Node]:
+            return [
+                node
+                for node in nodes
+                if name in node._groups and node._inside and type(node) is not Placeholder
+            ]
+
+        return self.roster(("group", name), pick).nodes
+
+    def callers(self, method: str) -> tuple[list[Node], list[object]]:
+        """The active nodes that implement `method`, and the distinct functions behind them."""
+        active, faults = self.active, self._lists.tree.faults
+
+        def pick(nodes: list[Node]) -> list[Node]:
+            classes = {cls for cls in set(map(type, nodes)) if overrides(cls, method)}
+            nodes = [n for n in nodes if type(n) in classes and n in active] if classes else []
+            if faults.off:
+                nodes = [node for node in nodes if not faults.is_off(getattr(node, method), node)]
+            return nodes
+
+        roster = self.roster(("callers", method), pick)
+        return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
+
+
+class _Lists:
+    def __init__(self, tree: "SceneTree") -> None:
+        self.tree = tree
+        self._numbers = count()
+        self._forget()
+
+    def _forget(self) -> None:
+        self.places: dict[Node, bytes] = {}
+        self.all = Roster(self.places, list)
+        self.rosters: dict[Hashable, Roster] = {}
+        self.active: set[Node] = set()
+        self._conducting: set[Node | None] = set()
+        """Those whose children inherit that they run, though they do not run themselves."""
+        self._changed: dict[Node, bytes | None] = {}
+        """Branches to look at again, each with its new number among its siblings if it has one."""
+
+    def note(self, branch: Node, is_last: bool) -> None:
+        if self.places:
+            self._changed[branch] = self._number() if is_last else self._changed.get(branch)
+            if len(self._changed) > _MENDED + len(self.places) // 8 or branch is self.tree.top:
+                self._forget()
+
+    def mended(self) -> "_Lists":
+        if not self.places:
+            if not self.tree.paused:
+                self._conducting.add(None)
+            self._add(self.tree.top, b"")
+        elif self._changed:
+            self._mend()
+        return self
+
+    def _mend(self) -> None:
+        places, changed, self._changed = self.places, self._changed, {}
+        if len(self.rosters) > _ROSTERS:
+            self.rosters.clear()
+        numbers = {node: new or places.get(node, b"")[-6:] for node, new in changed.items()}
+        for branch in changed:
+            if branch in places:
+                self._drop(branch)
+        for branch, number in numbers.items():
+            # One whose parent has no place is out of the tree, or comes with that parent.
+            if branch not in places and branch._parent in places:
+                self._add(branch, places[branch._parent] + (number or self._number()))
+
+    def _drop(self, branch: Node) -> None:
+        for roster in self.rosters.values():
+            roster.drop(branch)
+        for node in self.all.drop(branch):
+            del self.places[node]
+            self.active.discard(node)
+            self._conducting.discard(node)
+
+    def _add(self, branch: Node, place: bytes) -> None:
+        paused, places, number = self.tree.paused, self.places, self._number
+        runs = {"pausable": not paused, "when_paused": paused, "always": True, "disabled": False}
+        active, conducting, nodes = self.active, self._conducting, list(branch._walk())
+        for node in nodes:
+            parent: Any = node._parent
+            places[node] = place if node is branch else places[parent] + number()
+            if runs.get(node.process_mode, parent in active or parent in conducting):
+                (conducting if type(node) is Placeholder else active).add(node)
+        for roster in (self.all, *self.rosters.values()):
+            roster.add(nodes)
+
+    def _number(self) -> bytes:
+        return next(self._numbers).to_bytes(6)
