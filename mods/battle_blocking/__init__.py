@@ -1,6 +1,6 @@
 """EN-14. One button guards the whole party."""
 
-from graftwood import InputEvent, Node, hookimpl
+from graftwood import AnimatedSprite, InputEvent, Node, frames, hookimpl
 from graftwood.tactics import Battle, Blow, Entity, Unit
 from mods.battle_stage import show
 
@@ -22,11 +22,23 @@ class Guard(Node):
         is_on = isinstance(scene, Battle) and scene.team == "enemy" and not scene.result
         return scene if is_on and isinstance(scene, Battle) else None
 
+    def was_early(self, battle: Battle) -> bool:
+        """Whether the last guard has only just dropped."""
+        age = -1 if self.pressed_at is None else battle.clock - self.pressed_at
+        return GUARD_FRAMES <= age < LOCKED_FRAMES + GUARD_FRAMES
+
     def press(self, battle: Battle) -> None:
         if self.pressed_at is None or battle.clock - self.pressed_at >= LOCKED_FRAMES:
             self.pressed_at = battle.clock
             for hero in filter(Unit.can_act, battle.units("player")):
-                show.strike_pose(hero, "shield", GUARD_FRAMES / 60)
+                raise_shield(hero)
+
+
+def raise_shield(hero: Unit) -> None:
+    if show.is_watched(hero):
+        show.strike_pose(hero, "shield", frames(GUARD_FRAMES))
+        bubble = AnimatedSprite(name="Shield", sheet="art_cast:shield.json", y=-11)
+        hero.add_child(bubble).after(frames(GUARD_FRAMES), bubble.queue_free)
 
 
 def block_of(entity: Entity) -> int:
@@ -62,6 +74,8 @@ def applaud(entity: Entity) -> None:
         show.sound(entity, "super_block" if block == 2 else "block")
         show.effect(entity, "block", show.offset(entity, 0, 0.8))
         show.popup(entity, "Super block!" if block == 2 else "Block", "#c2f0f2")
+    elif entity.team == "player" and entity.game.autoload(Guard).was_early(entity.battle):
+        show.popup(entity, "Too early", "#adb2bd")
 
 
 @hookimpl("on_hit", priority=-100)
@@ -73,4 +87,5 @@ def reset(entity: Entity) -> None:
 @hookimpl
 def on_incoming(target: Entity, seconds: float) -> None:
     if show.is_watched(target):
-        show.prop(target, Ring(position=show.offset(target, 0, 0.8), left=seconds))
+        x, y = show.offset(target, 0, 0.8)
+        show.prop(target, Ring(x=x, y=y, left=seconds, guard=frames(GUARD_FRAMES)))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from graftwood import Callback, Game, Node, frames, hookimpl
+from graftwood import Callback, Game, Node, frames, hookimpl, this_mod
 from graftwood.tactics import Battle
 
 from .lineups import DEFAULT, LINEUPS, Foe
@@ -28,7 +28,7 @@ Then = Callable[..., object] | Callback
 class Skirmish:
     """On a battle: who the player ran into, and who saw it coming."""
 
-    foe: str = "beetle"
+    foe: str = this_mod().settings["foe"]
     advantage: Advantage = "neutral"
 
 

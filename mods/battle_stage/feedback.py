@@ -13,9 +13,9 @@ def on_damage(battle: Battle, entity: Entity, blow: Blow) -> None:
     if not show.is_watched(entity):
         return
     if blow.is_attack:
-        show.popup(
-            entity, f"Critical! -{blow.amount}" if blow.critical else f"-{blow.amount}", "#ffd75e"
-        )
+        if blow.critical:
+            show.popup(entity, "Critical!", "#ffd75e")
+        show.popup(entity, f"-{blow.amount}", "#ff8a70" if entity.team == "player" else "#ffd75e")
         show.effect(entity, "hit", show.offset(entity, 0, 0.8))
         show.shake(entity, 3 if blow.critical else 1, 0.15)
     else:

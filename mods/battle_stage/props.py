@@ -34,18 +34,37 @@ class Popup(Node2D):
     about: Node2D | None = None
     age: float = 0.0
 
+    @property
+    def font_size(self) -> int:
+        return 16 if self.text.lstrip("+-").isdigit() else 8
+
     def _process(self, dt: float) -> None:
         self.age += dt
         self.visible = self.age >= 0
         if self.visible:
-            self.y -= max(0.35 - self.age, 0.04) * 120 * dt
+            self.y -= max(0.25 - self.age, 0.04) * 120 * dt
             self.modulate = (1, 1, 1, min(max((0.9 - self.age) * 5, 0), 1))
+            self._make_room()
         if self.age > 0.9:
             self.queue_free()
+
+    def _make_room(self) -> None:
+        """Lift those before it about the same fighter, so that none is written over."""
+        parent, ceiling = self.get_parent(), self.y - (18 if self.texture else self.font_size + 2)
+        for other in parent.get_children(Popup) if parent else ():
+            if other is self:
+                return
+            if other.about is self.about and other.visible:
+                other.y = min(other.y, ceiling)
 
     def _draw(self, canvas: Canvas) -> None:
         if self.texture:
             canvas.draw_texture(self.texture, (-9, -18), size=(18, 18))
         canvas.draw_text(
-            self.text, color=self.color, outline="#1f1a2e", align="center", valign="bottom"
+            self.text,
+            color=self.color,
+            font_size=self.font_size,
+            outline="#1f1a2e",
+            align="center",
+            valign="bottom",
         )

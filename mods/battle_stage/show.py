@@ -105,9 +105,11 @@ def effect(anchor: Entity, name: str, point: Vector2, scale: float = 1.0) -> Ani
     sprite = AnimatedSprite(
         name=name.title(),
         sheet=f"art_battle:fx/{name}.json",
-        position=point,
+        x=point.x,
+        y=point.y,
         offset=Vector2(0, -16 if name in ("heal", "dust", "smoke") else 0),
-        scale=scale,
+        scale_x=scale,
+        scale_y=scale,
         z_index=12,
         free_when_finished=True,
     )
@@ -118,9 +120,9 @@ def effect(anchor: Entity, name: str, point: Vector2, scale: float = 1.0) -> Ani
 
 def emote(entity: Entity, name: str, seconds: float) -> None:
     if is_watched(entity):
-        over = offset(entity, 0, height(entity) + 0.9)
+        x, y = offset(entity, 0, height(entity) + 0.9)
         bubble = AnimatedSprite(
-            name="Emote", sheet="art_cast:emotes.json", animation=name, position=over, z_index=15
+            name="Emote", sheet="art_cast:emotes.json", animation=name, x=x, y=y, z_index=15
         )
         prop(entity, bubble).after(seconds, bubble.queue_free)
 
@@ -139,8 +141,8 @@ def throw(
     """`height` lifts the curve's control point, and so the arc by half as much."""
     if is_watched(anchor):
         curve = (start, start.lerp(end, 0.5) - (0, height * UNIT_HEIGHT), end)
-        missile = Missile(texture=texture, position=start, scale=scale, curve=curve)
-        missile.seconds, missile.spin = seconds, spin
+        missile = Missile(texture=texture, curve=curve, seconds=seconds, spin=spin)
+        missile.position, missile.scale = start, scale
         missile.region = (0, 0, 16, 16) if texture.startswith("art_cast:") else None
         prop(anchor, missile)
 
@@ -148,21 +150,10 @@ def throw(
 def popup(entity: Entity, text: str, color: str = "#fffdf2", texture: str = "") -> None:
     """Words over an entity. Several in one moment stack up."""
     if stage := stage_of(entity):
-        delay = entity.battle.proc_delay
-        others = [p for p in stage.get_children(Popup) if p.about is entity]
-        row = sum(abs(other.age + delay) < 0.1 for other in others)
-        point = offset(entity, 0, height(entity) + 0.4) - (0, 10 * row)
-        stage.add_child(
-            Popup(
-                text=text,
-                color=color,
-                texture=texture,
-                about=entity,
-                age=-delay,
-                position=point,
-                visible=not delay,
-            )
-        )
+        delay, (x, y) = entity.battle.proc_delay, offset(entity, 0, height(entity))
+        words = Popup(text=text, color=color, texture=texture, about=entity, x=x, y=y)
+        words.age, words.visible = -delay, not delay
+        stage.add_child(words)
 
 
 def rising(entity: Entity, texture: str) -> None:

@@ -36,7 +36,7 @@ class Speech(CanvasLayer):
         row.add_child(TextureRect(texture=show.portrait(speaker), width=48, height=48))
         lines = row.add_child(VBoxContainer(separation=3, width=320))
         lines.add_child(Label(text=speaker.title or speaker.name, color="#ffd75e"))
-        lines.add_child(Label(text=self.text, expand=True))
+        lines.add_child(Label(name="Line", text=self.text, autowrap=True, expand=True))
         lines.add_child(Label(text="Click, or press Space", color="#7f8196", align="right"))
         show.sound(speaker, "talk")
 

@@ -4,9 +4,26 @@
 """
 
 from .bar import ActionBar, HardSwitch
+from .cards import Cards
 from .controls import Controls
 from .ending import Ending
-from .hud import Hud
-from .marks import Marks
+from .hud import Curtain, Hud
+from .marks import Marks, Reach
+from .preview import Preview, preview_of
+from .tags import Durations, Tags
 
-__all__ = ["ActionBar", "Controls", "Ending", "HardSwitch", "Hud", "Marks"]
+__all__ = [
+    "ActionBar",
+    "Cards",
+    "Controls",
+    "Curtain",
+    "Durations",
+    "Ending",
+    "HardSwitch",
+    "Hud",
+    "Marks",
+    "Preview",
+    "Reach",
+    "Tags",
+    "preview_of",
+]

@@ -1,66 +1,94 @@
 """The buttons: walking, the hero's abilities, the end of the turn, and hard mode."""
 
-from graftwood import Button, HBoxContainer
+from typing import NamedTuple
+
+from graftwood import Canvas, HBoxContainer, drawn, measure_text
 from mods.battle_rules import Difficulty
 
-from .controls import controls_of
-from .theme import GOLD, GREY, WHITE, WoodButton
+from .controls import Controls, controls_of
+from .theme import GOLD, INK, WHITE, KeyButton, key_of
+
+BOOT = "art_battle:icons/move.png"
+BUTTON_FRAME = 45
+"""The width of a button less that of its text."""
+
+
+class Face(NamedTuple):
+    key: str
+    text: str
+    icon: str
+    usable: bool
+    picked: bool
+    wait: int = 0
+
+
+class Slot(KeyButton):
+    picked: bool = drawn(False)
+    wait: int = drawn(0)
+    """The turns until it can be used again."""
+
+    def _draw(self, canvas: Canvas) -> None:
+        super()._draw(canvas)
+        if self.picked:
+            canvas.draw_rect((0, 0, *self.size), GOLD, filled=False)
+        if self.wait > 0:
+            canvas.draw_text(str(self.wait), (21, 1), WHITE, font_size=16, outline=INK)
 
 
 class ActionBar(HBoxContainer):
     def _process(self, dt: float) -> None:
         controls = controls_of(self)
-        battle, hero, abilities = controls.battle, controls.hero, controls.abilities
-        self.visible = battle.team == "player" and not (battle.result or battle.scripted)
-        if hero is None or not self.visible:
-            return self.hide()
-        heroes = battle.units("player")
-        rows = [
-            (
-                f"Move {hero.points}",
-                "art_battle:icons/move.png",
-                hero.points > 0,
-                not controls.ability,
-            )
-        ]
-        rows += [
-            (f"{key} {each.label}", each.icon, not each.why_unusable(), each is controls.ability)
-            for key, each in enumerate(abilities, 1)
-        ]
-        all_acted = all(each.acted or not each.can_act() for each in heroes)
-        rows.append(("E End turn", "art_battle:icons/end_turn.png", True, all_acted))
-        for button, (text, icon, usable, picked) in zip(self.buttons(len(rows)), rows, strict=True):
-            button.text, button.icon = text, icon
-            button.color = GOLD if picked else WHITE if usable else GREY
-            button.modulate = (
-                (1.25, 1.2, 1.0) if picked and usable else WHITE if usable else "#909090"
-            )
+        battle = controls.battle
+        self.visible = bool(controls.hero) and not (battle.result or battle.scripted)
+        if not (self.visible and controls.changed):
+            return
+        faces = faces_of(controls)
+        wanted = sum(measure_text(face.text).size.x + BUTTON_FRAME for face in faces)
+        is_crowded = wanted > self.game.config.viewport[0]
+        for slot, face in zip(self.slots(len(faces)), faces, strict=True):
+            slot.key, _, slot.icon, _, slot.picked, slot.wait = face
+            slot.text = face.text if not is_crowded else "" if face.icon else face.text[:3]
+            slot.color = GOLD if face.picked else WHITE
+            slot.modulate = WHITE if face.usable else "#9090a0"
 
-    def buttons(self, count: int) -> list[Button]:
-        for index in range(len(self.get_children(Button)), count):
-            button = self.add_child(WoodButton(name=f"Slot{index}", focus_mode="none", height=24))
-            button.pressed.connect(self.press, index)
-        for index, button in enumerate(buttons := self.get_children(Button)):
-            button.visible = index < count
-        return buttons[:count]
+    def slots(self, count: int) -> list[Slot]:
+        for index in range(len(self.get_children(Slot)), count):
+            self.add_child(Slot(name=f"Slot{index}")).pressed.connect(self.press, index)
+        for index, slot in enumerate(slots := self.get_children(Slot)):
+            slot.visible = index < count
+        return slots[:count]
 
     def hovered(self) -> int | None:
         """The index of the button under the mouse."""
-        buttons = self.get_children(Button)
-        return next((i for i, each in enumerate(buttons) if each.is_hovered()), None)
+        return next(
+            (i for i, slot in enumerate(self.get_children(Slot)) if slot.is_hovered()), None
+        )
 
     def press(self, index: int) -> None:
         controls = controls_of(self)
-        if index > len(controls.abilities):
-            controls.battle.end_turn()
-        else:
+        if index <= len(controls.abilities):
             controls.pick(index)
+        elif controls.is_choosing:
+            controls.battle.end_turn()
 
 
-class HardSwitch(WoodButton):
-    """Shown until the first turn ends, and again once the battle has."""
+def faces_of(controls: Controls) -> list[Face]:
+    game, battle, picked = controls.game, controls.battle, controls.ability
+    points = controls.hero.points if controls.hero else 0
+    walk, end = key_of(game, "battle_move"), key_of(game, "battle_end_turn")
+    faces = [Face(walk, f"Move {points}", BOOT, points > 0, points > 0 and not picked)]
+    for number, each in enumerate(controls.abilities, 1):
+        key, usable = str(number) if number < 10 else "", not each.why_unusable()
+        wait = each.ready_on_round - battle.round if each.cooldown else 0
+        faces.append(Face(key, each.label, each.icon, usable, each is picked, wait))
+    all_acted = all(hero.acted or not hero.can_act() for hero in battle.units("player"))
+    return [*faces, Face(end, "End turn", "art_battle:icons/end_turn.png", True, all_acted)]
 
-    focus_mode = "none"
+
+class HardSwitch(KeyButton):
+    """Shown in the player's first turn, and again once the battle is over."""
+
+    shortcut = "battle_hard"
 
     def _ready(self) -> None:
         self.pressed.connect(self.switch)
@@ -70,7 +98,10 @@ class HardSwitch(WoodButton):
         difficulty.hard = not difficulty.hard
 
     def _process(self, dt: float) -> None:
-        battle, hard = controls_of(self).battle, self.game.autoload(Difficulty).hard
+        battle = controls_of(self).battle
         self.visible = bool(battle.result) or (battle.round == 1 and battle.team == "player")
-        self.text = f"H Hard mode: {'on' if hard else 'off'}"
-        self.color = GOLD if hard else WHITE
+        if self.visible:
+            hard = self.game.autoload(Difficulty).hard
+            self.key = key_of(self.game, self.shortcut)
+            self.text = f"Hard mode: {'on' if hard else 'off'}"
+            self.color = GOLD if hard else WHITE

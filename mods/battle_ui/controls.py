@@ -1,22 +1,35 @@
 """What the player has picked, and the orders that follow from it."""
 
-from graftwood import InputEvent, Node2D
-from graftwood.tactics import Battle, Cell, Route, Unit
+from typing import Any
+
+from graftwood import InputEvent, Node2D, Vector2
+from graftwood.tactics import Battle, Cell, Entity, Unit
 from mods.battle_abilities import Ability
 from mods.battle_stage import show
 
 WAYS = {"right": Cell(1, 0), "down": Cell(0, 1), "left": Cell(-1, 0), "up": Cell(0, -1)}
 REPEAT_AFTER, REPEAT_EVERY = 18, 6
+DEAF_FRAMES = 20
+"""At the start of the player's turn, so that a late block is not taken for an order."""
+LOOK_AGAIN_EVERY = 30
+"""Frames. It catches what `_glance` does not, such as an edit in the inspector."""
+BODY_WIDTH = 16
 
 
 class Controls(Node2D):
-    """A child of the battle. With no `ability` picked, the `cursor` picks where `hero` walks."""
+    """A child of the battle. With no `ability` picked, the `cursor` picks where `hero` walks.
+
+    `changed` is true on the frames on which those that show it have anything new to show.
+    """
 
     hero: Unit | None = None
     ability: Ability | None = None
     cursor: Cell | None = None
-    round: int = 0
+    changed: bool = True
+    turn: tuple[int, str] = (0, "")
+    turn_age: int = 0
     held_for: int = 0
+    _seen: tuple[Any, ...] = ()
 
     @property
     def battle(self) -> Battle:
@@ -26,37 +39,49 @@ class Controls(Node2D):
 
     @property
     def is_choosing(self) -> bool:
-        return self.battle.awaits_orders and not self.battle.scripted
+        battle = self.battle
+        is_listening = self.turn == (battle.round, battle.team) and self.turn_age >= DEAF_FRAMES
+        return is_listening and battle.awaits_orders and not battle.scripted
 
     @property
     def abilities(self) -> list[Ability]:
         return self.hero.get_children(Ability) if self.hero else []
 
-    def route(self) -> Route | None:
-        hero, cursor = self.hero, self.cursor
-        if hero is None or cursor is None or self.ability or hero.grid.entity_at(cursor):
-            return None
-        return hero.route_to(cursor) if hero.can_act() else None
-
     def _restore(self) -> None:
         self._drop_what_has_gone()
 
     def _drop_what_has_gone(self) -> None:
-        if self.hero not in self.battle.units("player"):
+        if self.hero and self.hero not in self.battle.units("player"):
             self.hero = None
-        if self.ability not in self.abilities:
+        if self.ability and self.ability not in self.abilities:
             self.ability = None
 
     def _process(self, dt: float) -> None:
+        battle = self.battle
         self._drop_what_has_gone()
-        if not self.is_choosing:
-            return
-        if self.round != self.battle.round:
-            self.round, self.hero = self.battle.round, None
-        if self.hero is None or not has_options(self.hero):
-            self.next_hero()
-        if not any(map(has_options, self.battle.units("player"))):
-            self.battle.end_turn()
+        self.turn_age += 1
+        if self.turn != (battle.round, battle.team):
+            self.turn, self.turn_age, self.cursor = (battle.round, battle.team), 0, None
+            self.select(None)
+        if battle.awaits_orders and (self.hero is None or not has_options(self.hero)):
+            self.next_hero(unacted_first=True)
+        if self.is_choosing:
+            self._repeat_held_key()
+            if self.hero is None or not has_options(self.hero):
+                battle.end_turn()
+        seen, self._seen = self._seen, self._glance()
+        self.changed = seen != self._seen or battle.clock % LOOK_AGAIN_EVERY == 0
+
+    def _glance(self) -> tuple[Any, ...]:
+        battle, grid = self.battle, self.battle.grid
+        return (
+            (self.is_choosing, self.hero, self.ability, self.cursor),
+            (self.turn, battle.result, battle.actor, battle.move),
+            [(e.cell, e.hp, [status.stacks for status in e.statuses]) for e in grid.entities()],
+            [state.turns for state in grid.states()],
+        )
+
+    def _repeat_held_key(self) -> None:
         held = [way for action, way in WAYS.items() if self.game.input.is_pressed(action)]
         self.held_for = self.held_for + 1 if held else 0
         if self.held_for >= REPEAT_AFTER and self.held_for % REPEAT_EVERY == 0:
@@ -67,64 +92,70 @@ class Controls(Node2D):
     def select(self, hero: Unit | None) -> None:
         self.hero, self.ability = hero, None
 
-    def next_hero(self) -> None:
+    def next_hero(self, unacted_first: bool = False) -> None:
         """The next who can still do anything."""
         heroes = self.battle.units("player")
         after = heroes.index(self.hero) + 1 if self.hero in heroes else 0
         ready = [hero for hero in heroes[after:] + heroes[:after] if has_options(hero)]
-        self.select(ready[0] if ready else self.hero)
+        self.select(min(ready, key=lambda hero: unacted_first and hero.acted, default=self.hero))
 
     def pick(self, index: int) -> None:
         """0 is walking, and the abilities count from 1. The cursor goes to a likely target."""
-        if not self.is_choosing or index > len(self.abilities):
+        if not self.is_choosing or self.hero is None or index > len(self.abilities):
             return
         self.ability = ability = self.abilities[index - 1] if index else None
-        if ability and ability.aim != "cell" and self.cursor not in (cells := ability.targets()):
-            self.cursor = cells[0] if cells else self.cursor
+        if ability and self.cursor not in (cells := ability.targets()) and cells:
+            self.cursor = min(cells, key=self.hero.cell.distance_to)
 
     def cycle(self, by: int) -> None:
         now = self.abilities.index(self.ability) + 1 if self.ability else 0
         self.pick((now + by) % (len(self.abilities) + 1))
 
     def nudge(self, way: Cell) -> None:
-        cell = (self.cursor or (self.hero.cell if self.hero else Cell())) + way
-        if cell in self.battle.grid:
+        """Move the cursor by a cell or, where a fighter is to be picked, to the next of them."""
+        ability = self.ability
+        if ability and ability.aim != "cell" and (cells := ability.targets()):
+            now = cells.index(self.cursor) if self.cursor in cells else -1
+            self.cursor = cells[(now + sum(way)) % len(cells)]
+        elif self.hero and (cell := (self.cursor or self.hero.cell) + way) in self.battle.grid:
             self.cursor = cell
 
-    def point_at(self, screen: tuple[float, float]) -> None:
-        """Where a fighter is to be picked, its body counts; where a cell is, only the floor."""
-        grid, ability = self.battle.grid, self.ability
+    def point_at(self, screen: Vector2) -> None:
+        """The player points at what they see there: a card, a fighter, or the floor."""
+        grid = self.battle.grid
         point = grid.from_screen(screen)
-        cell = grid.local_to_cell(point)
+        cards = self.game.get_nodes_in_group("battle_cards")
+        found = [card.unit for card in cards if card.has_point(screen)]
+        found += sorted((e for e in grid.entities() if covers(e, point)), key=lambda e: -e.y)
+        cell = found[0].cell if found else grid.local_to_cell(point)
         self.cursor = cell if cell in grid else None
-        wants_floor = ability.aim == "cell" if ability else self.route() is not None
-        if self.cursor is None or not (wants_floor or grid.entity_at(cell)):
-            for entity in sorted(grid.entities(), key=lambda entity: entity.y):
-                across, down = point - entity.position
-                if abs(across) <= 9 and -show.height(entity) * show.UNIT_HEIGHT <= down <= 0:
-                    self.cursor = entity.cell
 
     # Ordering
 
     def confirm(self) -> None:
-        hero, cursor, battle = self.hero, self.cursor, self.battle
+        hero, cursor = self.hero, self.cursor
         if hero is None or cursor is None:
             return
-        other = battle.grid.entity_at(cursor)
+        other = self.battle.grid.entity_at(cursor)
         if self.ability:
             if done := self.ability.use(cursor):
-                self.ability = None
-                self.next_hero()
-        elif done := isinstance(other, Unit) and other.team == "player":
-            self.select(other if isinstance(other, Unit) else hero)
-        else:
-            done = other is None and battle.order_move(hero, cursor)
+                self.next_hero(unacted_first=True)
+                self.cursor = None
+        elif other is None:
+            done = self.battle.order_move(hero, cursor)
+        elif isinstance(other, Unit) and other.team == "player":
+            if done := has_options(other):
+                self.select(other)
+        else:  # an enemy: aim the first attack that reaches it, for a second click to make
+            attacks = (each for each in self.abilities if each.damage and not each.why_unusable())
+            self.ability = next((each for each in attacks if not each.why_not_at(cursor)), None)
+            done = self.ability is not None
         show.sound(hero, "select" if done else "deny")
 
     def _input(self, event: InputEvent) -> None:
         if event.is_motion:
             self.point_at(event.position)
-        if not self.is_choosing or not event.pressed or self.hero is None:
+        if not event.pressed or not self.is_choosing or self.hero is None:
             return
         pressed = event.is_action_pressed
         if pressed("click"):
@@ -132,7 +163,7 @@ class Controls(Node2D):
             self.confirm()
         elif pressed("accept"):
             self.confirm()
-        elif pressed("battle_back"):
+        elif pressed("battle_move"):
             self.pick(0)
         elif pressed("battle_next_hero"):
             self.next_hero()
@@ -141,8 +172,8 @@ class Controls(Node2D):
             self.cycle(1 if pressed("battle_next_ability") else -1)
         elif pressed("battle_end_turn"):
             self.battle.end_turn()
-        elif event.control.isdigit():
-            self.pick(int(event.control))
+        elif (digit := event.control.removeprefix("num_")).isdigit():
+            self.pick(int(digit))
         elif ways := [way for action, way in WAYS.items() if pressed(action)]:
             self.nudge(ways[0])
         else:
@@ -150,8 +181,26 @@ class Controls(Node2D):
         event.accept()
 
 
+class View(Node2D):
+    """Anything below a `Controls` that shows it. It is drawn again only when that has changed."""
+
+    @property
+    def controls(self) -> Controls:
+        return controls_of(self)
+
+    def _process(self, dt: float) -> None:
+        if self.controls.changed:
+            self.queue_redraw()
+
+
 def has_options(hero: Unit) -> bool:
-    return hero.can_act() and (not hero.acted or hero.points > 0)
+    return (not hero.acted or hero.points > 0) and hero.can_act()
+
+
+def covers(entity: Entity, point: Vector2) -> bool:
+    """Whether its body, less any horns and hats, is over a point of the grid."""
+    across, down = point - entity.position
+    return abs(across) <= BODY_WIDTH / 2 and 4 - show.height(entity) * show.UNIT_HEIGHT < down <= 0
 
 
 def controls_of(node: Node2D) -> Controls:

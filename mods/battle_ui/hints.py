@@ -1,40 +1,59 @@
 """The words of the HUD: what to do next, and what is under the cursor."""
 
-from graftwood.tactics import CellState, Entity, Status
+from graftwood.tactics import CellState, Entity, Unit
+from mods.battle_abilities import Ability
 
 from .controls import Controls
-from .theme import BLUE, GOLD, GREY, RED, WHITE, name_of
+from .preview import Preview, preview_of
+from .theme import BLUE, GOLD, GREY, RED, WHITE, key_of, name_of, stacks_of
 
 Line = tuple[str, str]
-LASTING = 99
-"""More stacks than this are not worth a number."""
+HARD_MODE = ("On hard, Cenn and Pisci throw faster and heal each other more often.", WHITE)
 
 
-def advice(controls: Controls, hovered: int | None) -> Line:
+def advice(controls: Controls, hovered: int | None = None) -> Line:
     """One line over the buttons. `hovered` is the button under the mouse."""
-    battle, hero, ability, cursor = (
-        controls.battle,
-        controls.hero,
-        controls.ability,
-        controls.cursor,
-    )
-    if battle.team == "enemy":
-        can_block = battle.actor and "battle_blocking" in battle.game.mods
-        return "Block: click or press Space just before the ring closes." if can_block else "", BLUE
+    battle, hero, ability, game = controls.battle, controls.hero, controls.ability, controls.game
+    if battle.team == "enemy" and battle.actor and (key := key_of(game, "battle_block")):
+        return f"To block, click or press {key} as the ring closes.", BLUE
     if hero is None or not controls.is_choosing:
         return "", WHITE
-    if hovered and hovered <= len(controls.abilities):
-        ability, cursor = controls.abilities[hovered - 1], None
+    preview = preview_of(controls)
+    if hovered is not None and hovered > len(controls.abilities):
+        waiting = [name_of(h) for h in battle.units("player") if not h.acted and h.can_act()]
+        return (f"Yet to act: {', '.join(waiting)}.", GOLD) if waiting else ("All done.", WHITE)
+    if hovered and controls.abilities[hovered - 1] is not ability:
+        return _about_ability(controls.abilities[hovered - 1], Preview())
     if ability:
-        no_target = "" if ability.targets() else "No target from here."
-        why = ability.why_unusable() or no_target or (ability.why_not_at(cursor) if cursor else "")
-        return f"{ability.describe()}  {why}".strip(), GOLD if why else WHITE
-    if route := controls.route():
-        slide = len(route.trail) - len(route.steps)
-        cost = f"Walk here for {route.cost} of {hero.points} points"
-        return f"{cost}{f', and slide {slide}' if slide else ''}.", WHITE
+        return _about_ability(ability, preview)
+    if preview.steps:
+        cost = f"Walk for {preview.cost} of {hero.points} point{'s' * (hero.points > 1)}"
+        slide = f", then slide {len(preview.carried)}" if preview.carried else ""
+        landing, color = _about_landing(preview)
+        return f"{cost}{slide}. {landing}".strip(), color
+    return _what_next(controls, hero), WHITE
+
+
+def _what_next(controls: Controls, hero: Unit) -> str:
+    game = controls.game
+    if all(each.acted or not each.can_act() for each in controls.battle.units("player")):
+        return f"All have acted. Walk, or press {key_of(game, 'battle_end_turn')} to end the turn."
     options = ["a blue cell to walk to"] * (hero.points > 0) + ["an ability"] * (not hero.acted)
-    return f"{name_of(hero)}: pick {' or '.join(options)}. Tab is the next hero.", WHITE
+    key = key_of(game, "battle_next_hero")
+    return f"{name_of(hero)}: pick {', or '.join(options)}. {key} picks the next hero."
+
+
+def _about_ability(ability: Ability, preview: Preview) -> Line:
+    why = ability.why_unusable() or (preview.refusal if ability.targets() else "No target here.")
+    landing, color = _about_landing(preview)
+    return f"{ability.describe()}  {why or landing}".strip(), GOLD if why else color
+
+
+def _about_landing(preview: Preview) -> Line:
+    state = preview.mover.grid.state_at(preview.end) if preview.mover and preview.end else None
+    if state is None:
+        return "", WHITE
+    return f"Ends on: {_title_of(state)}.", GOLD if state.danger > 0 else WHITE
 
 
 def about_cursor(controls: Controls) -> list[Line]:
@@ -46,21 +65,22 @@ def about_cursor(controls: Controls) -> list[Line]:
     return [line for line in lines if line[0]]
 
 
-def stacks_of(status: Status) -> str:
-    return str(status.stacks) if 1 < status.stacks <= LASTING else ""
-
-
 def _about_entity(entity: Entity) -> list[Line]:
-    color = RED if entity.team == "enemy" else GOLD
-    lines = [(f"{name_of(entity)}  {entity.hp}/{entity.max_hp}", color)]
+    color = {"enemy": RED, "player": GOLD}.get(entity.team or "", WHITE)
+    traits = ["Blocks sight."] * entity.opaque + ["Cannot be pushed."] * entity.immovable
+    lines = [(f"{name_of(entity)}  {entity.hp}/{entity.max_hp}", color), (" ".join(traits), GREY)]
     for status in entity.statuses:
         title = f"{status.title or status.name} {stacks_of(status)}".strip()
-        lines.append((f"{title}: {status.description}".strip(": "), GREY))
+        source = f", by {name_of(status.source)}" if status.source not in (None, entity) else ""
+        lines += [(title + source, "#f9bfd0"), (status.description, GREY)]
     return lines
 
 
 def _about_state(state: CellState) -> list[Line]:
-    turns = "lasts" if state.turns is None else f"{state.turns} turn{'s' * (state.turns > 1)}"
+    turns = "for good" if state.turns is None else f"{state.turns} turn{'s' * (state.turns > 1)}"
     owner = f", by {name_of(state.owner)}" if state.owner else ""
-    title = state.title or type(state).__name__
-    return [(f"{title}: {turns}{owner}", BLUE), (state.description, GREY)]
+    return [(f"{_title_of(state)}: {turns}{owner}", BLUE), (state.description, GREY)]
+
+
+def _title_of(state: CellState) -> str:
+    return state.title or type(state).__name__

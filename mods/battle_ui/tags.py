@@ -1,0 +1,91 @@
+"""What is written on the board: health and statuses by each fighter, and turns on each state."""
+
+from graftwood import Canvas, Vector2, transient
+from graftwood.tactics import CellState, Entity, Grid
+from mods.battle_stage import show
+
+from .controls import Controls
+from .marks import OnBoard
+from .preview import blow_of
+from .theme import GOLD, GREEN, INK, RED, WHITE, draw_health, draw_statuses, lightened
+
+BAR_WIDTH = 24
+
+
+class Tags(OnBoard):
+    """Over the fighters, and under the numbers that pop up."""
+
+    z_index = 25
+    _places: list[Vector2] = transient([])
+
+    def _process(self, dt: float) -> None:
+        super()._process(dt)
+        places = [entity.position for entity in self.controls.battle.grid.entities()]
+        if places != self._places:
+            self._places = places
+            self.queue_redraw()
+
+    def _draw(self, canvas: Canvas) -> None:
+        controls = self.controls
+        grid, preview = controls.battle.grid, blow_of(controls)
+        scale = screen_scale(grid)
+        for entity in () if controls.battle.result else grid.entities():
+            canvas.set_transform(entity.position, 0, scale)
+            head = -round(show.height(entity) * show.UNIT_HEIGHT / scale.y)
+            draw_tag(canvas, controls, entity, head, preview.change_of(entity))
+
+
+class Durations(OnBoard):
+    """That of a state which someone stands on is part of their tag."""
+
+    z_index = -1
+
+    def _draw(self, canvas: Canvas) -> None:
+        grid = self.controls.battle.grid
+        scale, to_front = screen_scale(grid), Vector2(0, grid.cell_width / 4)
+        for state in grid.states():
+            if not grid.entity_at(state.cell):
+                canvas.set_transform(grid.cell_to_local(state.cell) + to_front, 0, scale)
+                draw_turns(canvas, state, 0, -13)
+
+
+def screen_scale(grid: Grid) -> Vector2:
+    """What undoes the camera's zoom, so that the letters are as small and sharp as the HUD's."""
+    zoom = round(grid.to_screen((1, 0)).x - grid.to_screen().x, 3)
+    return Vector2(1, 1) / zoom
+
+
+def draw_tag(canvas: Canvas, controls: Controls, entity: Entity, head: int, change: int) -> None:
+    """It is under the feet, unless someone's face is there."""
+    grid, (column, row), y = controls.battle.grid, entity.cell, 3
+    is_home = entity.position == grid.cell_to_local(entity.cell)
+    hides_someone = grid.entity_at((column - 1, row - 1))
+    if is_home and grid.entity_at((column + 1, row + 1)):
+        y = head = head - 4
+    draw_health(canvas, entity, (-BAR_WIDTH // 2, y), BAR_WIDTH, change)
+    draw_statuses(canvas, entity, BAR_WIDTH // 2 + 2, y - 3, medals=False)
+    if is_home and entity.state:
+        draw_turns(canvas, entity.state, -BAR_WIDTH // 2 - 6, y - 4)
+    if change:
+        text, color = (
+            "KO" if entity.hp + change <= 0 else f"{change:+}",
+            GREEN if change > 0 else RED,
+        )
+        width = max(len(text) * 11 + 4, 26)
+        canvas.draw_rect((-width / 2, head - 27, width, 21), INK)
+        canvas.draw_rect((-width / 2, head - 27, width, 21), color, filled=False)
+        canvas.draw_polygon([(-4, head - 6), (4, head - 6), (0, head - 1)], color)
+        canvas.draw_text(text, (1, head - 27), WHITE, font_size=16, align="center")
+    elif entity is controls.hero and controls.is_choosing and not hides_someone:
+        at = (-6, head - 14)
+        canvas.draw_texture("art_battle:cursor.png", at, region=(0, 0, 13, 14), color=GOLD)
+
+
+def draw_turns(canvas: Canvas, state: CellState, x: float, y: float) -> None:
+    """The turns that it has left, on the colour of its owner's card."""
+    if state.turns is not None:
+        color = lightened(state.owner.color) if isinstance(state.owner, Entity) else WHITE
+        half = 1 + 3 * len(str(state.turns))
+        canvas.draw_rect((x - half - 1, y, 2 * half + 1, 11), INK)
+        canvas.draw_rect((x - half, y + 1, 2 * half - 1, 9), color)
+        canvas.draw_text(str(state.turns), (x, y), INK, align="center")
