@@ -156,7 +156,7 @@ class Node2D(Node):
     @classmethod
     def _moves_silently(cls) -> bool:
         """Whether `x` and `y` are plain attributes, which the view has to read each frame."""
-        return not all(isinstance(getattr(cls, axis), property) for axis in "xy")
+        return not (isinstance(vars(cls)["x"], property) and isinstance(vars(cls)["y"], property))
 
     def _moved(self) -> None:
         if self._tree and (marks := self._tree.services.get(Marks)):

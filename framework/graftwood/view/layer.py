@@ -9,7 +9,6 @@ runs none.
 """
 
 from collections.abc import Iterator
-from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,19 +18,13 @@ from graftwood.drawing.colors import Rgba
 from graftwood.drawing.marks import Marks
 from graftwood.drawing.quads import Floats, Indices, Quads, turned, unpacked
 from graftwood.drawing.transform import Transform
-from graftwood.nodes.node2d import Node2D
-from graftwood.scene.node import Node
 from graftwood.view.hierarchy import STYLE_WIDTH, Hierarchy, Inherited, Rows, compact, upright
-from graftwood.view.reader import Look, Reader
+from graftwood.view.members import NOBODY, Members
+from graftwood.view.pieces import Pieces, stretches
+from graftwood.view.reader import Reader
 
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom."""
-
-_PATCHED = 16
-"""With this many repaints and an eighth of all nodes, listing every piece again is quicker."""
-
-_ROW = 17
-_ROW_BYTES = 4 * _ROW
 
 
 class Draw(NamedTuple):
@@ -59,12 +52,10 @@ class _Run:
 class Layer:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._nodes: list[Node2D] = []
-        self._parents: list[Node | None] | None = None
-        self._rows: dict[Any, int] = {}
+        self._members = NOBODY
         self._position = np.zeros((2, 0), np.float32)
         self._style = np.zeros((0, STYLE_WIDTH), np.float32)
-        self._looks: list[Look] = []
+        self._pieces = Pieces()
         self._stale = np.zeros(0, bool)
         self._inherited: Inherited | None = None
         self._order: Indices | None = None
@@ -73,96 +64,74 @@ class Layer:
 
     # Taking in changes
 
-    def reshape(self, nodes: list[Node2D]) -> None:
-        """Take the layer's nodes in tree order. Only the new ones are read."""
-        parents = [node._parent for node in nodes]
-        if nodes == self._nodes and parents == self._parents:
+    def reshape(self, members: Members) -> None:
+        """Take the layer's nodes. Only the new ones are read."""
+        before, self._members = self._members, members
+        if before is not NOBODY and np.array_equal(before.facts, members.facts):
             return
-        count, before = len(nodes), list(map(self._rows.get, nodes, repeat(-1)))
-        old = np.array(before, np.intp)
+        old = before.rows(members.ids)
         new = np.flatnonzero(old < 0)
-        added = [nodes[row] for row in new.tolist()]
-        self._nodes, self._parents = nodes, parents
-        self._rows = dict(zip(nodes, range(count), strict=True))
-        self._hierarchy = Hierarchy(
-            np.fromiter(map(self._rows.get, parents, repeat(-1)), np.intp, count)
-        )
-        # Row -1, where a new node's `old` points, is a spare one.
-        self._position = np.pad(self._position, ((0, 0), (0, 1))).take(old, axis=1)
-        self._style = np.pad(self._style, ((0, 1), (0, 0))).take(old, axis=0)
+        added = members.at(new)
+        self._hierarchy = Hierarchy(members.rows(members.parent_ids))
+        if len(before):  # a new node, at -1, gets the last row until it is read
+            self._position = self._position.take(old, axis=1)
+            self._style = self._style.take(old, axis=0)
+        else:
+            self._position = np.zeros((2, len(old)), np.float32)
+            self._style = np.zeros((len(old), STYLE_WIDTH), np.float32)
         self._stale = np.append(self._stale, True)[old]
-        self._looks = list(map([*self._looks, ()].__getitem__, before))
+        self._pieces.renumber(old)
         self._position[:, new] = _pairs(self._reader.positions(added))
         self._style[new] = self._reader.styles(added)
 
-        classes: set[type[Node2D]] = set(map(type, nodes))
-        silent = {cls for cls in classes if cls._moves_silently()}
-        polled = [row for row, node in enumerate(nodes) if type(node) in silent] if silent else []
-        self._polled = [nodes[row] for row in polled]
-        self._polled_rows = compact(np.array(polled, np.intp))
+        self._polled_rows = compact(np.flatnonzero(members.polled))
+        self._polled = members.at(self._polled_rows)
         self._last_poll = b""
         self._inherited = None
         self._repieced = True
 
     def update(self, marks: Marks) -> None:
-        reader = self._reader
+        reader, members = self._reader, self._members
         if self._polled and (poll := reader.positions(self._polled)) != self._last_poll:
             self._position[:, self._polled_rows] = _pairs(poll)
             self._last_poll, self._moved = poll, True
-        if marks.moved and (found := self._mine(marks.moved)):
-            self._position[:, found[1]] = _pairs(reader.positions(found[0]))
+        if marks.moved and len(rows := members.among(marks.moved)):
+            self._position[:, rows] = _pairs(reader.positions(members.at(rows)))
             self._moved = True
-        if marks.restyled and (found := self._mine(marks.restyled)):
-            self._style[found[1]] = reader.styles(found[0])
+        if marks.restyled and len(rows := members.among(marks.restyled)):
+            self._style[rows] = reader.styles(members.at(rows))
             self._inherited = None
-        repaint = self._inherited is None
-        if marks.redraw and (found := self._mine(marks.redraw)):
-            self._stale[found[1]] = repaint = True
-        restyled = self._inherited is None
+        repaint = restyled = self._inherited is None
+        if marks.redraw and len(rows := members.among(marks.redraw)):
+            self._stale[rows] = repaint = True
         if self._inherited is None:
             self._inherited = Inherited(self._hierarchy, self._style)
             self._redressed = self._moved = True
-        if repaint:
-            self._repaint(np.flatnonzero(self._stale & self._inherited.shown))
+        if repaint and len(rows := np.flatnonzero(self._stale & self._inherited.shown)):
+            self._repaint(rows)
         if restyled or self._repieced or self._redressed or self._moved:
             self._arrange(self._inherited, restyled)
 
-    def _mine(self, marked: dict[Node, None]) -> tuple[list[Any], list[int]] | None:
-        rows = self._rows
-        nodes = [node for node in marked if node in rows]
-        return (nodes, [rows[node] for node in nodes]) if nodes else None
-
     def _repaint(self, rows: Indices) -> None:
-        """Run `_draw` again. A look of the same shape as the last is written over it."""
         self._stale[rows] = False
-        if len(rows) > _PATCHED + len(self._nodes) // 8:
-            self._repieced = True
-        looks, nodes, look = self._looks, self._nodes, self._reader.look
-        for row in rows.tolist():
-            old, looks[row] = looks[row], look(nodes[row])
-            new = looks[row]
-            if self._repieced or old is new:
-                continue
-            self._draws = (None, [])
-            if _shape(old) != _shape(new):
-                self._repieced = True
-                continue
-            for index, piece in enumerate(new, self._first_piece[row]):
-                before, self._pieces[index] = self._pieces[index], piece
-                if piece.quads != before.quads:
-                    start = int(self._starts[index]) * _ROW_BYTES
-                    self._table[start : start + len(piece.quads)] = piece.quads
-                    self._redressed = True
+        looks = list(map(self._reader.look, self._members.at(rows)))
+        reshaped, rewritten = self._pieces.put(rows, looks)
+        self._repieced |= reshaped
+        self._redressed |= rewritten
+        self._draws = (None, [])
 
     # Working out the draws
 
     def _arrange(self, inherited: Inherited, restyled: bool) -> None:
         if self._repieced:
-            self._list_pieces()
+            first, counts = self._pieces.first, self._pieces.counts
+            self._numbers = stretches(first, counts)
+            self._owner = np.repeat(np.arange(len(counts)), counts)
         resort = self._repieced or restyled
         if resort:
             self._shown = np.flatnonzero(inherited.shown[self._owner])
-            self._keys = inherited.sort_keys(self._owner[self._shown], self._origin[self._shown])
+            origins = self._pieces.origins[self._numbers[self._shown]]
+            self._keys = inherited.sort_keys(self._owner[self._shown], origins)
         if self._moved:
             self._x, self._y = inherited.place(*self._position)
         if resort or (self._moved and self._keys.follows_y):
@@ -178,26 +147,13 @@ class Layer:
         self._repieced = self._redressed = self._moved = False
         self._draws = (None, [])
 
-    def _list_pieces(self) -> None:
-        self._pieces = pieces = list(chain.from_iterable(self._looks))
-        counts = np.fromiter(map(len, self._looks), np.intp, len(self._looks))
-        self._first_piece: list[int] = (counts.cumsum() - counts).tolist()
-        self._owner = np.repeat(np.arange(len(counts)), counts)
-        self._origin = np.array([piece.sort_origin for piece in pieces], np.float32)
-        rows = [piece.quads for piece in pieces]
-        self._sizes = np.fromiter(map(len, rows), np.intp, len(rows)) // _ROW_BYTES
-        self._starts = self._sizes.cumsum() - self._sizes
-        self._table = bytearray().join(rows)
-
     def _dress(self, inherited: Inherited, order: Indices) -> "list[_Run | int]":
         """The runs of quads in drawing order, with the number of each large batch's piece."""
-        sizes = self._sizes[order]
-        ends = sizes.cumsum()
-        rows = np.repeat(self._starts[order] - (ends - sizes), sizes)
-        rows += np.arange(len(rows))
+        numbers = self._numbers[order]
+        sizes = self._pieces.sizes[numbers]
+        ends, rows = sizes.cumsum(), stretches(self._pieces.starts[numbers], sizes)
         owners = np.repeat(self._owner[order], sizes)
-        table = np.frombuffer(self._table, np.float32).reshape(-1, _ROW)
-        quads = unpacked(table.take(rows, axis=0))
+        quads = unpacked(self._pieces.quads(rows))
         corners, color = quads.corners, quads.color
         if not upright(inherited.axes):
             corners = turned(corners, *inherited.axes.take(owners, axis=1)[:, :, None])
@@ -231,7 +187,7 @@ class Layer:
             if isinstance(run, _Run):
                 yield Draw(run.quads, to_window)
                 continue
-            found, row = self._pieces[run].batch, self._owner.item(run)
+            found, row = self._pieces.pieces[self._numbers[run]].batch, self._owner.item(run)
             assert found
             batch, inner = found
             if (row, inner) != last:  # the rows of a map all share this
@@ -249,7 +205,3 @@ class Layer:
 
 def _pairs(packed: bytes) -> Floats:
     return np.frombuffer(packed, np.float32).reshape(2, -1)
-
-
-def _shape(look: Look) -> list[tuple[float, int]]:
-    return [(piece.sort_origin, len(piece.quads)) for piece in look]

@@ -9,12 +9,10 @@ from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.camera import current_camera
 from graftwood.nodes.canvas_layer import CanvasLayer
-from graftwood.nodes.node2d import Node2D
-from graftwood.scene.node import Node
-from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.tree import SceneTree
 from graftwood.view.layer import Draw, Layer
 from graftwood.view.letterbox import Letterbox
+from graftwood.view.members import members
 from graftwood.view.reader import Reader
 
 if TYPE_CHECKING:
@@ -72,12 +70,12 @@ class Stage:
         return world
 
     def _reshape(self, tree: SceneTree) -> None:
-        members = _members(tree)
-        depths = {node: self._depth(node) if node else 0 for node in members}
+        found = members(tree)
+        depths = {node: self._depth(node) if node else 0 for node in found}
         known, self._layers = self._layers, {}
-        for node in sorted(members, key=depths.__getitem__):
+        for node in sorted(found, key=depths.__getitem__):
             layer = self._layers[node] = known.get(node) or Layer(self._reader)
-            layer.reshape(members[node])
+            layer.reshape(found[node])
 
     def _depth(self, node: CanvasLayer) -> float:
         if isinstance(node.layer, int | float):
@@ -85,25 +83,3 @@ class Stage:
             return node.layer
         self._reader.wrong(node, "layer", f'"layer" must be a number, not {node.layer!r:.40}.')
         return 1
-
-
-def _members(tree: SceneTree) -> dict[CanvasLayer | None, list[Node2D]]:
-    """The 2D nodes of the world (None) and of each visible `CanvasLayer`, in tree order."""
-    members: dict[CanvasLayer | None, list[Node2D]] = {None: []}
-
-    def visit(parent: Node, found: list[Node2D]) -> None:
-        for node in parent._children.values():
-            below = found
-            if isinstance(node, Node2D):
-                found.append(node)
-            elif isinstance(node, CanvasLayer):
-                below = []
-                if node.visible:
-                    members[node] = below
-            elif type(node) is Placeholder and node is not tree.scene:
-                continue
-            if node._children:
-                visit(node, below)
-
-    visit(tree.top, members[None])
-    return members

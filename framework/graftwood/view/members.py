@@ -1,0 +1,88 @@
+"""Which nodes each layer draws, as columns that follow the tree without a walk over it."""
+
+import struct
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from graftwood.drawing.quads import Indices
+from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.nodes.node2d import Node2D
+from graftwood.scene.node import Node
+from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.tree import SceneTree
+from graftwood.view.hierarchy import Rows, compact
+
+_FACTS = struct.Struct("3n")
+
+
+class Members:
+    """The 2D nodes of one layer. Row i is its node i in tree order."""
+
+    def __init__(self, nodes: list[Node2D], chosen: Indices, facts: Indices) -> None:
+        """`chosen` says which of all `nodes` are the layer's, and `facts` has a column for each."""
+        self._nodes, self._chosen, self.facts = nodes, chosen, facts
+        self.ids, self.parent_ids, self.polled = facts
+        self._sorter = np.append(self.ids.argsort(kind="stable"), -1)
+        self._sorted = self.ids[self._sorter[:-1]]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def at(self, rows: Rows) -> list[Node2D]:
+        chosen = self._chosen[rows]
+        if len(chosen) > 64 and isinstance(stretch := compact(chosen), slice):
+            return self._nodes[stretch]
+        return list(map(self._nodes.__getitem__, chosen.tolist()))
+
+    def rows(self, ids: Indices) -> Indices:
+        """The row of each of these ids, or -1."""
+        if not len(self):
+            return np.full(len(ids), -1)
+        near = self._sorted.searchsorted(ids)
+        return np.where(self._sorted.take(near, mode="clip") == ids, self._sorter[near], -1)
+
+    def among(self, nodes: Collection[Node]) -> Indices:
+        """The rows of those of `nodes` that are in this layer."""
+        rows = self.rows(np.array([node._id for node in nodes], np.intp))
+        return rows[rows >= 0]
+
+
+NOBODY = Members([], np.zeros(0, np.intp), np.zeros((3, 0), np.intp))
+
+
+def members(tree: SceneTree) -> dict[CanvasLayer | None, Members]:
+    """Those of the world (None), and of each visible `CanvasLayer` in tree order."""
+    roster = tree.plan.roster(Members, _drawable, _facts)
+    nodes, facts = roster.nodes, np.frombuffer(bytes(roster.table), np.intp).reshape(-1, 3)
+    layers: list[CanvasLayer | None] = [None]
+    owner = np.zeros(len(nodes), np.intp)
+    for fence in tree.plan.roster(_fences, _fences).nodes:
+        if (fence._children and fence is not tree.scene) or isinstance(fence, CanvasLayer):
+            shown = isinstance(fence, CanvasLayer) and fence.visible and not _is_lost(fence, tree)
+            owner[roster.span(fence)] = len(layers) if shown else -1
+            if shown:
+                layers.append(fence)
+    found = {}
+    for number, layer in enumerate(layers):
+        chosen = np.flatnonzero(owner == number)
+        found[layer] = Members(nodes, chosen, facts.take(chosen, axis=0).T.copy())
+    return found
+
+
+def _drawable(nodes: list[Node]) -> list[Node2D]:
+    return [node for node in nodes if isinstance(node, Node2D)]
+
+
+def _fences(nodes: list[Node]) -> list[Any]:
+    """What is below these is not drawn with what is around them."""
+    return [node for node in nodes if isinstance(node, (CanvasLayer, Placeholder))]
+
+
+def _is_lost(node: Node, tree: SceneTree) -> bool:
+    return any(type(n) is Placeholder and n is not tree.scene for n in node._ancestors())
+
+
+def _facts(node: Any) -> bytes:
+    return _FACTS.pack(node._id, node._parent._id, node._moves_silently())
