@@ -1,0 +1,56 @@
+"""What the timeline's tests share: a small game to copy, and a player who mashes the keys."""
+
+import shutil
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+YARD = Path(__file__).parent / "format1"
+CODE = "mods/yard/__init__.py"
+KEYS = "right right left up down space enter enter tab escape z x c v b e 1 2 3 4 mouse:left"
+
+
+def copy_shipped(folder):
+    for name in ("mods", "scenes"):
+        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
+    shutil.copy(ROOT / "pyproject.toml", folder)
+    return folder
+
+
+def rewrite(file, old, new):
+    text = file.read_text("utf-8")
+    assert old in text, f"{file} has no {old!r}"
+    file.write_text(text.replace(old, new), "utf-8")
+
+
+def edit(game, old, new, path=CODE):
+    rewrite(game.folder / path, old, new)
+    game.refresh()
+
+
+def mash(game, chance):
+    """One frame's worth of random input."""
+    if chance.random() < 0.2:
+        game.input.feed(chance.choice(KEYS.split()), chance.random() < 0.55)
+    if chance.random() < 0.05:
+        game.input.move_mouse(*(chance.uniform(0, size) for size in game.config.viewport))
+
+
+def hold(game, action, frames):
+    game.input.press(action)
+    game.step(frames)
+    game.input.release(action)
+
+
+def hashes(game, frames, chance=None):
+    """Play, and give the hash after each frame by its number."""
+    seen = {}
+    for _ in range(frames):
+        if chance:
+            mash(game, chance)
+        game.step()
+        seen[game.frame] = game.state_hash()
+    return seen
+
+
+def marks(game, kind):
+    return [(mark.tick, mark.text) for mark in game._timeline.history.marks if mark.kind == kind]
