@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench soak
+.PHONY: run test lint bench soak gif
 
 run: .venv/.run
 	$(BIN)/graftwood run $(ARGS)
@@ -21,6 +21,9 @@ bench: .venv/.dev
 
 soak: .venv/.dev
 	$(BIN)/python -m tests.core.soak $(ARGS)
+
+gif: .venv/.dev
+	$(BIN)/python -m tests.timeline.film
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

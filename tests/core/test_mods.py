@@ -141,6 +141,12 @@ def test_a_slip_in_a_manifest_names_its_line(write_mod, start, line, advice):
     assert (advice in problem.message, list(game.mods)) == (True, []), problem
 
 
+@pytest.mark.parametrize("written", ["My-Bats", "my bats.", "\uff4dy_bats"])
+def test_an_id_that_could_not_be_imported_is_refused_with_one_that_could(write, start, written):
+    write("mods/a/mod.toml", f'id = "{written}"\nversion = "1"')
+    assert 'such as "my_bats"' in the_problem(start()).message
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
 def test_marks_and_line_ends_read_as_the_clean_file(write, start, encoding):
     files = {

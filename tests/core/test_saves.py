@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from graftwood import Game, GraftwoodError, Node, Node2D
+from graftwood.game import builtin_specs
+from graftwood.state.catalog import STATE_PACKAGES, builtin_types, is_stored_type
 from tests.core.kit import code, line_of, the_problem
 
 FORMAT_1 = Path(__file__).parent / "format1"
@@ -281,6 +283,18 @@ def test_saves_past_the_limits_are_refused_both_ways(start, path, monkeypatch):
                     action(path)
     game.load(path)
     assert len(game.root.get_children()) == 20
+
+
+def test_no_two_built_in_types_share_a_stored_name():
+    builtin_specs()
+    modules = [module for name, module in sys.modules.items() if name.startswith(STATE_PACKAGES)]
+    types = {
+        thing
+        for module in modules
+        for thing in vars(module).values()
+        if is_stored_type(thing) and thing.__module__ == module.__name__
+    }
+    assert {cls for cls in types if builtin_types()[cls.__qualname__] is not cls} == set()
 
 
 def test_a_save_of_format_1_opens_whole_and_plays_on():

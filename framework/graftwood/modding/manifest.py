@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,7 +70,7 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
     if name is None:
         raise table.error('a mod needs an id. Add `id = "my_mod"` above any [table].')
     if not is_mod_id(name):
-        guess = re.sub(r"\W+", "_", str(name)).strip("_").lower()
+        guess = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", str(name))).strip("_").lower()
         example = guess if is_mod_id(guess) else "my_mod"
         raise table.error(
             f'the id {name!r} must be a Python identifier, such as "{example}".', "id"
@@ -95,7 +96,9 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
 
 
 def is_mod_id(name: object) -> bool:
-    return isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
+    """Python reads a name in its NFKC form, so no other form could be imported."""
+    plain = isinstance(name, str) and unicodedata.is_normalized("NFKC", name)
+    return plain and str(name).isidentifier() and not keyword.iskeyword(str(name))
 
 
 def _version(table: Table, text: str) -> str:

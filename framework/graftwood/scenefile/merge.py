@@ -117,7 +117,8 @@ class Merge:
         if path in old.nodes or path == ROOT:
             return old.nodes.get(path, _NOTHING)
         was, parent = link.parked.pop(path, None), self._live(parent_of(path))
-        if was is None or was.type != spec.type:
+        # A type that does not exist is a slip, and no reason to give up a parked node's state.
+        if was is None or (was.type != spec.type and self.catalog.find_node_type(spec.type)):
             if stale := self._live(path):
                 stale.queue_free()
             for table in (link.nodes, link.unapplied, link.dropped):

@@ -10,7 +10,7 @@ from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
 from graftwood.nodes.physics.shapes import Points, convex_parts, rectangle, to_points
 from graftwood.nodes.tilemap.model import MAX_CELLS, Lattice, Layer, MapData, paste
-from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, Sheet, Tile, TileData, TileSet
+from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, Tile, TileData, TileSet, TileSheet
 
 MAP_KEYS = (
     "texture",
@@ -73,7 +73,7 @@ def compile_map(
     ):
         if not fits:
             raise MapError(f"{key} must be {wanted}, not {values[key]!r}.", key)
-    sheet = Sheet(texture, *_size(values, "texture_region_size", cell), *gaps)
+    sheet = TileSheet(texture, *_size(values, "texture_region_size", cell), *gaps)
     count = math.inf if texture else 0
     if texture and (size := size_of(texture)):
         columns, rows = sheet.fitting(*size)
@@ -149,7 +149,7 @@ def _size(values: Mapping[str, Any], key: str, default: Iterable[float]) -> tupl
     return float(pair[0]), float(pair[1])
 
 
-def _tile(key: str | int, entry: Any, sheet: Sheet, count: float) -> Tile:
+def _tile(key: str | int, entry: Any, sheet: TileSheet, count: float) -> Tile:
     if not isinstance(entry, dict):
         entry = {"tile": entry}
     for name, value in entry.items():

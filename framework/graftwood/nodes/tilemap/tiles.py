@@ -20,7 +20,7 @@ class Picture(NamedTuple):
     region: tuple[float, float, float, float]
 
 
-class Sheet(NamedTuple):
+class TileSheet(NamedTuple):
     """A texture cut into equal pictures."""
 
     texture: str

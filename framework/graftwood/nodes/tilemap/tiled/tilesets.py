@@ -17,7 +17,7 @@ from graftwood.nodes.tilemap.sources import image_size
 from graftwood.nodes.tilemap.tiled.files import TiledFile
 from graftwood.nodes.tilemap.tiled.outlines import isometric, kind_of, outline_of
 from graftwood.nodes.tilemap.tiled.tmx import Raw
-from graftwood.nodes.tilemap.tiles import Picture, Sheet, Tile, TileData, TileSet
+from graftwood.nodes.tilemap.tiles import Picture, Tile, TileData, TileSet, TileSheet
 
 _ID = 0x0FFFFFFF
 _UNUSED = ("wangsets", "transformations", "backgroundcolor", "source")
@@ -27,7 +27,7 @@ _UNUSED = ("wangsets", "transformations", "backgroundcolor", "source")
 class _Source:
     name: str
     tileset: Tileset
-    sheet: Sheet | None
+    sheet: TileSheet | None
     shapes: dict[int, tuple[Points, ...]]
 
     def picture(self, number: int) -> Picture | None:
@@ -132,7 +132,7 @@ def _read(file: TiledFile, raw: Raw, name: str) -> _Source:
     raw = {"margin": 0, "spacing": 0} | raw | {"name": name, "tiles": _tiles(file, raw)}
     sheet = None
     if image := raw.get("image"):
-        sheet = Sheet(image, raw["tilewidth"], raw["tileheight"], raw["margin"], raw["spacing"])
+        sheet = TileSheet(image, raw["tilewidth"], raw["tileheight"], raw["margin"], raw["spacing"])
         if not (raw.get("tilecount") and raw.get("columns")):
             columns, rows = sheet.fitting(*_size(file, raw))
             raw |= {"columns": columns, "tilecount": columns * rows}
