@@ -48,3 +48,7 @@ class Tally(Node2D):
         for index, taken in enumerate(found):
             color = "#ffffff" if taken else "#a0b0ffb0"
             canvas.draw_texture(PICTURE, (2 - width + 16 * index, 2), color=color)
+        if found and all(found):
+            canvas.draw_text(
+                "All found!", (-width / 2, 22), "#ffd75e", outline="#1f1a2e", align="center"
+            )

@@ -10,6 +10,8 @@ ASLEEP = 5555
 ALL_ROUND = 1.5
 PLAYER_RADIUS = 0.3
 PLAYER_HEIGHT = 1.5
+ON_SCREEN = 25
+"""Further from the player than this, the lit ground need not follow each step."""
 
 
 @dataclass
@@ -36,11 +38,12 @@ def stealth_ai(actor: Actor, frequency: float = 60) -> None:
     actor.run_behavior("set_path")
     if actor.force_move:
         actor.force_move.max_frames = 1000
-        actor.queue_redraw()
     elif frequency == ASLEEP:
         actor.animation = "sleep"
         actor.show_emote("sleep")
     player = actor.world.player
+    if player and actor.force_move and actor.distance_to(player) < ON_SCREEN:
+        actor.queue_redraw()
     if player and actor.age % 3 == 0:
         if is_in_vision(actor, player):
             try_to_spot(actor, player)
@@ -97,13 +100,14 @@ def show_vision(actor: Actor, canvas: Canvas) -> None:
     if actor.behavior != "stealth_ai" or actor.conditions:
         return
     middle, ahead, length, width = vision_box(actor)
-    world, strips = actor.world, 5
+    world, height, strips = actor.world, actor.world.get_height, 5
     across = ahead.turned(90) * (2 * width / strips)
     reach = (middle - actor.place).length() + length
     for strip in range(strips):
         start, seen = across * (strip - strips / 2), 0.0
-        ray = actor.place + start + across / 2
-        while seen < reach and world.get_height(ray + ahead * seen) < actor.place.y + 1:
+        x, y, z = actor.place + start + across / 2
+        while seen < reach and height((x + ahead.x * seen, y, z + ahead.z * seen)) < y + 1:
             seen = min(seen + 0.25, reach)
-        corners = (start, start + across, start + across + ahead * seen, start + ahead * seen)
+        end = start + ahead * seen
+        corners = (start, start + across, end + across, end)
         canvas.draw_polygon([world.project(corner) for corner in corners], "#ffd75e55")

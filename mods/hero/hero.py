@@ -11,8 +11,10 @@ from .maple_key import MapleKey
 ACTION_FRAMES = {"strike": 16, "throw": 14, "cast": 20, "dig": 12}
 JUMP_GRACE = 8
 """A jump asked for this many frames too early still happens."""
+SINKING = -0.3
+"""Below this she can no longer scramble back up the bank."""
 HARD_GROUND = ("flagstone", "bridge", "ice", "lily_pad")
-FROST, EARTH, SPRAY = "#c2f0f2", "#8f5a3c", "#72c8e0"
+FROST, EARTH, SPRAY = "#c2f0f2", "#8f5a3c", "#e8fbff"
 
 
 class Hero(Player):
@@ -38,7 +40,9 @@ class Hero(Player):
             return
         if self.game.input.is_just_pressed("jump"):
             self.jump_until = self.age + JUMP_GRACE
-        if self.action:
+        if self.place.y < SINKING:
+            self.sink()
+        elif self.action:
             if self.animation_age >= ACTION_FRAMES.get(self.action, 0):
                 self.concealed = self.action == "dig"
                 self.action, self.animation = "", "idle"
@@ -113,10 +117,14 @@ class Hero(Player):
         self.action = self.animation = action
         self.play_cue(cue)
 
-    def climb_out(self, where: Vector3) -> None:
-        if self.world.get_ground(where).kind == "water":
-            self.puff(where.flat(), SPRAY)
+    def sink(self) -> None:
+        if self.animation != "hurt" and self.world.get_ground(self.place).kind == "water":
+            self.puff(self.place.flat(), SPRAY, spread=7)
             self.play_cue("splash")
+        self.action, self.animation = "", "hurt"
+        self.concealed = self.shielded = False
+
+    def climb_out(self, where: Vector3) -> None:
         self.warp(self.footing)
         self.invulnerable = max(self.invulnerable, 40)
 

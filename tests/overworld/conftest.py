@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from graftwood.overworld import Actor, Ground, Overworld, Player, Terrain
-from tests.window import play, render
+from tests.window import render
 
-__all__ = ["play", "render"]
+__all__ = ["render"]
 
 ROOT = Path(__file__).parents[2]
 FAR = (500, 0, 500)

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from graftwood import Vector2
+from graftwood.overworld import Terrain
 
 SCENE = """
     format = 1
@@ -92,6 +93,66 @@ def test_an_edit_that_raises_is_rolled_back_and_the_chase_goes_on(begin, edit):
     (problem,) = game.problems
     assert 'Did you mean "leash"?' in problem.message
     assert bug.place.x == approx(13, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        ("actor.walk(player)", "direction_to"),
+        ("actor.walk(way, float('nan'))", "finite number"),
+        ("actor.move_to(player.position)", "its `place`"),
+        ("actor.place = (1, 2)", "`place` must be three"),
+        ("actor.home = player", "`home` must be three"),
+        ("actor.velocity = way * 1e308 * 10", "a velocity"),
+        ("actor.glide((1, 2))", "three finite numbers"),
+        ("actor.get_behavior('inrange')", '"in_range"'),
+    ],
+)
+def test_a_bad_value_is_refused_at_its_line_and_never_reaches_the_state(begin, edit, slip, advice):
+    game, bug = begin('"chase_player"', "behavior_chase")
+    game.step(12)
+    edit(game, "mods/behavior_chase/__init__.py", "actor.leash()", slip)
+    game.step(24)
+    (problem,) = game.problems
+    assert (problem.mod, advice in problem.message) == ("behavior_chase", True)
+    assert (bug.place, bug.home) == (approx((13, 0, 10), abs=0.1), (10, 0, 10))
+
+
+def test_a_tuple_written_to_place_becomes_a_vector(begin):
+    _, bug = begin('""')
+    bug.place = (1, 0, 2)
+    assert bug.place + (1, 0, 0) == (2, 0, 2)  # noqa: RUF005
+
+
+def test_a_behaviour_and_its_only_actor_may_change_together(folder, write, write_mod, start):
+    code = """
+        from graftwood import hookimpl
+        @hookimpl("do_behavior", key="{}")
+        def drift(actor): actor.walk((0, 0, 1))
+    """
+    patch = '[[scene.main.node]]\nname = "Moth"\ntype = "Actor"\ndefault_behavior = "{}"'
+    write("scenes/main.toml", SCENE.format('""'))
+    game = start(strict=True)
+    for name in ("drift", "glide"):
+        write_mod("moth", code.format(name), files={"patch.toml": patch.format(name)})
+        game.refresh()
+        game.step(12)
+    assert game.get_node("Moth").place.z == approx(2)
+    shutil.rmtree(folder / "mods/moth")
+    game.refresh()
+    game.step()
+    assert [actor.name for actor in game.root.actors] == ["Bug"]
+
+
+def test_removing_the_water_mod_leaves_a_floating_actor_standing_on_the_water(begin, folder):
+    game, bug = begin("35", "behavior_chase", "behavior_water")
+    game.root.water_level = 0.0
+    game.root.add_child(Terrain(rows=("~" * 16 + "...\n") * 20))
+    game.step(24)
+    shutil.rmtree(folder / "mods/behavior_water")
+    game.refresh()
+    game.step(60)
+    assert (bug.place, len(game.problems)) == (approx((12, 0, 10)), 1)
 
 
 @pytest.mark.parametrize(
@@ -229,6 +290,7 @@ def test_removing_the_ice_mod_frees_what_it_froze(begin, folder):
 @pytest.mark.parametrize(
     ("node", "advice"),
     [
+        ('type = "Overworld"\nunit = 0', "above 0"),
         ('type = "Actor"\nx = 40', "home = [x, y, z]"),
         ('type = "Actor"\nhome = [nan, 0, 1]', "inf or nan"),
         ('type = "Terrain"\nrows = "..\\n.?"', '"?" in row 2, column 2'),

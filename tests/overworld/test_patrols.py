@@ -5,6 +5,7 @@ from itertools import groupby
 import pytest
 
 from graftwood import Camera2D
+from graftwood.overworld import Vector3
 
 pytestmark = pytest.mark.game(mods=["behavior_patrol"])
 PATH = [(12, 0, 10), (12, 0, 13), (9, 0, 13)]
@@ -113,7 +114,7 @@ def test_b26_behind_beside_and_beyond_the_box_is_safe_but_not_within_range(watch
 
 
 def test_b26_looks_along_its_travel_with_a_longer_timeout(watch):
-    watch.guard.path, watch.guard.speed = [watch.guard.place + (0, 0, 9)], 1.0
+    watch.guard.path, watch.guard.speed = [Vector3(10, 0, 19)], 1.0
     watch.put_player(10, 15)
     watch.game.step(10)
     assert watch.guard.force_move.max_frames == 1000

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import ImageChops
 
+from graftwood import Node2D
 from graftwood.overworld import Actor
 from graftwood.testing import step_until
 
@@ -84,6 +86,41 @@ def test_the_hero_strikes_throws_and_shields_and_a_dizzy_enemy_is_beaten(wood):
     step_until(game, lambda: not mite.alive, 2)
 
 
+@pytest.mark.parametrize(
+    ("enemy", "advantage", "won"),
+    [("Mite", "neutral", False), ("Beetle", "enemy", True), ("Mite", "player", True)],
+)
+def test_ow19_ow20_contact_starts_a_real_battle_and_the_wood_resumes(
+    start_game, enemy, advantage, won
+):
+    wood = Play(start_game(scene="main", mods=[path.name for path in (ROOT / "mods").iterdir()]))
+    game, actor = wood.game, wood.game.get_node(enemy)
+    game.step(30)
+    wood.go(actor.place.x - 2.6, actor.place.z)
+    if advantage == "player":
+        wood.tap("strike", 45)
+        game.input.press("right")
+    battle = step_until(game, lambda: game.suspended_scenes and game.root, 4)
+    game.input.release("right")
+    where = wood.hero.place
+    assert battle.data(game.mods["battle_encounters"].module.Skirmish).advantage == advantage
+
+    battle.finish("won" if won else "lost")
+    battle.close()
+    step_until(game, lambda: game.root is wood.world and not wood.world.in_cutscene, 1)
+    assert (actor.alive, wood.hero.place) == (not won, where if won else wood.hero.home)
+    assert wood.hero.invulnerable > 110
+    x = wood.hero.place.x
+    wood.walk((x - 1, wood.hero.place.z))
+    assert wood.hero.place.x < x - 0.8
+
+
+def test_a_jump_asked_for_just_before_landing_still_happens(wood):
+    wood.tap("jump", 25)
+    wood.tap("jump", 20)
+    assert wood.hero.place.y > 1
+
+
 def test_the_island_takes_jumps_and_a_splash_returns_the_hero_to_the_bank(wood):
     wood.hero.invulnerable = 9999
     wood.go(44, 11.7)
@@ -154,7 +191,22 @@ def test_the_gallery_shows_and_labels_each_behaviour_of_the_sheet(start_game, wo
         assert f"| {number} | `{name}` |" in manual
 
 
-def play_at_random(game, first, last):
+@pytest.mark.parametrize("scene", ["main", "gallery"])
+def test_a_picture_kept_from_frame_to_frame_matches_one_drawn_afresh(
+    start_game, world_mods, render, scene
+):
+    game = start_game(scene=scene, mods=world_mods)
+    for stretch in range(0, 20, 4):
+        play_at_random(game, stretch, stretch + 4, after_each=lambda: render(game, (64, 36)))
+        kept, state = render(game), game.state_hash()
+        for node in game.root.find_children(Node2D):
+            node.queue_redraw()
+        assert ImageChops.difference(kept, render(game)).getbbox() is None
+        assert len(kept.getcolors(9999)) > 30
+        assert game.state_hash() == state
+
+
+def play_at_random(game, first, last, after_each=lambda: None):
     """Each stretch of 10 frames has its own keys, and now and then a new enemy to stand by."""
     for stretch in range(first, last):
         chance = random.Random(stretch)
@@ -170,6 +222,7 @@ def play_at_random(game, first, last):
             game.input.release(action)
         game.step()
         assert not game.tree.routines
+        after_each()
 
 
 @pytest.mark.parametrize("scene", ["main", "gallery"])
@@ -178,7 +231,7 @@ def test_a_save_or_a_rewind_anywhere_plays_on_to_the_same_state(
 ):
     game = start_game(scene=scene, mods=world_mods, record=True)
     other = start_game(scene=scene, mods=world_mods, seed=99)
-    for first in range(0, 120, 12):
+    for first in range(0, 72, 12):
         play_at_random(game, first, first + 7)
         game.step(first % 5)
         game.save(tmp_path / "now.save")

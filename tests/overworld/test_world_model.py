@@ -244,6 +244,12 @@ def test_ow13_falling_off_the_map_returns_an_actor_home(stage):
     assert stage.frames_until(lambda: actor.place == actor.home) > 10
 
 
+def test_ow13_with_no_ground_under_home_it_waits_there(stage):
+    stage.land("~" * 20)
+    actor = stage.spawn()
+    assert set(stage.watch(lambda: actor.place, 40)) == {actor.home}
+
+
 def test_ow13_no_speed_carries_a_body_through_a_wall(stage):
     stage.land("............#.......")
     actor = stage.spawn()

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from graftwood.base.problems import GraftwoodError
 from graftwood.overworld.behaviors import Behaviors
 from graftwood.overworld.body import Body, Target, point_of
 from graftwood.overworld.guides import guides_of
 from graftwood.overworld.hooks import Slot
 from graftwood.overworld.moves import OVERSHOOT, ForceMove, steer
 from graftwood.overworld.player import Player
-from graftwood.overworld.vector import Vector3
+from graftwood.overworld.vector import Vector3, checked
 from graftwood.overworld.world import Overworld, is_live
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import DT, frames, to_frames
@@ -92,6 +93,8 @@ class Actor(Body):
 
     def get_behavior(self, slot: Slot) -> str:
         """The name of the behaviour in a slot, however it was written there."""
+        if slot not in SLOTS:
+            raise GraftwoodError(f'a slot is "default" or "in_range", not {slot!r}.')
         return self._slotted[SLOTS.index(slot)]
 
     def run_behavior(self, behavior: str | int, frequency: float | None = None) -> None:
@@ -121,7 +124,7 @@ class Actor(Body):
 
         If it has not arrived after `timeout` seconds, it is put there.
         """
-        point, way = Vector3(*map(float, point_of(target))), self.direction_to(target)
+        point, way = checked(point_of(target), "a target"), self.direction_to(target)
         if then is not None:
             self._next, self._wait = Callback.of(then), 0
         spot = point + way * OVERSHOOT
@@ -210,7 +213,7 @@ class Actor(Body):
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         super()._notify(what)
         if what == "ready":
-            self.path = [Vector3(*map(float, point)) for point in self.path]
+            self.path = [checked(point, "a waypoint") for point in self.path]
             if self.kind == "npc" and self.radius < 1.75:
                 self.radius += 0.35
             self._follow_slots()
@@ -360,6 +363,11 @@ class Actor(Body):
         else:
             world._solids.pop(self, None)
         self.queue_redraw()
+
+    def _stays_up(self, x: float, z: float) -> bool:
+        """Nor does it sink for want of the mod that made it float."""
+        knows = self.game.tree.service(Behaviors).knows
+        return super()._stays_up(x, z) or not all(map(knows, filter(None, self._slotted)))
 
     def _fall_off(self) -> None:
         if self._next:

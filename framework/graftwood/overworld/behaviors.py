@@ -47,11 +47,16 @@ class Behaviors:
                 name = self._names[_folded(key)]
                 self._keys[name] = (name, key)
 
-    def name_of(self, written: str | int) -> str:
+    def name_of(self, written: str | int | None) -> str:
         """The name that hooks are keyed by. One that no mod provides stays as it was written."""
+        if written is None:
+            return ""
         if isinstance(written, str) and written in self._needs_player:
             return written
         return self._names.get(_folded(written), str(written))
+
+    def knows(self, name: str) -> bool:
+        return name in self._needs_player
 
     def traits_of(self, name: str) -> tuple[str, ...]:
         if name not in self._traits:

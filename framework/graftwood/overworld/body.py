@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from graftwood.base.problems import GraftwoodError
@@ -9,7 +10,8 @@ from graftwood.drawing.colors import WHITE, Color
 from graftwood.drawing.marks import drawn
 from graftwood.nodes.node2d import Node2D
 from graftwood.overworld import looks
-from graftwood.overworld.vector import Vector3
+from graftwood.overworld.terrain import ABYSS
+from graftwood.overworld.vector import Vector3, checked
 from graftwood.overworld.world import Overworld, world_of
 from graftwood.scene.clock import DT, FPS, to_frames
 from graftwood.scene.fields import transient, watched
@@ -29,10 +31,14 @@ SKIN = 0.3
 """How near a body's middle comes to a wall that it walks at."""
 FALL_LIMIT = 3.0
 """How far below y = 0 a body with nothing under it has fallen off the map."""
+_NOT_PIXELS = " Give a body, or its `place`."
+_NOT_A_BODY = " To go toward something, give `direction_to(it)`."
 
 
-def point_of(target: Target) -> Sequence[float]:
-    return target.place if isinstance(target, Body) else target
+def point_of(target: Target) -> Vector3:
+    if isinstance(target, Body):
+        return target.place
+    return target if type(target) is Vector3 else checked(target, "a target", _NOT_PIXELS)
 
 
 class Body(Node2D):
@@ -50,8 +56,8 @@ class Body(Node2D):
     A method that takes a `target` takes a body or a point.
     """
 
-    place: Vector3 = Vector3()
-    home: Vector3 = Vector3()
+    place: Vector3 = watched(Vector3(), "_check_points")
+    home: Vector3 = watched(Vector3(), "_check_points")
     ground_height: float = 0.0
     speed: float = 5.0
     heading: Vector3 = Vector3()
@@ -74,6 +80,7 @@ class Body(Node2D):
 
     traits: tuple[str, ...] = transient(())
     _world: Overworld | None = transient(None)
+    _last_good: dict[str, Vector3] = transient({})
     _repaint_at: int = transient(looks.NEVER)
 
     fell = Signal()
@@ -128,7 +135,7 @@ class Body(Node2D):
 
     @velocity.setter
     def velocity(self, velocity: Sequence[float]) -> None:
-        self._vx, self._vy, self._vz = map(float, velocity)
+        self._vx, self._vy, self._vz = checked(velocity, "a velocity")
         self._walked = False
 
     @property
@@ -139,14 +146,16 @@ class Body(Node2D):
         self, direction: Sequence[float], speed: float | None = None, animation: str = "walk"
     ) -> None:
         """Face a direction and walk that way for this one frame, by default at `speed`."""
-        x, _, z = direction
+        x, _, z = checked(direction, "a direction", _NOT_A_BODY)
+        pace = self.speed if speed is None else speed
+        if not (isinstance(pace, Real) and math.isfinite(pace)):
+            raise GraftwoodError(f"a speed must be a finite number, not {pace!r}.")
         length = math.hypot(x, z)
         if length:
             x, z = x / length, z / length
             self.heading = Vector3(x, 0.0, z)
             self._face(x, z)
-        pace = self.speed if speed is None else speed
-        self._vx, self._vz, self._walked = x * pace, z * pace, True
+        self._vx, self._vz, self._walked = x * float(pace), z * float(pace), True
         if self.animation != animation:
             self.animation = animation
 
@@ -154,7 +163,7 @@ class Body(Node2D):
         """Reach a point in this one frame, whatever gravity would do. Walls still stop it."""
         if any(way := self.direction_to(point)):
             self.heading = way
-        x, y, z = (self.place - point) * -FPS
+        x, y, z = (checked(point, "a point") - self.place) * FPS
         self._vx, self._vy, self._vz = x, y + self.world.gravity * DT / 2, z
         self._walked = True
 
@@ -172,7 +181,7 @@ class Body(Node2D):
 
     def warp(self, target: Target) -> None:
         """Be there at once, at rest, and no lower than the ground."""
-        x, y, z = map(float, point_of(target))
+        x, y, z = checked(point_of(target), "a target")
         self.world._survey()
         self.ground_height = self.world._height(x, z, self)
         self.place = Vector3(x, max(y, self.ground_height), z)
@@ -284,11 +293,23 @@ class Body(Node2D):
             if any(isinstance(n, float) and not math.isfinite(n) for n in numbers):
                 raise GraftwoodError(f'"{name}" cannot hold inf or nan. Write an ordinary number.')
 
+    def _check_points(self) -> None:
+        """Turn a tuple into a `Vector3`. What is no point is taken back, and blamed on its writer."""
+        fields, good = type(self)._layout.fields, self._last_good
+        for name in ("place", "home"):
+            if (value := getattr(self, name)) is not good.get(name):
+                try:
+                    good[name] = checked(value, f"`{name}`")
+                finally:
+                    setattr(self, fields[name].slot, good.get(name, Vector3()))
+
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+        if what == "restore":
+            self._check_points()
         if what == "enter":
             self._world = None
         elif what == "ready":
-            self.home = Vector3(*map(float, self.home if any(self.home) else self.place))
+            self.home = self.home if any(self.home) else self.place
             self._settle(self.place if any(self.place) else self.home)
         elif what == "restore" and self.age and self._settled != self.home[::2]:
             self._settle(self.home)
@@ -322,18 +343,25 @@ class Body(Node2D):
         self.ground_height = ground = world._height(x, z, self)
         if self.traits and "floats" in self.traits and world.water_surface is not None:
             self.ground_height = y = world.water_surface
-            self.home, self._vy = Vector3(self.home[0], y, self.home[2]), 0.0
-        elif y != ground or self._vy:
+            self._vy = 0.0
+            if self.home.y != y:
+                self.home = self.home._replace(y=y)
+        elif self._vy or (y != ground and not (ground == ABYSS and self._stays_up(x, z))):
             y += (self._vy - world.gravity * DT / 2) * DT
             self._vy -= world.gravity * DT
             if y <= ground + 1e-9:
                 y, self._vy = ground, 0.0
-        self.place = Vector3(x, y, z)
+        if (x, y, z) != self.place:
+            self.place = Vector3(x, y, z)
         self._project()
         if y - self.ground_height != above or self.age >= self._repaint_at:
             self.queue_redraw()
         if y < -FALL_LIMIT and y > self.ground_height:
             self._fall_off()
+
+    def _stays_up(self, x: float, z: float) -> bool:
+        """With no ground under `home` it waits there, or it would fall and return for ever."""
+        return (x, self.place.y, z) == self.home
 
     def _slide(self, x: float, y: float, z: float, dx: float, dz: float) -> tuple[float, float]:
         """Each axis moves by itself, so that a body slides along a wall that it meets aslant."""

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from graftwood.base.problems import GraftwoodError
 
 
 class Vector3(NamedTuple):
@@ -57,3 +59,16 @@ class Vector3(NamedTuple):
         """A point on a quadratic Bézier curve with its control point `height` above the middle."""
         rise = 2 * weight * (1 - weight) * height
         return self.lerp(end, weight) + Vector3(y=rise)
+
+
+def checked(value: Any, what: str, advice: str = "") -> Vector3:
+    """Three finite numbers as a vector. Anything else raises, before it can get into the state."""
+    try:
+        x, y, z = value
+        if math.isfinite(x + y + z):
+            return Vector3(float(x), float(y), float(z))
+    except (TypeError, ValueError):
+        pass
+    raise GraftwoodError(
+        f"{what} must be three finite numbers, (x, y, z) with y up, not {value!r}.{advice}"
+    )

@@ -1,8 +1,8 @@
 """The root of an overworld scene, which answers questions about the world as a whole."""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.nodes.camera import current_camera
@@ -147,11 +147,22 @@ class Overworld(Node2D):
             self._surveyed = self._tree and self._tree.plan
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
-        behaviors = self.game.tree.service(Behaviors)
         if what == "exit":
-            behaviors.audit(None)
+            self.game.tree.service(Behaviors).audit(None)
         elif what == "restore" or (what == "enter" and self._is_ready):
-            behaviors.audit(self)
+            if self.game.tree.faults.running.busy:
+                self.game._request(self._audit)  # a reload has yet to merge its scenes
+            else:
+                self._audit()
+
+    def _audit(self) -> None:
+        if self._inside:
+            self.game.tree.service(Behaviors).audit(self)
+
+    @classmethod
+    def _validate(cls, values: Mapping[str, Any]) -> None:
+        if not 0 < values.get("unit", 1) < math.inf:
+            raise GraftwoodError("`unit` is the pixels to a unit, so it must be above 0.")
 
     def _advance(self, dt: float) -> None:
         camera = current_camera(self.game.tree)
