@@ -25,6 +25,7 @@ class Disk:
         self.problems: dict[str, Problem] = {}
         self._reader = FolderReader(folder / "scenes")
         self._taken: dict[Path, Files | None] = {}
+        """What each place that has been read since held when the game last took a change."""
         self._due: float | None = None
         self._watcher: Watcher | None = None
         if watch:
@@ -45,11 +46,7 @@ class Disk:
         """Read what the watcher reports. True if there may be something new to apply."""
         if self._watcher and (changed := self._watcher.take()):
             self._read(changed)
-            now = self._contents()
-            waiting = any(
-                now.get(p) is not was and has_shrunk(was, now.get(p))
-                for p, was in self._taken.items()
-            )
+            waiting = any(has_shrunk(was, self._holds(p)) for p, was in self._taken.items())
             self._due = (self._due or time.monotonic() + _GRACE) if waiting else 0.0
         if self._due is None or time.monotonic() < self._due:
             return False
@@ -57,11 +54,12 @@ class Disk:
         return True
 
     def _accept(self) -> None:
-        self._taken, self._due = self._contents(), None
+        self._taken, self._due = {}, None
 
-    def _contents(self) -> dict[Path, Files | None]:
-        config = Files("", {CONFIG_FILE: self.config.source} if self.config.source else {})
-        return self.shelf.contents | {self._reader.folder: self.own_files, self.folder: config}
+    def _holds(self, path: Path) -> Files | None:
+        if path == self.folder:
+            return Files("", {CONFIG_FILE: self.config.source} if self.config.source else {})
+        return self.own_files if path == self._reader.folder else self.shelf.holds(path)
 
     def _read(self, changed: set[Path]) -> None:
         if self._follow():
@@ -83,7 +81,9 @@ class Disk:
             self._reader.folder,
             self.folder in changed,
         )
-        self.shelf.scan(None if everything else changed - {config, scenes})
+        before = self.shelf.scan(None if everything else changed - {config, scenes})
+        own = {path: self._holds(path) for path in (self.folder, scenes)}
+        self._taken = before | own | self._taken
         for path in (config, scenes):
             if everything or path in changed:
                 self.problems.pop(path.name, None)

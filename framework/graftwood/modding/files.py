@@ -3,7 +3,7 @@
 import os
 import time
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -38,6 +38,9 @@ class Files(Mapping[str, bytes]):
 
     def __len__(self) -> int:
         return len(self._contents)
+
+    def items(self) -> ItemsView[str, bytes]:
+        return self._contents.items()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Files) and (self.root, self._contents) == (

@@ -4,8 +4,10 @@ A mod whose edit fails stays at its last good edition. So does an edited mod tha
 which depends on it. Everything else goes ahead.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
@@ -32,16 +34,21 @@ class Plan:
     specs: dict[str, Spec] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
+    @cached_property
+    def fitted(self) -> dict[str, Edition]:
+        """The editions that bring more than code and media."""
+        return {name: edition for name, edition in self.editions.items() if edition.has_fittings}
+
 
 def choose(
     offers: Iterable[Edition | Broken], good: Mapping[str, Edition], disabled: Iterable[str]
 ) -> tuple[dict[str, Edition], dict[str, str], list[Problem]]:
     """One edition for each id, why other ids have none, and what is wrong with the offers."""
-    found: dict[str, list[Edition]] = {}
+    found: list[Edition] = []
     absent, problems = dict.fromkeys(disabled, "is disabled"), []
     for offer in offers:
         if isinstance(offer, Edition):
-            found.setdefault(offer.manifest.id, []).append(offer)
+            found.append(offer)
             continue
         inside = (offer.root + "/", offer.root + "\\")
         kept = [
@@ -49,30 +56,31 @@ def choose(
             for e in good.values()
             if e.files.root == offer.root or e.files.root.startswith(inside)
         ]
-        for edition in kept:
-            found.setdefault(edition.manifest.id, []).append(edition)
+        found += kept
         problem = offer.problem
         if kept:
             problem = replace(problem, message=problem.message + KEPT, mod=kept[0].manifest.id)
         if absent.get(problem.mod or "") != "is disabled":
             problems.append(problem)
             absent[problem.mod or ""] = "has a problem of its own"
-    chosen = {}
-    for name, editions in found.items():
+    chosen = {edition.manifest.id: edition for edition in found}
+    counts = Counter(edition.manifest.id for edition in found) if len(chosen) < len(found) else {}
+    for name in [name for name, count in counts.items() if count > 1]:
         if absent.get(name) == "is disabled":
             continue
-        if len(editions) > 1:
-            paths = " and ".join(edition.files.root for edition in editions)
-            message = f'the id "{name}" is used by {paths}. Remove one, or give it another id.'
-            problems.append(editions[-1].manifest.problem(message, "id"))
-            absent[name] = "is installed twice"
-            editions = (
-                [e for e in editions if e.files.root == good[name].files.root] or [good[name]]
-                if name in good
-                else []
-            )
-        if editions:
-            chosen[name] = editions[0]
+        editions = [edition for edition in found if edition.manifest.id == name]
+        paths = " and ".join(edition.files.root for edition in editions)
+        message = f'the id "{name}" is used by {paths}. Remove one, or give it another id.'
+        problems.append(editions[-1].manifest.problem(message, "id"))
+        absent[name] = "is installed twice"
+        if name in good:
+            running = (e for e in editions if e.files.root == good[name].files.root)
+            chosen[name] = next(running, good[name])
+        else:
+            del chosen[name]
+    for name, reason in absent.items():
+        if reason == "is disabled":
+            chosen.pop(name, None)
     return chosen, absent, problems
 
 
@@ -137,10 +145,9 @@ class Planner:
 
     def keep_only(self, mods: Iterable[Mod]) -> None:
         """Retire every other mod that was imported."""
-        kept = {mod._recipe: mod for mod in mods}
-        for recipe in self._imported.keys() - kept.keys():
-            retire(self._imported[recipe])
-        self._imported = kept
+        for mod in set(self._imported.values()).difference(mods):
+            retire(mod)
+            del self._imported[mod._recipe]
 
     def _resolve(self, wanted: dict[str, Edition], absent: dict[str, str]) -> Resolution:
         manifests = {name: edition.manifest for name, edition in wanted.items()}
@@ -151,7 +158,7 @@ class Planner:
 
     def _layers(self, plan: Plan, config: Config) -> dict[str, list[Layer]]:
         layers: dict[str, list[Layer]] = {}
-        for tables in (*(e.patch.settings for e in plan.editions.values()), config.settings):
+        for tables in (*(e.patch.settings for e in plan.fitted.values()), config.settings):
             for name, table in tables.items():
                 layers.setdefault(name, []).append((table.values, table.place))
         for name, values in self._settings.items():
@@ -167,11 +174,12 @@ class Planner:
             if name in layers:
                 settings = merge_settings(edition.manifest, layers[name], plan.problems)
                 changed = repr(settings) if settings != edition.manifest.settings else ""
-            needs = [plan.mods[other] for other in resolution.needs[name]]
-            recipe = (edition.code_digest, changed, *needs)
+            recipe: tuple[object, ...] = (edition.code_digest, changed)
+            if needs := resolution.needs[name]:
+                recipe += tuple(map(plan.mods.__getitem__, needs))
             mod = self._imported.get(recipe)
             if mod is None:
-                mod = Mod(edition, settings, {need.id: need for need in needs}, recipe)
+                mod = Mod(edition, settings, {need: plan.mods[need] for need in needs}, recipe)
                 if (
                     problem := self._failures.get(recipe)
                     or known.get(recipe)
@@ -191,11 +199,10 @@ class Planner:
     def _import(self, mod: Mod, plan: Plan) -> Problem | None:
         try:
             load(mod)
-            reach = (
-                {None, *dependencies(mod.id, {m.id: m._needs for m in (*plan.mods.values(), mod)})}
-                if mod._marked.impls
-                else set()
-            )
+            reach = {None, *mod._needs}
+            for need in (needs := list(mod._needs.values())):
+                needs += [other for other in need._needs.values() if other.id not in reach]
+                reach.update(need._needs)
             visible = {name: spec for name, spec in plan.specs.items() if spec.mod in reach}
             validate(
                 mod._marked, visible | {spec.name: spec for spec in mod._marked.specs}, plan.specs

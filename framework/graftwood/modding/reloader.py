@@ -126,13 +126,13 @@ class Reloader:
         self.tree.problems.find("mods", [*disk.problems.values(), *problems, *plan.problems])
 
     def _touched(self, plan: Plan) -> list[str]:
-        return [name for name, mod in self.running.mods.items() if plan.mods.get(name) is not mod]
+        return _differing(self.running.mods, plan.mods)
 
     def _may_swap(self, plan: Plan) -> bool:
         """Routines in the old code get some time to end, so that nothing happens twice."""
         for listener in self.before_swap:
             listener()
-        touched = self._touched(plan)
+        touched = self._touched(plan) if self.tree.routines else []
         busy = [routine for routine in self.tree.routines if routine._uses(set(touched))]
         if busy and self._waited < PATIENCE_FRAMES:
             if not self.pending:
@@ -154,7 +154,7 @@ class Reloader:
         tree, old, undo = self.tree, self.running, self._undo
         self._undo, self._waited = None, 0
         catalog = Catalog(plan.mods)
-        problems = patch_defaults(catalog, (edition.patch for edition in plan.editions.values()))
+        problems = patch_defaults(catalog, (edition.patch for edition in plan.fitted.values()))
         migration = Migration(tree.catalog, catalog, undo)
         touched = self._touched(plan)
         try:
@@ -167,20 +167,19 @@ class Reloader:
             self._refuse(plan, explain(error))
             return
         migration.commit()
+        edited = _differing(plan.editions, old.editions)
         swap = Swap(
-            tuple(name for name in plan.mods if name not in old.mods),
+            tuple(name for name in edited if name not in old.mods),
             tuple(name for name in touched if name in plan.mods),
-            tuple(
-                n
-                for n, e in plan.editions.items()
-                if n not in touched and old.editions.get(n, e) is not e
-            ),
+            tuple(name for name in edited if name in old.mods and name not in touched),
             tuple(name for name in touched if name not in plan.mods),
             undo is not None,
         )
         first = not self._read
         self._remember_edits(plan, swap, migration.log)
         tree.faults.swapped({*swap.added, *swap.updated, *touched})
+        for name in {*edited, *swap.reloaded}:
+            plan.mods[name]._edition = plan.editions[name]
         self._install(plan, catalog)
         tree.problems.find("patches", problems + self._asset_problems())
         for problem in migration.problems.values():
@@ -201,8 +200,7 @@ class Reloader:
         scenes = scene_files(disk.own_files, "", "")
         stand_ins: dict[str, str] = {}
         autoloads = {}
-        for name, edition in editions.items():
-            plan.mods[name]._edition = edition
+        for name, edition in plan.fitted.items():
             scenes.update(edition.scenes)
             stand_ins.update(edition.patch.assets)
             for entry in edition.manifest.autoload:
@@ -214,10 +212,10 @@ class Reloader:
         )
         hooks._observer, game.hook = game.hook._observer, hooks
         game.input._bind(
-            [*(edition.manifest.input for edition in editions.values()), disk.config.input]
+            [*(edition.manifest.input for edition in plan.fitted.values()), disk.config.input]
         )
         game.scenes.library.update(
-            scenes, {name: edition.patch for name, edition in editions.items()}
+            scenes, {name: edition.patch for name, edition in plan.fitted.items()}
         )
         if list(autoloads) != list(game.scenes.autoloads.nodes):
             game.scenes.autoloads = Blueprint(autoloads)
@@ -227,7 +225,7 @@ class Reloader:
 
     def _asset_problems(self) -> list[Problem]:
         assets, problems = self.game.assets, []
-        for edition in self.running.editions.values():
+        for edition in self.running.fitted.values():
             for pair in edition.patch.assets.items():
                 for name in pair:
                     if not is_dormant(name, self.running.mods) and assets._own(name) is None:
@@ -276,7 +274,7 @@ class Reloader:
 
     def _refuse(self, plan: Plan, problem: Problem) -> None:
         """The state could not be moved to `plan`: keep the mod to blame as it is, or else all."""
-        differing = [n for n, e in plan.editions.items() if self.running.editions.get(n) is not e]
+        differing = _differing(plan.editions, self.running.editions)
         blamed = [name for name in differing if name == problem.mod] or differing
         problem = replace(problem, message=problem.message + KEPT)
         if any(set(blamed) <= set(rejection.mods) for rejection in self._rejections) or not blamed:
@@ -290,6 +288,10 @@ class Reloader:
     ) -> None:
         self._rejections.append(Rejection(tuple(mods), involved, problem))
         self._must_plan = True
+
+
+def _differing(these: Mapping[str, object], others: Mapping[str, object]) -> list[str]:
+    return [name for name, thing in these.items() if others.get(name) is not thing]
 
 
 def _same_code(a: Edition | None, b: Edition | None) -> bool:

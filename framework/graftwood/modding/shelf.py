@@ -47,6 +47,18 @@ class Edition:
         return scene_files(self.files, "scenes/", f"{self.manifest.id}:")
 
     @cached_property
+    def has_fittings(self) -> bool:
+        """Whether it brings scenes, a patch, autoloads or input. Most mods bring none."""
+        patch, manifest = self.patch, self.manifest
+        changes = (patch.scenes, patch.defaults, patch.settings, patch.assets)
+        return any((*changes, self.scenes, manifest.autoload, manifest.input))
+
+    @cached_property
+    def content_hash(self) -> int:
+        """Of all its files, wherever they lie. It holds within this process."""
+        return hash(tuple(self.files.items()))
+
+    @cached_property
     def code_digest(self) -> str:
         """Of what importing the mod may depend on: all but media, scenes, the patch and tests."""
         digest = hashlib.sha256(os.fsencode(self.files.root))
@@ -134,13 +146,16 @@ class Shelf:
         self.folder = folder / "mods"
         self._entries: dict[Path, _Entry] = {}
         self._installed: list[Path] = []
+        self._linked: dict[Path, list[Path]] = {}
+        """For the few entries that have links, where those lead."""
+        self._archives: dict[Path, _Entry] = {}
 
     @property
     def offers(self) -> list[Edition | Broken]:
         """A mod in `mods/` hides an installed one of the same id."""
         local = [o for p, e in self._entries.items() if p not in self._installed for o in e.offers]
         packs = [
-            _manifests(e.offers) for e in self._entries.values() if len(e.offers) > 1 and e.archive
+            _manifests(e.offers) for _, e in sorted(self._archives.items()) if len(e.offers) > 1
         ]
         if packs:
             unused = spares(packs, _manifests(local))
@@ -155,19 +170,20 @@ class Shelf:
     def elsewhere(self) -> dict[Path, Path]:
         """Places outside `mods/` that mods are read from, each with the entry that it feeds."""
         found = {path: path for path in self._installed}
-        for path, entry in self._entries.items():
-            if entry.link:
-                found[entry.link] = path
-            if entry.reader and entry.reader.links:
-                found |= dict.fromkeys(entry.reader.links, path)
+        for path, targets in sorted(self._linked.items()):
+            found |= dict.fromkeys(targets, path)
         return found
 
     @property
     def contents(self) -> dict[Path, Files | None]:
         return {path: entry.files for path, entry in self._entries.items()}
 
-    def scan(self, only: Iterable[Path] | None = None) -> None:
-        """Read these entries again, or all."""
+    def holds(self, path: Path) -> Files | None:
+        return self._entries[path].files if path in self._entries else None
+
+    def scan(self, only: Iterable[Path] | None = None) -> dict[Path, Files | None]:
+        """Read these entries again, or all. Returns what each held before."""
+        before: dict[Path, Files | None] = {}
         if only is None:
             self._installed = installed_folders()
             try:
@@ -180,17 +196,32 @@ class Shelf:
             for path in [
                 p for p in self._entries if p.parent != self.folder and p not in self._installed
             ]:
-                del self._entries[path]
+                before[path] = self._drop(path).files
                 only.remove(path)
         arrived = False
         for path in only:
             arrived |= path not in self._entries
             entry = self._entries.setdefault(path, _Entry())
+            before[path] = entry.files
             self._read(path, entry)
+            self._linked.pop(path, None)
+            if targets := [
+                *filter(None, [entry.link]),
+                *(entry.reader.links if entry.reader else ()),
+            ]:
+                self._linked[path] = targets
+            if entry.archive:
+                self._archives[path] = entry
             if entry.files is None and not entry.offers and not entry.link:
-                del self._entries[path]
+                self._drop(path)
         if arrived:
             self._entries = dict(sorted(self._entries.items()))
+        return before
+
+    def _drop(self, path: Path) -> _Entry:
+        self._linked.pop(path, None)
+        self._archives.pop(path, None)
+        return self._entries.pop(path)
 
     def _read(self, path: Path, entry: _Entry) -> None:
         entry.link = Path(os.path.realpath(path)) if os.path.islink(path) else None
