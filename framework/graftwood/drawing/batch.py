@@ -34,6 +34,8 @@ class Batch:
     is made anew each frame.
     """
 
+    _last_packed: tuple[object, bytes] = (None, b"")
+
     def __init__(
         self,
         texture: str | Sequence[str],
@@ -126,4 +128,6 @@ class Batch:
         return Quads(self._x, self._y, corners, part, self._color, number.astype(np.intp))
 
     def _packed(self, pictures: Pictures, transform: Transform) -> bytes:
-        return self._quads(pictures).packed(transform) if self._count else b""
+        if self._count and self._last_packed[0] != (pictures, transform):
+            self._last_packed = (pictures, transform), self._quads(pictures).packed(transform)
+        return self._last_packed[1]
