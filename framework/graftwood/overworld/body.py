@@ -294,7 +294,7 @@ class Body(Node2D):
                 raise GraftwoodError(f'"{name}" cannot hold inf or nan. Write an ordinary number.')
 
     def _check_points(self) -> None:
-        """Turn a tuple into a `Vector3`. What is no point is taken back, and blamed on its writer."""
+        """Turn a tuple into a `Vector3`. Take back what is no point, and raise at its writer."""
         fields, good = type(self)._layout.fields, self._last_good
         for name in ("place", "home"):
             if (value := getattr(self, name)) is not good.get(name):

@@ -1,8 +1,8 @@
 """The root of an overworld scene, which answers questions about the world as a whole."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.nodes.camera import current_camera
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
     from graftwood.overworld.body import Body
     from graftwood.overworld.player import Player
+
+N = TypeVar("N", bound=Node)
 
 VIEW_MARGIN = 2.0
 """How many units outside the picture a body's feet may be while some of it shows."""
@@ -53,7 +55,7 @@ class Overworld(Node2D):
 
     _surveyed: object = transient(None)
     _player: "Player | None" = transient(None)
-    _actors: "tuple[Actor, ...]" = transient(())
+    _actors: "tuple[Actor, ...] | None" = transient(None)
     _terrain: Terrain | None = transient(None)
     _land: Grid | None = transient(None)
     _solids: "dict[Body, None]" = transient({})
@@ -70,6 +72,10 @@ class Overworld(Node2D):
     def actors(self) -> "tuple[Actor, ...]":
         """Every `Actor` in this world, in tree order. It is cheap to ask on every frame."""
         self._survey()
+        if self._actors is None:
+            from graftwood.overworld.actor import Actor
+
+            self._actors = tuple(self._find(Actor))
         return self._actors
 
     @property
@@ -133,18 +139,22 @@ class Overworld(Node2D):
         return top
 
     def _survey(self) -> None:
-        """Find the player, the actors and the terrain again, if the tree has changed."""
+        """Find the player and the terrain again, if the tree has changed."""
         if not self._inside or self._tree is None or self._surveyed is not self._tree.plan:
-            from graftwood.overworld.actor import Actor
             from graftwood.overworld.player import Player
 
-            nodes = list(self._walk())
-            self._player = next((node for node in nodes if isinstance(node, Player)), None)
-            self._terrain = next((node for node in nodes if isinstance(node, Terrain)), None)
-            self._actors = tuple(node for node in nodes if isinstance(node, Actor))
+            self._player = next(self._find(Player), None)
+            self._terrain = next(self._find(Terrain), None)
+            self._actors = None
             land = self._terrain._grid() if self._terrain else None
             self._land = land if land and land.depth else None
             self._surveyed = self._tree and self._tree.plan
+
+    def _find(self, kind: type[N]) -> Iterator[N]:
+        """From the tree's index where it can, so that a spawn costs no walk of the world."""
+        if not (self._inside and self._is_ready and self._tree):
+            return iter(self.find_children(kind))
+        return (node for node in self._tree.plan.of_type(kind) if self in node._ancestors())
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "exit":
