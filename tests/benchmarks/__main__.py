@@ -1,7 +1,6 @@
 """Run the benchmarks, and print their tables as Markdown."""
 
 import importlib
-import importlib.util
 import re
 import tempfile
 import time
@@ -17,8 +16,7 @@ PAGE = ROOT / "docs/performance.md"
 FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
 
 for module in MODULES:
-    if importlib.util.find_spec(f"tests.benchmarks.{module}"):
-        importlib.import_module(f"tests.benchmarks.{module}")
+    importlib.import_module(f"tests.benchmarks.{module}")
 
 
 @click.command(epilog=f"Rows: {', '.join(ROWS)}.")
@@ -34,13 +32,15 @@ def main(names, rounds, write):
         bench = Bench(Path(scratch))
         try:
             lines = bench.measure([ROWS[name] for name in names or ROWS], rounds)
-            text = report.markdown(lines, bench, rounds)
+            text = report.markdown(lines, bench, rounds, names)
         finally:
             bench.close()
     click.echo(text)
     click.echo(f"Took {time.monotonic() - started:.0f} s.", err=True)
     if write:
         PAGE.write_text(FIGURES.sub(lambda _: text, PAGE.read_text("utf-8")), "utf-8")
+    if bench.failed:
+        raise SystemExit(1)
 
 
 if __name__ == "__main__":

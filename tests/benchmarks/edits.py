@@ -7,10 +7,10 @@ import statistics
 import threading
 import time
 
-from tests.benchmarks.harness import NO_RASTER, PROGRAMS, Figure, Target, row
+from tests.benchmarks.harness import NO_RASTER, PROGRAMS, Rival, Target, p99, row
 from tests.window import COMMAND
 
-EDITS = 15
+EDITS = 25
 
 
 def time_edits(process, source):
@@ -38,7 +38,7 @@ def time_edits(process, source):
         finally:
             patience.cancel()
             process.kill()
-    return {"median": statistics.median(delays), "worst": max(delays)}
+    return {"median": statistics.median(delays), "p99": p99(delays)}
 
 
 def graftwood(bench):
@@ -56,7 +56,6 @@ def jurigged(bench):
 
 @row(graftwood, jurigged)
 def edit(ours, jurigged):
-    yield Target(
-        "Save to visible effect, median", ours["median"], jurigged["median"], "jurigged", 0.6
-    )
-    yield Figure(f"Save to visible effect, worst of {EDITS}", ours["worst"], "ms")
+    work, tails = "Save to visible effect, median", (ours["p99"], jurigged["p99"])
+    yield Target(work, ours["median"], jurigged["median"], "jurigged", 0.6, tails=tails)
+    yield Rival("jurigged", work, jurigged["median"], ours["median"])

@@ -6,7 +6,7 @@ import platform
 import re
 from pathlib import Path
 
-from tests.benchmarks.harness import Figure, Frames, Target
+from tests.benchmarks.harness import Figure, Frames, Rival, Target
 
 
 def number(value, unit=""):
@@ -27,7 +27,9 @@ def target_cells(line):
     ratio = line.ours / line.other
     met = "skipped" if math.isnan(ratio) else "yes" if ratio <= line.at_most else "**no**"
     other = f"{line.against}: {number(line.other, line.unit)}"
-    return [line.work, number(line.ours, line.unit), other, number(ratio), f"{line.at_most:g}", met]
+    tails = "" if math.isnan(ratio) else " / ".join(map(number, line.tails))
+    ours = number(line.ours, line.unit)
+    return [line.work, ours, other, number(ratio), f"{line.at_most:g}", met, tails]
 
 
 def frames_cells(line):
@@ -36,27 +38,35 @@ def frames_cells(line):
     return [line.program, *times, "" if math.isnan(checksum) else f"{checksum:.3f}"]
 
 
+def wins(rivals):
+    return [
+        [line.peer, line.measure, number(line.theirs, "ms"), number(line.ours, "ms")]
+        for line in sorted(rivals, key=lambda line: line.peer.casefold())
+        if line.theirs < line.ours
+    ]
+
+
 def machine(bench, rounds):
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     versions = {"CPython": platform.python_version(), **dict(sorted(bench.versions.items()))}
     return (
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
-        f"{platform.system()}, load {os.getloadavg()[1]:.1f}; the median of {rounds} rounds. "
+        f"{platform.system()}, load {os.getloadavg()[1]:.1f}; rounds: {rounds}. "
         f"{', '.join(f'{name} {version}' for name, version in versions.items())}."
     )
 
 
-def markdown(lines, bench, rounds):
+def markdown(lines, bench, rounds, names):
     def of(kind):
         return [line for line in lines if isinstance(line, kind)]
 
     frames = {line.program: line for line in of(Frames)}
     parts = [
-        machine(bench, rounds),
+        f"From `{' '.join(['python -m tests.benchmarks', *names])}` on {machine(bench, rounds)}",
         "",
         *table(
-            ["Work", "Graftwood", "Against", "Ratio", "Target", "Met"],
+            ["Work", "Graftwood", "Against", "Ratio", "Target", "Met", "99th of each"],
             [target_cells(line) for line in of(Target)],
         ),
         *table(
@@ -64,6 +74,8 @@ def markdown(lines, bench, rounds):
             [frames_cells(line) for line in frames.values()],
         ),
         *table(["Also", "Figure"], [[f.what, number(f.value, f.unit)] for f in of(Figure)]),
+        *table(["Where a peer wins", "In", "The peer", "Graftwood"], wins(of(Rival))),
+        *(f"Failed: a case of {rows}.\n" for rows in sorted(set(bench.failed.values()))),
         *(f"Skipped: {reason}.\n" for reason in sorted(set(bench.skipped.values()))),
     ]
     return "\n".join(parts).rstrip() + "\n"

@@ -6,9 +6,15 @@ import time
 import tracemalloc
 from functools import cache, partial
 
-from graftwood import Game
-from tests.benchmarks.harness import Figure, Target, row
+from graftwood import Game, Sprite
+from tests.benchmarks.harness import Figure, Target, once, p99, row
 
+STAGES = {
+    "start": "Start, with the scene",
+    "scene": "Scene load",
+    "save": "Save",
+    "load": "Loading that save",
+}
 MOD = """\
 from graftwood import Signal, Sprite, hookimpl
 
@@ -28,7 +34,7 @@ class Walker(Sprite):
 def on_frame(game):
     pass
 """
-NODE = '[[node]]\nname = "W{0}"\ntype = "m0:Walker"\nx = {0}\nhealth = 5\n'
+NODE = '[[node]]\nname = "W{0}"\ntype = "m{1}:Walker"\nx = {0}\nhealth = 5\n'
 BEHAVIOR = """\
 from graftwood import hookimpl
 
@@ -49,10 +55,9 @@ def mod_files(count, code=lambda index: MOD.format(speed=index)):
     return files
 
 
-def scene(nodes):
-    return 'format = 1\n[[node]]\nname = "Root"\ntype = "Node2D"\n' + "".join(
-        map(NODE.format, range(nodes))
-    )
+def scene(nodes, kinds=1):
+    root = 'format = 1\n[[node]]\nname = "Root"\ntype = "Node2D"\n'
+    return root + "".join(NODE.format(index, index % kinds) for index in range(nodes))
 
 
 def cpu_ms(action):
@@ -67,7 +72,7 @@ def megabytes(folder):
     gc.collect()
     tracemalloc.start()
     try:
-        with Game(folder) as game:
+        with Game(folder, scene="crowd") as game:
             game.step()
             gc.collect()
             return tracemalloc.get_traced_memory()[0] / 1e6
@@ -75,43 +80,58 @@ def megabytes(folder):
         tracemalloc.stop()
 
 
-def in_turn(few, many, times):
-    """The median of each of two measurements, taken alternately."""
-    pairs = [(few(), many()) for _ in range(times)]
-    return dict(zip(("few", "many"), map(statistics.median, zip(*pairs, strict=True)), strict=True))
+def in_turn(few, many, times, average=statistics.median):
+    """The average and the 99th percentile of each of two measurements, taken alternately."""
+    pairs, numbers = [(few(), many()) for _ in range(times)], {}
+    for name, values in zip(("few", "many"), zip(*pairs, strict=True), strict=True):
+        numbers[name] = average(values)
+        if times >= 20:
+            numbers[f"{name} p99"] = p99(values)
+    return numbers
 
 
 @cache
 def game_folder(bench, mods, nodes):
-    folder = bench.folder(mod_files(mods) | {"scenes/main.toml": scene(nodes)})
-    Game(folder, strict=True).close()  # so that no import is timed
+    """Its main scene is empty. The scene "crowd" has nodes of every mod's type."""
+    scenes = {"scenes/main.toml": scene(0), "scenes/crowd.toml": scene(nodes, mods)}
+    folder = bench.folder(mod_files(mods) | scenes)
+    Game(folder, scene="crowd", strict=True).close()  # so that no import is timed
     return folder
 
 
-def starting(few, many, times):
+def life(bench, size):
+    """What each stage costs in one game with that many mods and nodes."""
+    folder, path, games = game_folder(bench, *size), bench.scratch / "save", []
+    spent = {"start": cpu_ms(lambda: games.append(Game(folder)))}
+    with games[0] as game:
+        spent["scene"] = cpu_ms(partial(game.change_scene, "crowd"))
+        spent["save"] = cpu_ms(partial(game.save, path))
+        spent["load"] = cpu_ms(partial(game.load, path))
+        assert len(game.root.get_children()) == size[1]
+        assert not game.problems
+    return spent | {"start": spent["start"] + spent["scene"]}
+
+
+def living(few, many, times):
     """`few` and `many` are each a number of mods and a number of nodes."""
 
-    def start(bench, size):
-        folder, games = game_folder(bench, *size), []
-        spent = cpu_ms(lambda: games.append(Game(folder)))
-        games[0].close()
-        return spent
-
-    return lambda bench: in_turn(partial(start, bench, few), partial(start, bench, many), times)
-
-
-def weighing(few, many):
-    @cache  # it is the same in every round
     def case(bench):
-        return in_turn(*(partial(megabytes, game_folder(bench, *n)) for n in (few, many)), 1)
+        runs = [{"few": life(bench, few), "many": life(bench, many)} for _ in range(times)]
+        return {
+            f"{stage} {size}": statistics.median(run[size][stage] for run in runs)
+            for size in ("few", "many")
+            for stage in STAGES
+        }
 
     return case
 
 
-def saving(bench):
-    with Game(game_folder(bench, 1, 1_000)) as few, Game(game_folder(bench, 1, 10_000)) as many:
-        saves = (partial(game.save, bench.scratch / "save") for game in (few, many))
-        return in_turn(*(partial(cpu_ms, save) for save in saves), 3)
+def weighing(few, many):
+    @once
+    def case(bench):
+        return in_turn(*(partial(megabytes, game_folder(bench, *n)) for n in (few, many)), 1)
+
+    return case
 
 
 def reloading(bench):
@@ -131,7 +151,7 @@ def reloading(bench):
         return Game(folder, watch=True, record=True, strict=True)
 
     with watched(20) as few, watched(200) as many:
-        return in_turn(partial(reload, few), partial(reload, many), 15)
+        return in_turn(partial(reload, few), partial(reload, many), 30)
 
 
 def behaving(bench):
@@ -158,19 +178,27 @@ def behaving(bench):
         return (time.process_time() - before) * 1e3
 
     with crowd(1) as few, crowd(100) as many:
-        calls = in_turn(partial(behave, few), partial(behave, many), 40)
-        frames = in_turn(partial(frame, few), partial(frame, many), 20)
+        calls = in_turn(partial(behave, few), partial(behave, many), 60, statistics.fmean)
+        frames = in_turn(partial(frame, few), partial(frame, many), 40, statistics.fmean)
     return calls | {f"frame {name}": value for name, value in frames.items()}
 
 
-def growth(work, numbers, against, at_most, unit="ms"):
-    return Target(work, numbers["many"], numbers["few"], against, at_most, unit)
+def growth(work, numbers, against, at_most, unit="ms", of=""):
+    many, few = (f"{of} {size}".strip() for size in ("many", "few"))
+    tails = tuple(numbers[key] for key in (f"{many} p99", f"{few} p99") if key in numbers)
+    return Target(work, numbers[many], numbers[few], against, at_most, unit, tails)
+
+
+def tenfold(times, memory, many, few):
+    for stage, words in STAGES.items():
+        yield growth(f"{words}, {many}", times, few, 12, of=stage)
+    yield growth(f"Memory, {many}", memory, few, 12, "MB")
 
 
 @row(behaving)
 def behaviors(times):
     yield growth("`do_behavior` on 1,000 actors, 100 behaviour mods", times, "1 mod", 1.2)
-    yield Target("Their whole step", times["frame many"], times["frame few"], "1 mod", 1.2)
+    yield growth("Their whole step", times, "1 mod", 1.2, of="frame")
 
 
 @row(reloading)
@@ -178,16 +206,30 @@ def reload(times):
     yield growth("Reloading one mod of 200", times, "one of 20", 1.5)
 
 
-@row(starting((20, 20), (200, 20), 3), weighing((20, 20), (200, 20)))
-def mods(start, memory):
-    yield growth("Start, 200 mods", start, "20 mods", 12)
-    yield growth("Memory, 200 mods", memory, "20 mods", 12, "MB")
+@row(living((20, 20), (200, 200), 3), weighing((20, 20), (200, 200)))
+def mods(times, memory):
+    yield from tenfold(times, memory, "200 mods", "20 mods")
 
 
-@row(starting((1, 1_000), (1, 10_000), 3), saving, weighing((1, 1_000), (1, 10_000)))
-def nodes(load, save, memory):
-    yield growth("Start and scene load, 10,000 nodes", load, "1,000 nodes", 12)
-    yield growth("Save, 10,000 nodes", save, "1,000 nodes", 12)
-    yield growth("Memory, 10,000 nodes", memory, "1,000 nodes", 12, "MB")
+@row(living((1, 1_000), (1, 10_000), 3), weighing((1, 1_000), (1, 10_000)))
+def nodes(times, memory):
+    yield from tenfold(times, memory, "10,000 nodes", "1,000 nodes")
     each = (memory["many"] - memory["few"]) * 1e6 / 9_000
     yield Figure("Memory for each Sprite from a scene file", each, "bytes")
+
+
+@once
+def spawned(bench):
+    with Game(game_folder(bench, 1, 1_000)) as game:
+        tracemalloc.start()
+        for index in range(10_000):
+            game.root.add_child(Sprite(x=index + 0.5, y=index + 0.5))
+        game.step()
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+    return {"each": held / 10_000}
+
+
+@row(spawned)
+def node_memory(memory):
+    yield Figure("Memory for each Sprite made by code", memory["each"], "bytes")

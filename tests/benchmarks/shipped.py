@@ -1,11 +1,16 @@
 """The game that comes with Graftwood: its frames, its start, and its battles."""
 
+import json
 import math
 import shutil
+import subprocess
 import time
 from functools import cache
 
 from tests.benchmarks.harness import HERE, NO_RASTER, ROOT, Figure, Frames, row, summary
+from tests.window import COMMAND
+
+BATTLES = 10
 
 
 @cache
@@ -25,7 +30,7 @@ def playing(scene, frames, raster=False):
         env |= {} if raster else NO_RASTER
         folder, _ = shipped_game(bench), bench.screen
         launched = time.monotonic()
-        [result] = bench.play(folder, "--scene", scene, "--strict", env=env)
+        [result] = bench.play(folder, "--scene", scene, env=env)
         first = {"first": result["first picture"]["clock"] - launched, "checksum": math.nan}
         return summary(result["cpu"], result["wall"]) | first
 
@@ -42,3 +47,20 @@ def overworld(times, full):
 @row(playing("swarm", 120))
 def fireflies(times):
     yield Frames("The shipped `swarm` scene, 50,000 agents", times)
+
+
+def simulating(jobs):
+    def case(bench):
+        flags = f"--scene rematch --runs {BATTLES * jobs} --jobs {jobs} --json".split()
+        started = time.monotonic()
+        output = subprocess.check_output([*COMMAND, "sim", "--game", ROOT, *flags], timeout=240)
+        rate = json.loads(output)["runs"] / (time.monotonic() - started)
+        return {"rate": rate}
+
+    return case
+
+
+@row(simulating(1), simulating(2))
+def battles(one, two):
+    yield Figure("Battles with `graftwood sim`", one["rate"], "a second")
+    yield Figure("The same with `--jobs 2`", two["rate"], "a second")

@@ -22,7 +22,7 @@ class Sprites(Node2D):
         self.player_x, self.player_y = whole_array.player_at(self.game.frame - 1)
 
     def checksum(self):
-        return sum(agent.x + agent.y for agent in self.get_children()) / self.population
+        return sum(agent.x + agent.y for agent in self.get_children(Agent)) / self.population
 
 
 class Agent(Sprite):
@@ -61,6 +61,24 @@ class Agent(Sprite):
         if distance > 1:
             share = self.speed * dt / distance
             self.x, self.y = x + dx * share, y + dy * share
+
+
+class Shooting(Sprites):
+    def _process(self, dt):
+        super()._process(dt)
+        for number in range(5):
+            self.add_child(Shot(x=self.player_x, y=self.player_y, speed=100.0 * number))
+
+
+class Shot(Sprite):
+    texture = "agents:agent.png"
+    speed: float = 0.0
+
+    def _ready(self):
+        self.after(0.5, self.queue_free)
+
+    def _process(self, dt):
+        self.x += self.speed * dt
 
 
 class Agents(Swarm):

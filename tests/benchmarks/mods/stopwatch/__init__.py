@@ -42,6 +42,9 @@ def on_frame(game):
         "checksum": checksum,
         "first picture": {"cpu": stamps[1][0], "clock": stamps[1][2]},
     }
+    if game.problems:  # what is switched off takes no time
+        print(*game.problems, sep="\n", flush=True)
+        os._exit(1)
     print(json.dumps(result))
     stamps.clear()
     if to_reload:
