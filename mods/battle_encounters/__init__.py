@@ -22,6 +22,8 @@ except ImportError:
 
 Advantage = Literal["player", "enemy", "neutral"]
 Then = Callable[..., object] | Callback
+PLACES = (((6, 3), "#dd82bd"), ((7, 5), "#a9d36a"), ((7, 1), "#72c8e0"))
+"""Where each enemy stands, and the colour of its card and of the states that it owns."""
 
 
 @dataclass
@@ -78,12 +80,12 @@ def on_scene_ready(game: Game, scene: Node) -> None:
 
 def line_up(battle: Battle, skirmish: Skirmish) -> None:
     foes: tuple[Foe, ...] = LINEUPS.get(skirmish.foe, DEFAULT)
-    for foe, cell in zip(foes, ((6, 3), (7, 5), (7, 1)), strict=False):
+    for foe, (cell, color) in zip(foes, PLACES, strict=False):
         mod, _, kind = foe.kind.partition(":")
         if mod in battle.game.mods and (free := battle.grid.nearest_free(cell)):
             cls = getattr(battle.game.mods[mod].module, kind)
             name, sheet = foe.look.title(), f"art_cast:{foe.look}.json"
-            enemy = cls(name=name, title=name, sheet=sheet, health=foe.health)
+            enemy = cls(name=name, title=name, sheet=sheet, health=foe.health, color=color)
             battle.grid.spawn(enemy, free)
             if skirmish.advantage == "player":
                 enemy.add_status("status_dizzy:Dizzy")

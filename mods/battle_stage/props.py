@@ -16,12 +16,12 @@ class Missile(Sprite):
     age: float = 0.0
 
     def _process(self, dt: float) -> None:
+        if self.age >= self.seconds:
+            return self.queue_free()
         self.age += dt
         share, (start, control, end) = min(self.age / self.seconds, 1), self.curve
         self.position = start.lerp(control, share).lerp(control.lerp(end, share), share)
         self.rotation += math.radians(self.spin)
-        if share == 1:
-            self.queue_free()
 
 
 class Popup(Node2D):
@@ -50,12 +50,12 @@ class Popup(Node2D):
 
     def _make_room(self) -> None:
         """Lift those before it about the same fighter, so that none is written over."""
-        parent, ceiling = self.get_parent(), self.y - (18 if self.texture else self.font_size + 2)
-        for other in parent.get_children(Popup) if parent else ():
-            if other is self:
-                return
+        parent, below = self.get_parent(), self
+        popups = parent.get_children(Popup) if parent else [self]
+        for other in reversed(popups[: popups.index(self)]):
             if other.about is self.about and other.visible:
-                other.y = min(other.y, ceiling)
+                other.y = min(other.y, below.y - (18 if below.texture else below.font_size + 2))
+                below = other
 
     def _draw(self, canvas: Canvas) -> None:
         if self.texture:

@@ -40,6 +40,14 @@ def height(entity: Entity) -> float:
     return max(-entity.offset.y * 1.8, 24) / UNIT_HEIGHT
 
 
+def over_head(entity: Entity) -> Vector2:
+    """Where to write about it: to one side, if someone who stands behind it is there."""
+    grid, (x, y) = entity.grid, entity.cell
+    is_home = entity.position == grid.cell_to_local(entity.cell)
+    aside = (-22, 14) if is_home and grid.entity_at((x - 1, y - 1)) else (0, 0)
+    return offset(entity, 0, height(entity)) + aside
+
+
 def portrait(entity: Entity) -> str:
     """The cast's portrait that goes with its sheet, or nothing."""
     stem = entity.sheet.rpartition(":")[2].removeprefix("hero_").removesuffix(".json")
@@ -120,7 +128,7 @@ def effect(anchor: Entity, name: str, point: Vector2, scale: float = 1.0) -> Ani
 
 def emote(entity: Entity, name: str, seconds: float) -> None:
     if is_watched(entity):
-        x, y = offset(entity, 0, height(entity) + 0.9)
+        x, y = over_head(entity) - (0, 12)
         bubble = AnimatedSprite(
             name="Emote", sheet="art_cast:emotes.json", animation=name, x=x, y=y, z_index=15
         )
@@ -150,7 +158,7 @@ def throw(
 def popup(entity: Entity, text: str, color: str = "#fffdf2", texture: str = "") -> None:
     """Words over an entity. Several in one moment stack up."""
     if stage := stage_of(entity):
-        delay, (x, y) = entity.battle.proc_delay, offset(entity, 0, height(entity))
+        delay, (x, y) = entity.battle.proc_delay, over_head(entity)
         words = Popup(text=text, color=color, texture=texture, about=entity, x=x, y=y)
         words.age, words.visible = -delay, not delay
         stage.add_child(words)

@@ -39,6 +39,7 @@ class Speech(CanvasLayer):
         lines.add_child(Label(name="Line", text=self.text, autowrap=True, expand=True))
         lines.add_child(Label(text="Click, or press Space", color="#7f8196", align="right"))
         show.sound(speaker, "talk")
+        show.emote(speaker, "talk", 1)
 
     def _process(self, dt: float) -> None:
         self.age += 1

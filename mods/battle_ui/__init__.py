@@ -10,14 +10,13 @@ from .ending import Ending
 from .hud import Curtain, Hud
 from .marks import Marks, Reach
 from .preview import Preview, preview_of
-from .tags import Durations, Tags
+from .tags import Tags
 
 __all__ = [
     "ActionBar",
     "Cards",
     "Controls",
     "Curtain",
-    "Durations",
     "Ending",
     "HardSwitch",
     "Hud",

@@ -6,7 +6,7 @@ from graftwood import Canvas, HBoxContainer, drawn, measure_text
 from mods.battle_rules import Difficulty
 
 from .controls import Controls, controls_of
-from .theme import GOLD, INK, WHITE, KeyButton, key_of
+from .theme import GOLD, WHITE, KeyButton, key_of
 
 BOOT = "art_battle:icons/move.png"
 BUTTON_FRAME = 45
@@ -19,20 +19,15 @@ class Face(NamedTuple):
     icon: str
     usable: bool
     picked: bool
-    wait: int = 0
 
 
 class Slot(KeyButton):
     picked: bool = drawn(False)
-    wait: int = drawn(0)
-    """The turns until it can be used again."""
 
     def _draw(self, canvas: Canvas) -> None:
         super()._draw(canvas)
         if self.picked:
             canvas.draw_rect((0, 0, *self.size), GOLD, filled=False)
-        if self.wait > 0:
-            canvas.draw_text(str(self.wait), (21, 1), WHITE, font_size=16, outline=INK)
 
 
 class ActionBar(HBoxContainer):
@@ -46,7 +41,7 @@ class ActionBar(HBoxContainer):
         wanted = sum(measure_text(face.text).size.x + BUTTON_FRAME for face in faces)
         is_crowded = wanted > self.game.config.viewport[0]
         for slot, face in zip(self.slots(len(faces)), faces, strict=True):
-            slot.key, _, slot.icon, _, slot.picked, slot.wait = face
+            slot.key, _, slot.icon, _, slot.picked = face
             slot.text = face.text if not is_crowded else "" if face.icon else face.text[:3]
             slot.color = GOLD if face.picked else WHITE
             slot.modulate = WHITE if face.usable else "#9090a0"
@@ -80,7 +75,8 @@ def faces_of(controls: Controls) -> list[Face]:
     for number, each in enumerate(controls.abilities, 1):
         key, usable = str(number) if number < 10 else "", not each.why_unusable()
         wait = each.ready_on_round - battle.round if each.cooldown else 0
-        faces.append(Face(key, each.label, each.icon, usable, each is picked, wait))
+        text = f"{each.label} ({wait})" if wait > 0 else each.label
+        faces.append(Face(key, text, each.icon, usable, each is picked))
     all_acted = all(hero.acted or not hero.can_act() for hero in battle.units("player"))
     return [*faces, Face(end, "End turn", "art_battle:icons/end_turn.png", True, all_acted)]
 

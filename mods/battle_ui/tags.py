@@ -4,7 +4,7 @@ from graftwood import Canvas, Vector2, transient
 from graftwood.tactics import CellState, Entity, Grid
 from mods.battle_stage import show
 
-from .controls import Controls
+from .controls import Controls, covers
 from .marks import OnBoard
 from .preview import blow_of
 from .theme import GOLD, GREEN, INK, RED, WHITE, draw_health, draw_statuses, lightened
@@ -28,25 +28,18 @@ class Tags(OnBoard):
     def _draw(self, canvas: Canvas) -> None:
         controls = self.controls
         grid, preview = controls.battle.grid, blow_of(controls)
-        scale = screen_scale(grid)
-        for entity in () if controls.battle.result else grid.entities():
+        if controls.battle.result:
+            return
+        scale, entities = screen_scale(grid), grid.entities()
+        for state in grid.states():  # that of one which someone stands on is part of their tag
+            corner = state.position + Vector2(0, grid.cell_width / 4)
+            if not (grid.entity_at(state.cell) or any(covers(e, corner) for e in entities)):
+                canvas.set_transform(corner, 0, scale)
+                draw_turns(canvas, state, 0, -13)
+        for entity in entities:
             canvas.set_transform(entity.position, 0, scale)
             head = -round(show.height(entity) * show.UNIT_HEIGHT / scale.y)
             draw_tag(canvas, controls, entity, head, preview.change_of(entity))
-
-
-class Durations(OnBoard):
-    """That of a state which someone stands on is part of their tag."""
-
-    z_index = -1
-
-    def _draw(self, canvas: Canvas) -> None:
-        grid = self.controls.battle.grid
-        scale, to_front = screen_scale(grid), Vector2(0, grid.cell_width / 4)
-        for state in grid.states():
-            if not grid.entity_at(state.cell):
-                canvas.set_transform(grid.cell_to_local(state.cell) + to_front, 0, scale)
-                draw_turns(canvas, state, 0, -13)
 
 
 def screen_scale(grid: Grid) -> Vector2:

@@ -121,6 +121,18 @@ def heart(c: Canvas) -> None:
     c.stamp(".ww w..", KEY, 3, 4)
 
 
+def shout(c: Canvas) -> None:
+    c.bevel(c.oval(8, 6.5, 6.8, 5.6) | c.poly((4, 10), (8, 11), (3, 14)), STONE[3:])
+    c.fill(c.box(7, 3, 2, 5) | c.box(7, 9, 2, 2), EMBER[1])
+
+
+def shell(c: Canvas) -> None:
+    dome = c.oval(8, 11, 7, 9) & (c.y < 13)
+    c.tone(dome, c.glow(8, 9, 7, 7), WATER[2:])
+    c.fill(dome & (c.line((6, 3), (4, 8), (4, 12)) | c.line((9, 3), (11, 8), (11, 12))), WATER[1])
+    c.fill(c.box(1, 13, 14, 1) | c.star(7, 6, 1), WHITE)
+
+
 def medal(face: str, emblem: str) -> Canvas:
     c = Canvas(16, 16)
     c.ball(8.5, 8.5, 6.6, 6.6, EMBER[2:])
@@ -129,7 +141,8 @@ def medal(face: str, emblem: str) -> Canvas:
 
 
 def pictures() -> Iterator[Picture]:
-    for paint in (fire, ice, sap, oil, fog, push, ignite, bow, sword, move, end_turn, heart):
+    paints = (fire, ice, sap, oil, fog)
+    for paint in (*paints, push, ignite, bow, sword, move, end_turn, heart, shout, shell):
         c = Canvas(16, 16)
         paint(c)
         yield Picture(f"icons/{paint.__name__}", c.outline())
