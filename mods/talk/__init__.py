@@ -63,7 +63,8 @@ class Dialogue(CanvasLayer):
         name = speaker.data(Talk).name if speaker.has_data(Talk) else ""
         rows.add_child(Label(text=name or speaker.name, color="#ffd75e"))
         rows.add_child(Label(name="Line", autowrap=True, color="#fffdf2"))
-        box.add_child(Label(text=">", color="#ffd75e", anchor="bottom_right"))
+        key = next(iter(self.game.input.actions.get("talk", ())), "").title()
+        box.add_child(Label(text=f"{key} >", color="#ffd75e", anchor="bottom_right"))
         self.next_line()
 
     @property
