@@ -12,6 +12,7 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, overload
 
+from graftwood.base.bulk import in_bulk
 from graftwood.base.faults import Faults
 from graftwood.base.files import write_atomically
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog
@@ -291,6 +292,7 @@ class Game:
         text = scene_text(node or self.root, self.tree.catalog, self.scenes.library)
         write_atomically(Path(path), text.encode())
 
+    @in_bulk()
     def _made(self, scene: str | Node) -> Node:
         return scene if isinstance(scene, Node) else self.scenes.instantiate(scene)
 
@@ -388,7 +390,7 @@ class Game:
         if self.tree.faults.running.busy:
             self._requests.append(action)
             return
-        with self.tree.faults.running:
+        with self.tree.faults.running, in_bulk():
             action()
         self._serve()
         if call and self._timeline:
@@ -402,7 +404,7 @@ class Game:
             if not self._requests:
                 return
             try:
-                with self.tree.faults.running:
+                with self.tree.faults.running, in_bulk():
                     self._requests.pop(0)()
             except GraftwoodError as error:
                 self.tree.problems.add(error.problem)

@@ -5,6 +5,7 @@ A save is this written as JSON, and a keyframe is this kept in memory. Taking on
 
 from typing import Any
 
+from graftwood.base.bulk import in_bulk
 from graftwood.base.problems import Problem
 from graftwood.scene.blueprint import Blueprint, Link
 from graftwood.scene.chance import Chance
@@ -18,6 +19,7 @@ from graftwood.state.encoding import Encoder
 Snapshot = dict[str, Any]
 
 
+@in_bulk()
 def take_snapshot(tree: SceneTree, chance: Chance) -> Snapshot:
     """What cannot be stored is left out, and reported as a problem."""
     writer = _Writer(tree)
