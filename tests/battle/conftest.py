@@ -1,7 +1,7 @@
 """Most tests share one game of the shipped battle mods, which a snapshot puts back for each."""
 
-import inspect
 import shutil
+import textwrap
 
 import pytest
 
@@ -55,7 +55,7 @@ class Workshop(Table):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "mod.toml").write_text(f'id = "{mod}"\nversion = "1"\n{manifest}')
         header = "from graftwood import *\nfrom graftwood.tactics import *\n"
-        (folder / "__init__.py").write_text(header + inspect.cleandoc(code) + "\n")
+        (folder / "__init__.py").write_text(header + textwrap.dedent(code).strip() + "\n")
         self.game.refresh()
 
     def edit(self, path, old, new):
@@ -68,13 +68,23 @@ class Workshop(Table):
         file.write_text(file.read_text().replace(old, new))
         self.game.refresh()
 
-    def remove(self, mod):
-        (self.game.folder / "mods" / mod).rename(self.game.folder / mod)
+    def remove(self, *mods):
+        for mod in mods:
+            (self.game.folder / "mods" / mod).rename(self.game.folder / mod)
         self.game.refresh()
 
-    def bring_back(self, mod):
-        (self.game.folder / mod).rename(self.game.folder / "mods" / mod)
+    def bring_back(self, *mods):
+        for mod in mods:
+            (self.game.folder / mod).rename(self.game.folder / "mods" / mod)
         self.game.refresh()
+
+
+@pytest.fixture(scope="module")
+def shared_workshop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("workshop")
+    stage(ROOT, MODS, folder)
+    with Game(folder, scene=EMPTY_SCENE) as game:
+        yield Workshop(game)
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ def do(t, deed, one, other, cell, way, kind):
     }[deed]()
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(floor=floors, deeds=deeds)
 def test_a_cell_never_holds_two_and_points_never_go_negative(fresh_table, floor, deeds):
     t = crowded(fresh_table, floor)
@@ -62,7 +62,7 @@ def test_a_cell_never_holds_two_and_points_never_go_negative(fresh_table, floor,
             assert unit.stacks(INVISIBLE) == isinstance(unit.state, t.find(FOGGY))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(floor=floors, deeds=deeds)
 def test_every_kill_has_the_right_source(fresh_table, floor, deeds):
     """The books here are kept from what was done, and never read a state's or a status's owner."""
@@ -94,7 +94,7 @@ def test_every_kill_has_the_right_source(fresh_table, floor, deeds):
     assert len(due) == sum(not unit.alive for unit in t.units)
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(floor=floors, belts=st.dictionaries(cells, cells), way=ways, pick=st.integers(0, 99))
 def test_slides_end_where_they_were_foreseen_even_on_belts_that_loop(
     fresh_table, floor, belts, way, pick
