@@ -6,7 +6,6 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 YARD = Path(__file__).parent / "format1"
 CODE = "mods/yard/__init__.py"
-KEYS = "right right left up down space enter enter tab escape z x c v b e 1 2 3 4 mouse:left"
 
 
 def copy_shipped(folder):
@@ -30,7 +29,9 @@ def edit(game, old, new, path=CODE):
 def mash(game, chance):
     """One frame's worth of random input."""
     if chance.random() < 0.2:
-        game.input.feed(chance.choice(KEYS.split()), chance.random() < 0.55)
+        bound = [controls[0] for _, controls in sorted(game.input.actions.items()) if controls]
+        keys = [*bound, "enter", "enter", "right", "1", "2", "3"]
+        game.input.feed(chance.choice(keys), chance.random() < 0.55)
     if chance.random() < 0.05:
         game.input.move_mouse(*(chance.uniform(0, size) for size in game.config.viewport))
 

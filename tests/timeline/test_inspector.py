@@ -148,7 +148,7 @@ def test_time_is_put_down_to_the_mod_that_spends_it(game, write_mod, monkeypatch
 def test_a_click_selects_what_is_under_it_and_the_selection_outlives_a_rewind(game, session):
     game.step(20)
 
-    world.pick(session, Vector2(298, 103))
+    world.pick(session, Vector2(302, 107))
     game.rewind(10)
     assert session.selected is game.get_node("Dog")
 

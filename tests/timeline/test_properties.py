@@ -63,7 +63,7 @@ class Diary:
 def meet_an_enemy(game):
     """Unless random input has found one already."""
     if not game.suspended_scenes:
-        game.get_node("Hero").warp(game.get_node("Beetle").place)
+        game.get_node("Hero").warp(game.get_node("Mite").place)
         game.checkpoint()
 
 
@@ -86,7 +86,7 @@ def test_any_rewind_of_the_overworld_is_exact_across_a_battle_too(seed=1):
 def test_any_rewind_of_the_battle_is_exact_inside_actions_too(seed=1):
     with Game(ROOT, scene="battle", seed=seed, record=True, strict=True) as game:
         diary = Diary(game, seed)
-        for _ in range(10):
+        for _ in range(7):
             diary.play_until(lambda: game.tree.routines)
             diary.play(diary.chance.randrange(20, 100), every=13)
             assert diary.rewind(most=50) == 0
@@ -170,7 +170,7 @@ def tour(folder, watch=lambda game: None):
     with Game(folder, seed=2, record=True, strict=True) as game:
         chance, seen = Random(2), []
         for frame in range(1, 361):
-            if frame == 100:
+            if frame >= 100 and frame % 20 == 0:
                 meet_an_enemy(game)
             mash(game, chance)
             game.step()

@@ -62,6 +62,14 @@ class Backend:
         x, y = x * width / max(across, 1), (down - 1 - y) * height / max(down, 1)
         self.io.add_mouse_pos_event(x / self.scale, y / self.scale)
 
+    def press_mouse(self, button: int, down: bool) -> None:
+        """A tab takes a press only if the mouse was over it a picture ago. imgui sees to that
+        for a finger, so a press goes in as one, and a quick click is not lost on a slow machine."""
+        sources = imgui.MouseSource
+        self.io.add_mouse_source_event(sources.touch_screen if down else sources.mouse)
+        self.io.add_mouse_button_event(button, down)
+        self.io.add_mouse_source_event(sources.mouse)
+
     def begin(self) -> None:
         imgui.set_current_context(self._context)
         (width, height), scale, now = self._window.size, self.scale, time.perf_counter()

@@ -70,8 +70,13 @@ class FieldsPanel:
                     name, record, f"{DATA}{name}.", [*declared_fields(type(record)).values()]
                 )
         fields = type(node)._layout.fields.values()
-        for cls in type(node).__mro__:
-            self._section(cls.__name__, node, "", [f for f in fields if f.owner is cls])
+        sections: dict[str, list[Field]] = {}
+        title = type(node).__name__
+        for cls in type(node).__mro__:  # a private base goes under the class that users know
+            title = title if cls.__name__.startswith("_") else cls.__name__
+            sections.setdefault(title, []).extend(f for f in fields if f.owner is cls)
+        for title, own in sections.items():
+            self._section(title, node, "", own)
         imgui.pop_id()
 
     def _section(self, title: str, holder: object, prefix: str, fields: list[Field]) -> None:

@@ -209,7 +209,7 @@ class Inspector:
         assert self._backend
         self._backend.move_mouse(x, y)
         if button in _BUTTONS:
-            self._backend.io.add_mouse_button_event(_BUTTONS[button], down)
+            self._backend.press_mouse(_BUTTONS[button], down)
 
     def _is_in_game(self, x: float, y: float) -> bool:
         point, (across, down) = self.window.to_viewport(x, y), self.game.config.viewport

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+import numpy as np
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
 from graftwood.base.faults import CAUGHT, explain
+from graftwood.drawing.canvas import QUAD, Canvas
+from graftwood.drawing.pictures import Pictures
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.control import Control
 from graftwood.scene.node import Node
@@ -33,6 +36,16 @@ class Fact(NamedTuple):
     color: str = ""
     target: Vector2 | None = None
     outlines: Sequence[Sequence[Vector2]] = ()
+
+
+class Box(NamedTuple):
+    """In the viewport."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    is_guess: bool = False
 
 
 def guides(facts: dict[str, object]) -> list[Fact]:
@@ -60,19 +73,35 @@ def _unless_it_fails() -> Iterator[None]:
         explain(error)
 
 
-def _box(node: Node2D) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom, in the viewport."""
-    if isinstance(node, Control):
-        x, y, width, height = node.get_screen_rect()
-        return x, y, x + width, y + height
+def _rect(node: Node2D) -> tuple[float, float, float, float]:
+    """As its `get_rect` has it, or else around all that it draws but batches."""
     if get_rect := getattr(node, "get_rect", None):
         x, y, width, height = get_rect()
-        if width and height:
-            corners = [node.to_screen((a, b)) for a in (x, x + width) for b in (y, y + height)]
-            xs, ys = zip(*corners, strict=True)
-            return min(xs), min(ys), max(xs), max(ys)
+        return x, y, width, height
+    canvas = Canvas(Pictures(node.game))
+    node._paint(canvas)
+    canvas.set_transform()
+    node._draw(canvas)
+    quads = b"".join(piece.quads for piece in canvas._pieces)
+    if not quads:
+        return 0, 0, 0, 0
+    corners = np.frombuffer(quads, np.float32).reshape(len(quads) // QUAD.size, -1)[:, :8]
+    points = corners.reshape(-1, 2)
+    (x, y), (width, height) = points.min(axis=0).tolist(), np.ptp(points, axis=0).tolist()
+    return x, y, width, height
+
+
+def _box(node: Node2D) -> Box:
+    if isinstance(node, Control):
+        x, y, width, height = node.get_screen_rect()
+        return Box(x, y, x + width, y + height)
+    x, y, width, height = _rect(node)
+    if width and height:
+        corners = [node.to_screen((a, b)) for a in (x, x + width) for b in (y, y + height)]
+        xs, ys = zip(*corners, strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
     x, y = node.to_screen()
-    return x - _REACH, y - _REACH, x + _REACH, y + _REACH
+    return Box(x - _REACH, y - _REACH, x + _REACH, y + _REACH, is_guess=True)
 
 
 def pick(session: Session, point: Vector2) -> None:
@@ -82,12 +111,12 @@ def pick(session: Session, point: Vector2) -> None:
         for index, node in enumerate(session.game.tree.plan.nodes):
             with _unless_it_fails():
                 if isinstance(node, Node2D) and node.visible:
-                    left, top, right, bottom = _box(node)
+                    left, top, right, bottom, is_guess = _box(node)
                     inside = left <= point.x <= right and top <= point.y <= bottom
                     if inside and node.is_visible_in_tree():
                         line = [node, *node._ancestors()]
                         actor = next((n for n in line if hasattr(n, "_inspect")), None)
-                        rank = (not hasattr(node, "get_rect"), (right - left) * (bottom - top))
+                        rank = (is_guess, (right - left) * (bottom - top))
                         hits.append((actor is None, *rank, -index, actor or node))
     nodes = list(dict.fromkeys(hit[-1] for hit in sorted(hits, key=lambda hit: hit[:-1])))
     selected = session.selected
@@ -104,7 +133,7 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
         placed = _box(node), node.global_position, node._canvas_transform()
     if placed is None:
         return
-    (left, top, right, bottom), origin, canvas = placed
+    (left, top, right, bottom, _), origin, canvas = placed
 
     def at(point: Sequence[float], in_world: bool = True) -> ImVec2:
         x, y = box.transform.apply(canvas.apply(point) if in_world else point)
