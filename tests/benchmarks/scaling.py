@@ -116,10 +116,13 @@ def living(few, many, times):
     """`few` and `many` are each a number of mods and a number of nodes."""
 
     def case(bench):
-        runs = [{"few": life(bench, few), "many": life(bench, many)} for _ in range(times)]
+        """A shared machine changes speed by the second, so each size runs for about as long."""
+        sizes, runs = {"few": few, "many": many}, {"few": [], "many": []}
+        for size in (["few"] * 5 + ["many"] + ["few"] * 5) * times:
+            runs[size].append(life(bench, sizes[size]))
         return {
-            f"{stage} {size}": statistics.median(run[size][stage] for run in runs)
-            for size in ("few", "many")
+            f"{stage} {size}": statistics.fmean(run[stage] for run in runs[size])
+            for size in sizes
             for stage in STAGES
         }
 
@@ -206,12 +209,12 @@ def reload(times):
     yield growth("Reloading one mod of 200", times, "one of 20", 1.5)
 
 
-@row(living((20, 20), (200, 200), 3), weighing((20, 20), (200, 200)))
+@row(living((20, 20), (200, 200), 2), weighing((20, 20), (200, 200)))
 def mods(times, memory):
     yield from tenfold(times, memory, "200 mods", "20 mods")
 
 
-@row(living((1, 1_000), (1, 10_000), 3), weighing((1, 1_000), (1, 10_000)))
+@row(living((1, 1_000), (1, 10_000), 2), weighing((1, 1_000), (1, 10_000)))
 def nodes(times, memory):
     yield from tenfold(times, memory, "10,000 nodes", "1,000 nodes")
     each = (memory["many"] - memory["few"]) * 1e6 / 9_000

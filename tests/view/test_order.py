@@ -203,3 +203,18 @@ def test_after_any_changes_the_draws_are_those_of_a_plain_walk_of_the_tree(game,
         game.step()
         expected = np.reshape(slowly(world), (-1, 3))
         np.testing.assert_allclose(quickly(stage), expected, rtol=1e-4, atol=2e-3)
+
+
+def test_a_crowd_that_comes_and_goes_is_drawn_right_and_does_not_pile_up(game, world):
+    chance, stage = random.Random(0), Stage(game)
+    hud = game.tree.top.add_child(CanvasLayer()).add_child(Node2D())
+    for _ in range(150):
+        for parent in (world, hud):
+            for node in parent.get_children()[::3]:
+                node.queue_free()
+            for kind in (Mark, Mover):
+                parent.add_child(kind(tag=chance.random(), many=chance.randint(0, 9)))
+        game.step()
+        expected = np.reshape(slowly(world) + slowly(hud), (-1, 3))
+        np.testing.assert_allclose(quickly(stage), expected, rtol=1e-4, atol=2e-3)
+    assert all(len(layer._pieces.pieces) < 150 for layer in stage._layers.values())

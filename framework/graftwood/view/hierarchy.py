@@ -60,7 +60,8 @@ class Inherited:
         for rows, parents in hierarchy.levels:
             self.shown[rows] &= self.shown[parents]
             self.z[rows] += self.z[parents]
-            self.color[rows] *= self.color[parents]
+            if (self.color[parents] != 1).any():
+                self.color[rows] *= self.color[parents]
             self._turned.append(not upright(axes[:, parents]))
             if self._turned[-1]:
                 (a, b, c, d), (e, f, g, h) = axes[:, parents], axes[:, rows]
