@@ -14,13 +14,9 @@ class Guard(Node):
     """On the battle's clock."""
 
     def _input(self, event: InputEvent) -> None:
-        if event.is_action_pressed("battle_block") and (battle := self.battle()):
+        battle = self.game.root if event.is_action_pressed("battle_block") else None
+        if isinstance(battle, Battle) and battle.team == "enemy" and not battle.result:
             self.press(battle)
-
-    def battle(self) -> Battle | None:
-        scene = self.game.tree.scene
-        is_on = isinstance(scene, Battle) and scene.team == "enemy" and not scene.result
-        return scene if is_on and isinstance(scene, Battle) else None
 
     def was_early(self, battle: Battle) -> bool:
         """Whether the last guard has only just dropped."""

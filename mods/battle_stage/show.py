@@ -44,7 +44,7 @@ def over_head(entity: Entity) -> Vector2:
     """Where to write about it: to one side, if someone who stands behind it is there."""
     grid, (x, y) = entity.grid, entity.cell
     is_home = entity.position == grid.cell_to_local(entity.cell)
-    aside = (-22, 14) if is_home and grid.entity_at((x - 1, y - 1)) else (0, 0)
+    aside = (-24, 22) if is_home and grid.entity_at((x - 1, y - 1)) else (0, 0)
     return offset(entity, 0, height(entity)) + aside
 
 

@@ -35,7 +35,8 @@ class Card(View):
 
     def has_point(self, screen: Vector2) -> bool:
         x, y = screen - self.position
-        return bool(self.unit) and self.visible and 0 <= x < self.size.x and 0 <= y < self.size.y
+        is_dealt = self.visible and isinstance(self.unit, Unit)
+        return is_dealt and 0 <= x < self.size.x and 0 <= y < self.size.y
 
     def follow(self, unit: Unit) -> None:
         self.title, self.portrait, self.color = name_of(unit), show.portrait(unit), unit.color
@@ -46,7 +47,8 @@ class Card(View):
         picture.scale = 24 / side if side > 32 else 1
 
     def _draw(self, canvas: Canvas) -> None:
-        controls, unit = self.controls, self.unit
+        controls = self.controls
+        unit = self.unit if isinstance(self.unit, Unit) else None  # its mod may have just gone
         battle, (width, height) = controls.battle, self.size
         is_ordered = battle.team == "player" and not (self.is_enemy or battle.result)
         is_spent = unit is None or (is_ordered and not has_options(unit))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graftwood import InputEvent, Node2D, Vector2
+from graftwood import InputEvent, Node2D, Vector2, transient
 from graftwood.tactics import Battle, Cell, Entity, Unit
 from mods.battle_abilities import Ability
 from mods.battle_stage import show
@@ -184,9 +184,14 @@ class Controls(Node2D):
 class View(Node2D):
     """Anything below a `Controls` that shows it. It is drawn again only when that has changed."""
 
+    _controls: Controls | None = transient(None)
+
     @property
     def controls(self) -> Controls:
-        return controls_of(self)
+        return self._controls or controls_of(self)
+
+    def _restore(self) -> None:
+        self._controls = self.find_parent(Controls)
 
     def _process(self, dt: float) -> None:
         if self.controls.changed:

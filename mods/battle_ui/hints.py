@@ -8,7 +8,10 @@ from .preview import Preview, preview_of
 from .theme import BLUE, GOLD, GREY, RED, WHITE, key_of, name_of, stacks_of
 
 Line = tuple[str, str]
-HARD_MODE = ("On hard, Cenn and Pisci throw faster and heal each other more often.", WHITE)
+HARD_MODE = (
+    "On hard, your cooldowns are longer, and Cenn and Pisci throw faster and heal more.",
+    WHITE,
+)
 
 
 def advice(controls: Controls, hovered: int | None = None) -> Line:

@@ -1,12 +1,12 @@
 """The words over the battle: whose turn it is, what to do next, and what is under the cursor."""
 
-from graftwood import Canvas, Node2D, measure_text, transient
+from graftwood import Canvas, measure_text, transient
 from graftwood.tactics import Battle
 from mods.battle_rules import is_hard
 
 from . import hints
 from .bar import ActionBar, HardSwitch
-from .controls import View, controls_of
+from .controls import View
 from .theme import GOLD, INK, RED, WHITE, draw_box, name_of
 
 TIP_WIDTH, BAR_ROOM = 170, 30
@@ -43,15 +43,15 @@ class Hud(View):
             draw_tip(canvas, hints.about_cursor(controls), bottom - 18)
 
 
-class Curtain(Node2D):
+class Curtain(View):
     """Fades the battle in, and marks each change of turn."""
 
     def _process(self, dt: float) -> None:
-        if controls_of(self).turn_age <= BAND_FRAMES or controls_of(self).changed:
+        if self.controls.turn_age <= BAND_FRAMES or self.controls.changed:
             self.queue_redraw()
 
     def _draw(self, canvas: Canvas) -> None:
-        controls = controls_of(self)
+        controls = self.controls
         battle, (width, height) = controls.battle, self.game.config.viewport
         left = BAND_FRAMES - controls.turn_age
         if battle.round and left > 0 and not (battle.result or battle.move):

@@ -60,18 +60,24 @@ def draw_tag(canvas: Canvas, controls: Controls, entity: Entity, head: int, chan
     if is_home and entity.state:
         draw_turns(canvas, entity.state, -BAR_WIDTH // 2 - 6, y - 4)
     if change:
-        text, color = (
-            "KO" if entity.hp + change <= 0 else f"{change:+}",
-            GREEN if change > 0 else RED,
-        )
-        width = max(len(text) * 11 + 4, 26)
-        canvas.draw_rect((-width / 2, head - 27, width, 21), INK)
-        canvas.draw_rect((-width / 2, head - 27, width, 21), color, filled=False)
-        canvas.draw_polygon([(-4, head - 6), (4, head - 6), (0, head - 1)], color)
-        canvas.draw_text(text, (1, head - 27), WHITE, font_size=16, align="center")
+        draw_change(canvas, entity, change, head, beside=hides_someone is not None)
     elif entity is controls.hero and controls.is_choosing and not hides_someone:
         at = (-6, head - 14)
         canvas.draw_texture("art_battle:cursor.png", at, region=(0, 0, 13, 14), color=GOLD)
+
+
+def draw_change(canvas: Canvas, entity: Entity, change: int, head: int, beside: bool) -> None:
+    """A bubble that points at it, with the HP that it would lose or gain."""
+    text = "KO" if entity.hp + change <= 0 else f"{change:+}"
+    color, width = GREEN if change > 0 else RED, max(len(text) * 11 + 4, 26)
+    if beside:
+        x, y, tip = 24, -36, [(24, -30), (24, -22), (19, -26)]
+    else:
+        x, y, tip = -width // 2, head - 27, [(-4, head - 6), (4, head - 6), (0, head - 1)]
+    canvas.draw_rect((x, y, width, 21), INK)
+    canvas.draw_rect((x, y, width, 21), color, filled=False)
+    canvas.draw_polygon(tip, color)
+    canvas.draw_text(text, (x + width // 2 + 1, y), WHITE, font_size=16, align="center")
 
 
 def draw_turns(canvas: Canvas, state: CellState, x: float, y: float) -> None:

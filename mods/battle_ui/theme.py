@@ -2,6 +2,8 @@
 
 import math
 
+from PIL import ImageColor
+
 from graftwood import AnimatedSprite, Button, Canvas, Color, Game, StyleBox, drawn, measure_text
 from graftwood.tactics import Entity, Status
 
@@ -55,9 +57,8 @@ def fitted(text: str, room: float) -> str:
 
 def lightened(color: Color) -> Color:
     """A fighter's colour, made fit for text on the HUD's dark boxes."""
-    if not (isinstance(color, str) and color.startswith("#") and len(color) >= 7):
-        return color
-    red, green, blue = (int(color[at : at + 2], 16) / 255 for at in (1, 3, 5))
+    parts = [part / 255 for part in ImageColor.getrgb(color)] if isinstance(color, str) else color
+    red, green, blue = parts[:3]
     lack = max(0.65 - (0.3 * red + 0.6 * green + 0.1 * blue), 0)
     return (min(red + lack, 1), min(green + lack, 1), min(blue + lack, 1))
 

@@ -127,3 +127,27 @@ def test_an_ordinary_encounter_is_won_and_its_enemy_leaves_the_wood(walker):
     assert walker.see_ending() == "Victory!"
     go_back(walker, world)
     assert not foe.alive
+
+
+def start_skirmish(player, foe, advantage):
+    encounters = player.game.mods["battle_encounters"].module
+    encounters.start_skirmish(player.game, foe, advantage, player.battle.hide)
+    player.game.step()
+    return player.battle.units("enemy")
+
+
+def test_whoever_saw_it_coming_has_the_first_move(player):
+    enemies = start_skirmish(player, "beetle", "player")
+    assert [enemy.stacks("status_dizzy:Dizzy") for enemy in enemies] == [1, 1, 1]
+    assert player.battle.team == "player"
+
+    start_skirmish(player, "a stranger", "enemy")
+    assert player.battle.team == "enemy"
+    player.wait()
+    assert player.controls.hero.name == "Ladybird"
+
+
+def test_every_line_up_takes_the_board(player):
+    for foe, line_up in player.game.mods["battle_encounters"].module.LINEUPS.items():
+        enemies = start_skirmish(player, foe, "neutral")
+        assert [enemy.hp for enemy in enemies] == [each.health for each in line_up]

@@ -87,6 +87,20 @@ def test_the_controls_survive_edits_to_them_and_their_removal(modder, folder, tm
     step_until(game, lambda: modder.battle.team == "enemy", seconds=1)
 
 
+def test_a_save_whose_fighters_mods_have_gone_is_drawn_at_once(modder, folder, tmp_path, render):  # noqa: F811
+    game = modder.game
+    modder.tap("1")
+    game.save(tmp_path / "aiming.save")
+    shutil.rmtree(folder / "mods/enemy_cenn")
+    game.refresh()
+    game.load(tmp_path / "aiming.save")
+    render(game)
+    modder.click(modder.screen("Cards/Cenn"))
+    assert [card.title for card in modder.screen("Cards").get_children() if card.is_enemy] == [
+        "Pisci"
+    ]
+
+
 def test_a_state_a_status_and_an_enemy_from_a_strange_mod_are_shown(modder, write_mod, render):  # noqa: F811
     game, grid, ladybird = modder.game, modder.grid, modder.unit("Ladybird")
     write_mod("strangers", STRANGERS)
