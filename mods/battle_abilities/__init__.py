@@ -2,12 +2,10 @@
 
 from typing import Literal
 
-from graftwood import Node, this_mod, wait
+from graftwood import Node, wait
 from graftwood.tactics import Cell, Entity, Unit
-from mods.battle_rules import first_enemy, is_hard
+from mods.battle_rules import first_enemy
 from mods.battle_stage import show
-
-HARD_DELAY: int = this_mod().settings["hard_delay"]
 
 
 class Ability(Node):
@@ -17,7 +15,7 @@ class Ability(Node):
     - `reach`: in cardinal steps; 1 takes in all 8 adjacent cells. `needs_sight`: fog blocks it.
     - `damage`, `push`, `heal`, `status` and `stacks`: what happens to whoever is picked.
     - `paint`, `turns`, `radius`: the state that is left on the cells around.
-    - `cooldown`: the turns after its use on which it cannot be used. Hard mode lengthens it.
+    - `cooldown`: the turns after its use on which it cannot be used.
     """
 
     title: str = ""
@@ -109,12 +107,8 @@ class Ability(Node):
         if self.why_unusable() or self.why_not_at(cell):
             return False
         if used := battle.order_action(self.hero, self.label, self._perform(cell)):
-            self.ready_on_round = battle.round + 1 + self.cooldown + self._hard_mode_delay()
+            self.ready_on_round = battle.round + 1 + self.cooldown
         return used
-
-    def _hard_mode_delay(self) -> int:
-        """EN-3 alone leaves hard mode no harder, as Pisci throws fewer rocks in it."""
-        return HARD_DELAY if self.cooldown and is_hard(self.game) else 0
 
     async def _perform(self, cell: Cell) -> None:
         hero, grid = self.hero, self.hero.grid

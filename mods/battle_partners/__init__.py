@@ -67,10 +67,8 @@ async def heal(unit: Partner) -> None:
     show.sound(unit, "ping2")
     show.emote(unit, "alert", frames(30))
     await wait(0.5)
-    held_at = show.offset(unit, -0.4, show.height(unit) - 0.1)
-    leaf = show.prop(
-        unit, Sprite(name="Leaf", texture="art_cast:leaf.png", position=held_at, z_index=10)
-    )
+    x, y = show.offset(unit, -0.4, show.height(unit) - 0.1)
+    leaf = show.prop(unit, Sprite(name="Leaf", texture="art_cast:leaf.png", x=x, y=y, z_index=10))
     unit.pose("angry")
     show.sound(unit, "item_hold")
     await wait(1)

@@ -3,9 +3,10 @@
 from random import Random
 
 from graftwood import Game, Node, hookimpl, hookspec, this_mod
-from graftwood.tactics import Battle, Entity, Unit
+from graftwood.tactics import Battle, Blow, Entity, Unit
 
 LEAD_WEIGHT = 3
+HARD_ARMOR: int = this_mod().settings["hard_armor"]
 
 
 class Difficulty(Node):
@@ -71,6 +72,14 @@ def warn(target: Entity, seconds: float) -> None:
     """Tell the player when to block."""
     if target.alive:
         target.game.hook.on_incoming(battle=target.battle, target=target, seconds=seconds)
+
+
+@hookimpl("modify_damage_taken")
+def hard_armor(blow: Blow, amount: float) -> float | None:
+    """The rest of EN-3 leaves hard mode no harder, as Pisci throws fewer rocks in it."""
+    if blow.target.team == "enemy" and is_hard(blow.target.game):
+        return max(amount - HARD_ARMOR, min(amount, 1))
+    return None
 
 
 @hookimpl("on_turn_start")

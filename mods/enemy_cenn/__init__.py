@@ -9,6 +9,8 @@ from mods.battle_rules import draw_target, is_hard, warn
 from mods.battle_stage import show
 
 OVERSHOOT = 7.5
+FURTHER_BACK = 1.25
+"""How far behind the point that it left the stick is caught."""
 
 
 class Cenn(Partner):
@@ -31,7 +33,8 @@ async def boomerang(cenn: Cenn, target: Unit) -> None:
     distance = math.dist(cenn.cell, target.cell)
     share = distance / (distance + OVERSHOOT)
     first_hit = max(round(out * math.asin(share) / (math.pi / 2)), 1)
-    second_hit = out + min(round(back * math.acos(share) / (math.pi / 2)), back - 1)
+    home_share = (distance + FURTHER_BACK) / (distance + FURTHER_BACK + OVERSHOOT)
+    second_hit = out + min(round(back * math.acos(home_share) / (math.pi / 2)), back - 1)
 
     cenn.battle.announce("Boomerang")
     show.frame(cenn, target)
@@ -57,7 +60,7 @@ def fly(cenn: Cenn, through: Vector2, share: float, out: int, back: int) -> None
     if not show.is_watched(cenn):
         return
     start, end = show.offset(cenn, -0.35, 1.25), show.offset(cenn, 0.9, 1.25)
-    stick = Sprite(name="Stick", texture="enemy_cenn:stick.png", position=start, z_index=10)
+    stick = Sprite(name="Stick", texture="enemy_cenn:stick.png", x=start.x, y=start.y, z_index=10)
     path = show.prop(cenn, stick).create_tween()
     turn = start.lerp(through, 1 / share)
     path.tween_property(stick, "position", turn, frames(out), trans="sine", ease="out")

@@ -57,6 +57,15 @@ def test_en2_a_death_in_the_first_fight_starts_the_retreat(first):
     assert (first.battle.result, first.battle.moves_made) == ("won", {})
 
 
+@pytest.mark.parametrize(("hard", "dealt"), [(False, [0, 1, 2, 3]), (True, [0, 1, 1, 2])])
+def test_en3_in_hard_mode_an_attack_on_an_enemy_deals_one_less(fight, hard, dealt):
+    fight.autoload("battle_rules:Difficulty").hard = hard
+    fight.lead.criticals = False
+
+    assert [fight.lead.attack(fight.cenn, base).amount for base in range(4)] == dealt
+    assert (fight.cenn.hurt(3).amount, fight.cenn.attack(fight.lead, 3).amount) == (3, 3)
+
+
 def test_en4_en10_en16_one_cooldown_bars_the_next_turn_and_runs_while_the_wall_stands(fight):
     assert fight.pisci.cooldown == 0
     wall = summon(fight)

@@ -112,10 +112,13 @@ def test_mods_that_set_each_other_off_are_cut_off_with_one_problem(w, times):
 
 
 def test_a_chain_that_is_shallow_but_thousands_long_is_cut_off_too(w):
-    w.write(
-        "echo",
-        "@hookimpl\ndef on_hit(entity, blow): [entity.attack(entity, 0) for _ in 'ab' * (blow.base > 0) * 4000]",
-    )
+    code = """
+        @hookimpl
+        def on_hit(entity, blow):
+            for _ in range(6000 * blow.base):
+                entity.attack(entity, 0)
+    """
+    w.write("echo", code)
 
     w.H.attack(w.E, 1)
 

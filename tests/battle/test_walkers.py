@@ -1,7 +1,5 @@
 """The two enemies that walk, and the party that meets them."""
 
-import pytest
-
 from tests.battle.kit import BURN, BURNING, FOGGY, SLIPPERY, STATES
 
 BEETLE, SPITTER = "enemy_beetle:Beetle", "enemy_spitter:Spitter"
@@ -52,13 +50,11 @@ def test_the_party_can_paint_each_state_push_burn_shoot_and_strike_the_front(fig
     assert any(a.needs_sight for a in abilities) and any(a.aim == "front" for a in abilities)
 
 
-@pytest.mark.parametrize(("hard", "turns"), [(False, 1), (True, 3)])
-def test_an_ability_sits_out_its_cooldown_which_hard_mode_lengthens(fight, hard, turns):
-    fight.autoload("battle_rules:Difficulty").hard = hard
+def test_an_ability_with_a_cooldown_sits_out_that_many_turns(fight):
     fire = fight.heroes[1].get_node("Bonfire")
     fight.on("can_act", lambda call: call.unit.team == "player")
     assert fire.use((3, 2))
-    fight.round(turns)
+    fight.round()
     assert (fire.use((3, 2)), fire.why_unusable()) == (False, "Ready in 1 turn.")
 
     fight.round()

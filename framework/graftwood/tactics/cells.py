@@ -30,8 +30,11 @@ class Cell(NamedTuple):
     def __neg__(self) -> "Cell":
         return self * -1
 
-    __radd__ = __add__  # a tuple would join and repeat
-    __rmul__ = __mul__  # type: ignore[assignment]
+    def __radd__(self, other: Sequence[int]) -> "Cell":
+        return self + other
+
+    def __rmul__(self, times: int) -> "Cell":  # type: ignore[override]
+        return self * times
 
     def distance_to(self, other: Sequence[int]) -> int:
         """In cardinal steps."""
