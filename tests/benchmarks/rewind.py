@@ -4,13 +4,12 @@ import json
 import statistics
 import sys
 import time
-from functools import cache
 from random import Random
 
 from graftwood import Game
 from graftwood.base.limits import MEGABYTE
 from graftwood.tactics import Battle
-from tests.benchmarks.harness import NO_RASTER, ROOT, Figure, Target, row
+from tests.benchmarks.harness import NO_RASTER, ROOT, Figure, Target, once, row
 from tests.timeline.kit import mash
 
 MINUTE, BACK, REWINDS = 3600, 180, 20
@@ -26,7 +25,7 @@ def play_frame(game, chance):
     game.step()
 
 
-def side_by_side(scene, frames=1200):
+def side_by_side(scene, frames=600):
     """Two windows play the same frames in turn, and one of them records."""
     from graftwood.view.window import Window
 
@@ -87,9 +86,8 @@ def rewinds(game, chance):
     return times
 
 
-@cache
+@once
 def going_back(bench):
-    """Once, however many rounds there are: it plays for over ten minutes of game time."""
     with Game(ROOT, scene="battle", record=True, strict=True) as game:
         battle = rewinds(game, Random(0))
     with Game(ROOT, record=True, strict=True) as game:

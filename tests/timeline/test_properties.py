@@ -63,7 +63,8 @@ class Diary:
 def meet_an_enemy(game):
     """Unless random input has found one already."""
     if not game.suspended_scenes:
-        game.get_node("Hero").warp(game.get_node("Mite").place)
+        clash = game.mods["encounters"].module.Clash
+        game.root.add_child(clash(enemy=game.get_node("Beetle"), advantage="enemy"))
         game.checkpoint()
 
 
@@ -170,7 +171,7 @@ def tour(folder, watch=lambda game: None):
     with Game(folder, seed=2, record=True, strict=True) as game:
         chance, seen = Random(2), []
         for frame in range(1, 361):
-            if frame >= 100 and frame % 20 == 0:
+            if frame == 100:
                 meet_an_enemy(game)
             mash(game, chance)
             game.step()

@@ -154,7 +154,7 @@ def test_a_write_from_outside_holds_once_it_is_checkpointed(game, in_routine):
     assert game.get_node("Postman").health == 7 - in_routine
 
 
-def test_a_node_added_from_outside_in_mid_routine_stops_a_rewind_just_before(game):
+def test_a_node_added_from_outside_in_mid_routine_stops_a_rewind_just_before_and_says_so(game):
     hold(game, "accept", 10)
     before = game.state_hash()
     game.root.add_child(Node(name="Cat"))
@@ -164,6 +164,20 @@ def test_a_node_added_from_outside_in_mid_routine_stops_a_rewind_just_before(gam
     game.rewind(5)
 
     assert (game.frame, game.state_hash()) == (10, before)
+    assert ["to frame 10, further than asked" in p.message for p in game.problems] == [True]
+
+
+def test_what_a_program_leaves_to_a_frame_is_exact_though_it_starts_routines(game):
+    edit(game, "def _ready(self):", "async def _ready(self):\n        await wait(0.3)")
+    dog = game.get_node("Dog")
+    game.call_deferred(game.root.add_child, type(dog)(name="Pup"))
+    dog.after(0, dog.bite, game.get_node("Postman"))
+    game.checkpoint()
+    seen = hashes(game, 30)
+
+    game.rewind(20)
+
+    assert (game.state_hash(), len(game.tree.routines), game.problems) == (seen[10], 2, [])
 
 
 def test_ctrl_c_while_a_write_is_made_again_is_not_swallowed(game, monkeypatch):
@@ -191,6 +205,23 @@ def test_frames_that_are_played_again_make_no_sound_and_write_no_save(yard, writ
     assert not game.cues and not (yard / "a.save").exists()
     game.step(45)
     assert len(game.cues) == 1
+
+
+def test_a_load_that_a_mod_asked_for_is_played_again_without_its_file(yard, start):
+    load = "if self.game.input.is_just_pressed('cancel'): self.game.quick_load()"
+    rewrite(yard / CODE, "self.mood =", f"{load}\n        self.mood =")
+    game = start(record=True, strict=True)
+    hold(game, "accept", 10)
+    game.quick_save()
+    game.step(20)
+    hold(game, "cancel", 1)
+    seen = hashes(game, 10)
+    (game.user_folder / "quick.save").unlink()
+
+    game.rewind(5)
+    assert game.state_hash() == seen[15]
+    game.rewind(10)
+    assert game.frame == 26
 
 
 def test_a_mod_can_rewind_as_a_move_of_the_game(yard, start):

@@ -36,7 +36,7 @@ _LONGEST_SPACING = 30 * FPS
 def code_of(game: "Game") -> Code:
     """By content, so that an edit which is undone or rolled back is the earlier code again."""
     reloader = game._reloader
-    code = {name: hash((*e.files.items(),)) for name, e in reloader.running.editions.items()}
+    code = {name: e.content_hash for name, e in reloader.running.editions.items()}
     return code | {"": hash((game.config.source, *game.scenes.library.files.values()))}
 
 

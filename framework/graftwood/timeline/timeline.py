@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from graftwood.base.problems import GraftwoodError
+from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.timeline.events import Check, Event, Feed, Write
 from graftwood.timeline.history import History, Keyframe, Position
 from graftwood.timeline.mending import mend
@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 
 _SHORT_FUSE = 0.1
 """Seconds that a known hang gets, where its frame has to be played again."""
+
+_FELL_SHORT = (
+    "the rewind went back to frame {}, further than asked. A change from outside there started a "
+    "routine, or changed the tree while one ran, and that cannot be played again. Leave such a "
+    "change to a frame: `game.call_deferred(parent.add_child, node)` or `node.after(0, node.act)`, "
+    "and then `game.checkpoint()`."
+)
 
 
 class _Unreachable(Exception):
@@ -32,6 +39,7 @@ class Timeline(Recorder):
         self.on_restore: list[Callable[[], None]] = []
         self._wanted = 0
         """Frames that a mod has asked to rewind."""
+        self._fell_short = False
         super().__init__(game, scene)
 
     def step(self) -> None:
@@ -67,7 +75,7 @@ class Timeline(Recorder):
         if game.tree.faults.running.busy:
             self._wanted += frames
             return
-        had = dict(game.tree.known)
+        had, self._fell_short = dict(game.tree.known), False
         self.seek(self.tick - frames)
         self.cut()
         known = game.tree.known
@@ -77,6 +85,8 @@ class Timeline(Recorder):
             known.update({n: node for n, node in again.items() if type(node) is type(known[n])})
             with self._playing_again(), self._played_before(True), self._silent():
                 moment.put_back(game, self.code)
+        if self._fell_short:
+            game.tree.problems.add(Problem(_FELL_SHORT.format(game.frame)))
 
     def seek(self, tick: int) -> None:
         """Go to a tick, or as near as is kept. What came later stays, until something new does."""
@@ -104,6 +114,7 @@ class Timeline(Recorder):
                 self._play_to(target, exactly=True)
             except _Unreachable:
                 assert self._base
+                self._fell_short = True
                 stuck = self._base.until = Position(self.tick, self._done)
                 self._restore(self._base)
                 self._play_to(stuck, exactly=False)

@@ -93,7 +93,8 @@ class Bar:
         state, ink, advice = self._status()
         look.text(state, ink)
         imgui.same_line(0, 10)
-        look.text(advice, look.DIM)
+        fits = imgui.calc_text_size(advice).x <= imgui.get_content_region_avail().x
+        look.text(advice if fits else f"frame {session.game.frame}", look.DIM)
 
     def _status(self) -> tuple[str, str, str]:
         transport, frame = self._transport, f"frame {self._session.game.frame}"

@@ -156,10 +156,10 @@ class FieldsPanel:
             return _SAME
         return self._as_toml(value, annotation)
 
-    def _line(self, text: str) -> str | None:
+    def _line(self, text: str, hint: str = "") -> str | None:
         """What was typed, once it is entered or left. Meanwhile the game may change the value."""
         number = imgui.get_id("##")
-        changed, typed = imgui.input_text("##", look.printable(text))
+        changed, typed = imgui.input_text_with_hint("##", hint, look.printable(text))
         if changed:
             self._typed = number, typed
         done = imgui.is_item_deactivated_after_edit() and self._typed[0] == number
@@ -179,7 +179,7 @@ class FieldsPanel:
             look.text(_summary(value), look.DIM)
             look.tip(brief(value)[:400])
             return _SAME
-        typed = self._line(text)
+        typed = self._line(text, hint="none")
         look.tip(f"{text or 'None'}\nWrite it as in a scene file. Nothing stands for None.")
         if typed is None:
             return _SAME
