@@ -18,6 +18,7 @@ from tests.benchmarks.harness import (
     Rival,
     Skipped,
     Target,
+    once,
     row,
     summary,
 )
@@ -144,7 +145,7 @@ def reloaded(ours):
     yield Frames("Graftwood, 10,000 Sprites, reloaded", after | {"checksum": math.nan})
 
 
-@row(graftwood("Shooting"), SPRITES)
+@row(once(graftwood("Shooting")), SPRITES)
 def spawning(shooting, calm):
     yield Frames("Graftwood, 10,000 Sprites", calm)
     yield Frames("Graftwood, 10,000 Sprites, with 5 more made and 5 freed each frame", shooting)

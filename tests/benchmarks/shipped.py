@@ -7,7 +7,7 @@ import subprocess
 import time
 from functools import cache
 
-from tests.benchmarks.harness import HERE, NO_RASTER, ROOT, Figure, Frames, row, summary
+from tests.benchmarks.harness import HERE, NO_RASTER, ROOT, Figure, Frames, once, row, summary
 from tests.window import COMMAND
 
 BATTLES = 10
@@ -50,6 +50,7 @@ def fireflies(times):
 
 
 def simulating(jobs):
+    @once
     def case(bench):
         flags = f"--scene rematch --runs {BATTLES * jobs} --jobs {jobs} --json".split()
         started = time.monotonic()

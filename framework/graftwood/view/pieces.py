@@ -19,7 +19,8 @@ _SLACK = 256
 def stretches(starts: Indices, sizes: Indices) -> Indices:
     """Each start, and so many numbers from it on."""
     rows = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
-    return rows + np.arange(len(rows))
+    rows += np.arange(len(rows))
+    return rows
 
 
 class Pieces:
