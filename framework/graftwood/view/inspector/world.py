@@ -1,6 +1,7 @@
 """The selection in the game's picture: picking it, and drawing its box, ranges and target."""
 
 import math
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -91,11 +92,20 @@ def _rect(node: Node2D) -> tuple[float, float, float, float]:
     return x, y, width, height
 
 
-def _box(node: Node2D) -> Box:
+def _recent_rect(session: Session, node: Node2D) -> Sequence[float]:
+    """To measure a whole map is to paint it, so measuring gets a small share of the time."""
+    started, last = time.perf_counter(), session.measured
+    if last is None or last[0] is not node or started >= last[2]:
+        rect = _rect(node)
+        last = session.measured = node, rect, started + 50 * (time.perf_counter() - started)
+    return last[1]
+
+
+def _box(node: Node2D, rect: Sequence[float]) -> Box:
     if isinstance(node, Control):
         x, y, width, height = node.get_screen_rect()
         return Box(x, y, x + width, y + height)
-    x, y, width, height = _rect(node)
+    x, y, width, height = rect
     if width and height:
         corners = [node.to_screen((a, b)) for a in (x, x + width) for b in (y, y + height)]
         xs, ys = zip(*corners, strict=True)
@@ -111,7 +121,7 @@ def pick(session: Session, point: Vector2) -> None:
         for index, node in enumerate(session.game.tree.plan.nodes):
             with _unless_it_fails():
                 if isinstance(node, Node2D) and node.visible:
-                    left, top, right, bottom, is_guess = _box(node)
+                    left, top, right, bottom, is_guess = _box(node, _rect(node))
                     inside = left <= point.x <= right and top <= point.y <= bottom
                     if inside and node.is_visible_in_tree():
                         line = [node, *node._ancestors()]
@@ -130,7 +140,8 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
         return
     placed = None
     with _unless_it_fails(), session.game.tree.faults.running:
-        placed = _box(node), node.global_position, node._canvas_transform()
+        around = _box(node, _recent_rect(session, node))
+        placed = around, node.global_position, node._canvas_transform()
     if placed is None:
         return
     (left, top, right, bottom, _), origin, canvas = placed
