@@ -143,19 +143,20 @@ class Canvas:
 
     def draw_polyline(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
         """Join points with a line. It is closed if the last point is the first."""
-        rgba, path = to_rgba(color), [Vector2(*point) for point in points]
+        rgba, path = to_rgba(color), [complex(x, y) for x, y in points]  # quicker than vectors
         path = path[:1] + [after for before, after in pairwise(path) if after != before]
-        ways = [before.direction_to(after) for before, after in pairwise(path)]
+        ways = [(after - before) / abs(after - before) for before, after in pairwise(path)]
         if not ways:
             return
         first, last = (ways[-1], ways[0]) if path[0] == path[-1] else (ways[0], ways[-1])
         edges = []
         for point, (into, onward) in zip(path, pairwise([first, *ways, last]), strict=True):
-            mitre = (into + onward).normalized() if into != -onward else into
-            side = Vector2(-mitre.y, mitre.x) * (width / 2 / max(mitre.dot(into), 0.25))
+            mitre = into + onward or into
+            mitre /= abs(mitre)
+            side = mitre * 0.5j * width / max((mitre * into.conjugate()).real, 0.25)
             edges.append((point - side, point + side))
         for (a, c), (b, d) in pairwise(edges):
-            self._quad((*a, *b, *c, *d), rgba)
+            self._quad((a.real, a.imag, b.real, b.imag, c.real, c.imag, d.real, d.imag), rgba)
 
     def draw_polygon(
         self, points: Sequence[Point], color: Color, filled: bool = True, width: float = 1.0

@@ -1,7 +1,8 @@
 """Times whole frames of the game that it is dropped into, prints them, and quits.
 
 With RELOAD naming a mod, it then edits that mod, waits for the watcher, and times them again.
-WALK lists actions to hold in turn, for a second each.
+WALK lists actions to hold in turn, for a second each. Frames of a scene that is pushed over the
+first, such as a battle, are left out.
 """
 
 import json
@@ -30,12 +31,12 @@ def on_frame(game):
     if WALK and game.frame % 60 == 1:
         game.input.release(WALK[game.frame // 60 % len(WALK) - 1])
         game.input.press(WALK[game.frame // 60 % len(WALK)])
-    stamps.append((time.process_time(), time.perf_counter(), time.monotonic()))
+    stamps.append((time.process_time(), time.perf_counter(), time.monotonic(), game.root))
     if game.frame == CHECKSUM_AT and hasattr(game.root, "checksum"):
         checksum = game.root.checksum()
     if len(stamps) < WARM_UP + FRAMES:
         return
-    spans = list(pairwise(stamps[WARM_UP - 1 :]))
+    spans = [(a, b) for a, b in pairwise(stamps[WARM_UP - 1 :]) if a[3] is b[3] is stamps[0][3]]
     result = {
         "cpu": [after[0] - before[0] for before, after in spans],
         "wall": [after[1] - before[1] for before, after in spans],
