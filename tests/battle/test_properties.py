@@ -1,14 +1,16 @@
 """What holds on any board, whatever is done on it."""
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.battle.kit import BURN, BURNING, FOGGY, INVISIBLE, OILY, SLIPPERY, STATES, WAYS
+from tests.battle.kit import BURN, BURNING, FOGGY, INVISIBLE, OILY, SLIPPERY, STATES, STICKY, WAYS
 
+QUICK = settings(max_examples=50, phases=[Phase.generate])
+"""Shrinking a whole battle takes minutes, so a failure is shown as it was found."""
 SIZE = 4
 CELLS = [(x, y) for x in range(SIZE) for y in range(SIZE)]
 cells, ways, who = st.sampled_from(CELLS), st.sampled_from(WAYS), st.integers(0, 4)
-kinds = st.sampled_from([*STATES, SLIPPERY, BURNING, OILY])
+kinds = st.sampled_from([*STATES, SLIPPERY, BURNING, OILY, STICKY])
 floors = st.lists(st.tuples(kinds, who), min_size=len(CELLS), max_size=len(CELLS))
 deeds = st.lists(
     st.tuples(
@@ -33,7 +35,7 @@ def crowded(fresh_table, floor):
 def do(t, deed, one, other, cell, way, kind):
     one, other = t.units[one], t.units[other]
     {
-        "step": lambda: one.step(way),
+        "step": lambda: [one.step(each) for each in (way, *WAYS)],
         "push": lambda: one.push(way, 2),
         "teleport": lambda: one.teleport(cell),
         "paint": lambda: t.paint(kind, cell, owner=one, turns=2),
@@ -43,7 +45,7 @@ def do(t, deed, one, other, cell, way, kind):
     }[deed]()
 
 
-@settings(max_examples=40)
+@settings(QUICK)
 @given(floor=floors, deeds=deeds)
 def test_a_cell_never_holds_two_and_points_never_go_negative(fresh_table, floor, deeds):
     t = crowded(fresh_table, floor)
@@ -62,7 +64,7 @@ def test_a_cell_never_holds_two_and_points_never_go_negative(fresh_table, floor,
             assert unit.stacks(INVISIBLE) == isinstance(unit.state, t.find(FOGGY))
 
 
-@settings(max_examples=40)
+@settings(QUICK)
 @given(floor=floors, deeds=deeds)
 def test_every_kill_has_the_right_source(fresh_table, floor, deeds):
     """The books here are kept from what was done, and never read a state's or a status's owner."""
@@ -94,7 +96,7 @@ def test_every_kill_has_the_right_source(fresh_table, floor, deeds):
     assert len(due) == sum(not unit.alive for unit in t.units)
 
 
-@settings(max_examples=60)
+@settings(QUICK)
 @given(floor=floors, belts=st.dictionaries(cells, cells), way=ways, pick=st.integers(0, 99))
 def test_slides_end_where_they_were_foreseen_even_on_belts_that_loop(
     fresh_table, floor, belts, way, pick
