@@ -136,7 +136,7 @@ def test_examples_work(page, folder, write, monkeypatch):
         game.step(10)
         assert [str(problem) for problem in game.problems] == []
     if any(folder.rglob("test_*.py")):
-        result = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
+        result = subprocess.run([sys.executable, "-Pm", "pytest"], capture_output=True, text=True)
         assert result.returncode == 0, result.stdout
 
 

@@ -88,7 +88,7 @@ class Game:
             )
         faults = Faults(ProblemLog(strict))
         self.config = Config(self.folder.name)
-        self.input = Input()
+        self.input = Input(faults.problems)
         self.assets = Assets(faults.problems)
         self.hook = Hooks(self, faults, builtin_specs(), [])
         self.quitting = False
@@ -259,7 +259,7 @@ class Game:
         return self.scenes.instantiate(scene, fields)
 
     def change_scene(self, scene: str | Node) -> None:
-        """Free the current scene, and start this one. Any change of scene ends a pause."""
+        """Free the current scene, and start this one. A new scene starts unpaused."""
         self._request(partial(self._show, self._made(scene)), "change_scene", scene)
 
     def push_scene(self, scene: str | Node) -> None:
@@ -267,14 +267,14 @@ class Game:
         self._request(partial(self._show, self._made(scene), suspend=True), "push_scene", scene)
 
     def pop_scene(self) -> None:
-        """Free the current scene, and resume the one under it."""
+        """Free the current scene, and resume the one under it, paused if it was."""
         if not self.tree.suspended:
             raise GraftwoodError("no scene is suspended. pop_scene() follows a push_scene().")
         self._request(self._resume, "pop_scene")
 
     def _resume(self) -> None:
         if self.tree.suspended:
-            self._show(self.tree.suspended.pop())
+            self._show(self.tree.suspended.pop(), paused=self.tree.suspended_paused.pop())
 
     @property
     def suspended_scenes(self) -> list[Node]:
@@ -296,14 +296,15 @@ class Game:
     def _made(self, scene: str | Node) -> Node:
         return scene if isinstance(scene, Node) else self.scenes.instantiate(scene)
 
-    def _show(self, root: Node, suspend: bool = False) -> None:
+    def _show(self, root: Node, suspend: bool = False, paused: bool = False) -> None:
         tree, is_new = self.tree, not root._is_ready
         if tree.scene and suspend:
             tree.top.remove_child(tree.scene)
             tree.suspended.append(tree.scene)
+            tree.suspended_paused.append(tree.paused)
         elif tree.scene:
             tree.free(tree.scene)
-        tree.scene, self.paused = root, False
+        tree.scene, self.paused = root, paused
         tree.top.add_child(root)
         if is_new:
             self.hook.on_scene_ready(key=scene_of(root), scene=root)
@@ -330,6 +331,11 @@ class Game:
         self.scenes.follow_files()
         for routine in in_flight:
             routine.cancel()
+        if in_flight:
+            self.tree.problems.notice(
+                f'Cancelled the routine that "{in_flight[0].node.name}" was in: a save holds '
+                "steps, but not the rest of an `async def`"
+            )
         for problem in problems:
             self.tree.problems.add(problem)
 

@@ -34,7 +34,7 @@ class Stage(Node2D):
         if floor.shape != (shape := (grid.width, grid.height, grid.cell_width)):
             floor.shape = shape
             self._fit(middle)
-        self.camera.position = self.focus or middle
+        self.camera.position = middle if self.focus is None else self.focus
         self.camera.offset = Vector2(0, 4 if self.focus is None else -8)
         if self._shadows != (places := [entity.position for entity in grid.entities()]):
             self._shadows = places

@@ -74,3 +74,10 @@ def test_shapes_have_their_size_and_a_concave_polygon_its_notch(game, where, ren
     assert (where(GREEN), where("#ff00ff")) == ((70, 40, 90, 60), (0, 89, 50, 91))
     counts = {color: count for count, color in render(game).getcolors()}
     assert counts[255, 255, 0] == 2 * (30 * 30 - 10 * 20)
+
+
+def test_an_export_that_names_no_picture_uses_the_one_beside_it(game, where, export):
+    export(change=lambda document: document["meta"].pop("image"))
+    game.refresh()
+    game.root.add_child(AnimatedSprite(sheet="strip.json", x=20, y=20))
+    assert where(RED) == (16, 16, 24, 24)

@@ -70,11 +70,11 @@ def test_a_dropped_in_enemy_enters_the_world_and_keeps_its_state_while_away(game
     assert (game.get_node("Rat").x, game.get_node("Rat").hp, game.problems) == (3, 2, [])
 
 
-def test_an_enemy_that_comes_back_with_a_slip_in_its_type_still_has_its_state(game, patch):
+def test_an_enemy_that_leaves_or_returns_with_a_slip_in_its_type_keeps_its_state(game, patch):
     text = '[[scene.main.node]]\nname = "Rat"\ntype = "tweak:Rat"\nhp = 5'
     patch(text, source="class Rat(Node2D):\n    hp: int = 9")
     game.get_node("Rat").hp = 2
-    for step in ("", text.replace(":Rat", ":Rta"), text):
+    for step in ("", text.replace(":Rat", ":Rta"), "", text):
         patch(step)
     assert (game.get_node("Rat").hp, game.problems) == (2, [])
 

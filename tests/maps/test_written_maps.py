@@ -102,6 +102,14 @@ def test_a_legend_makes_nodes_that_follow_edits_and_stay_gone_when_freed(play, w
     assert game.get_node("Hero") is hero and hero.x == 28
 
 
+def test_a_written_scene_leaves_the_maps_nodes_to_the_map(play, start, folder):
+    game = play("@b#", strict=True)
+    game.save_scene(folder / "scenes/copy.toml")
+    names = [[n.name for n in each.root.find_children()] for each in (game, start(scene="copy"))]
+    assert names[0] == names[1] == ["Hero", "Bat_1_0"]
+    assert game.root.local_to_map((9, 1)) + (1, 0) == (2, 0)  # noqa: RUF005
+
+
 def test_a_layer_shares_its_maps_legend(play):
     roof = '[[node]]\nname = "Roof"\ntype = "TileMapLayer"\nrows = ["..", "#"]'
     game = play("@", roof, strict=True)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from graftwood.base.hangs import Hang, HangWatch
+from graftwood.base.hints import about_error, instead_of
 from graftwood.base.ownership import PREFIX, frame_owner, long_name, name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, nearest
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 CAUGHT = BaseException
 """What mod code may raise without ending the game. `explain` lets Ctrl-C go on and end it."""
+
+OFF = "It is off until you edit the mod."
 
 
 def _describe(error: BaseException) -> str:
@@ -44,6 +47,8 @@ def _describe(error: BaseException) -> str:
     elif isinstance(error, ImportError) and (found := re.search("import name '(.+?)'", text)):
         text, wanted = re.sub(r" \(.*\)$", "", text), found[1]
         names = dir(sys.modules.get(error.name or ""))
+    if hint := about_error(text) or (isinstance(error, AttributeError) and instead_of(wanted)):
+        return f"{text}.{hint}"
     close = nearest(wanted, names) if names else None
     if close:
         return f'{text}. Did you mean "{close}"?'
@@ -56,7 +61,7 @@ def explain(error: BaseException, mod: str | None = None) -> Problem:
         raise error
     frames = list(traceback.walk_tb(error.__traceback__))
     own = [(frame, line) for frame, line in frames if frame_owner(frame)]
-    if isinstance(error, GraftwoodError) and error.problem.line:
+    if isinstance(error, GraftwoodError) and (error.problem.line or not own):
         return replace(error.problem, mod=error.problem.mod or mod)
     file, line = None, None
     if own or frames:
@@ -66,6 +71,14 @@ def explain(error: BaseException, mod: str | None = None) -> Problem:
         file, line = error.filename, error.lineno
     text = "".join(traceback.format_exception(error, limit=-30))
     return Problem(_describe(error), mod, file, line, text)
+
+
+def _place(function: object, node: "Node | None") -> Problem | None:
+    """Where a mod defines the callback, or else what made the node that it ran for."""
+    code = getattr(function, "__code__", None)
+    if code is not None and (mod := owner_of(function)):
+        return Problem("", mod, code.co_filename, code.co_firstlineno)
+    return None if node is None else node._about("")
 
 
 @dataclass(frozen=True)
@@ -116,7 +129,7 @@ class Faults:
         """Report an exception from a callback, and switch that callback off."""
         name = name_of(function)
         last = self.completed.get(getattr(function, "__func__", function))
-        mods = self.report(error, name, last, owner_of(function), "It is off until the next save.")
+        mods = self.report(error, name, last, owner_of(function), OFF, _place(function, node))
         self.off[name, node._id if node else 0] = mods
         if node is not None and node._tree is not None:
             node._tree.changed(node)
@@ -128,14 +141,21 @@ class Faults:
         last_completed: int | None,
         owner: str | None,
         outcome: str,
+        place: Problem | None = None,
     ) -> frozenset[str]:
-        """Report an exception, or raise it in a strict game. Returns the mods involved."""
+        """Report an exception, or raise it in a strict game. Returns the mods involved.
+
+        `place` locates one that passed through no mod's code. Its message is a prefix.
+        """
         if self.problems.strict:
             if isinstance(error, Exception):
                 raise error
             raise GraftwoodError(explain(error, owner)) from error
         problem = explain(error, owner)
         frames = [f for f, _ in traceback.walk_tb(error.__traceback__) if frame_owner(f)]
+        if place and not frames and not (isinstance(error, GraftwoodError) and problem.file):
+            message = place.message + problem.message
+            problem = replace(place, message=message, traceback=problem.traceback)
         functions = (long_name(f.f_globals["__name__"], f.f_code.co_qualname) for f in frames)
         if last_completed is None:
             last_completed = self._completed_before.get(callback)
@@ -147,7 +167,7 @@ class Faults:
             self.problems.add(
                 replace(problem, message=f"{problem.message} (In {where}. {outcome})"),
                 mods,
-                key=(problem.file, problem.line, type(error).__name__),
+                key=(problem.file, problem.line or callback, type(error).__name__),
             )
         for listener in self.on_fault:
             listener(fault)

@@ -148,6 +148,8 @@ class Assets:
 
     def _unknown(self, name: str) -> str:
         mod = mod_of(name)
+        if name.startswith("res://"):
+            return f'there is no file "{name}". A file belongs to a mod: name it as mod:path.'
         if mod is not None and mod not in self._sources:
             return f'there is no file "{name}": the mod "{mod}" is not running. Enable it.'
         names = [

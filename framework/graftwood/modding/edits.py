@@ -27,10 +27,11 @@ class Edit:
 
 @dataclass(frozen=True)
 class Rejection:
-    """Edits that were rolled back. They are tried again when any mod involved changes."""
+    """Edits that were rolled back. They are tried again when a mod involved or a scene changes."""
 
     mods: tuple[str, ...]
     involved: Mapping[str, Edition | None]
+    scenes: object
     problem: Problem
 
 

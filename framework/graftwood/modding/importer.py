@@ -23,6 +23,8 @@ from graftwood.base.ownership import long_name, owner_of, package_name, split_mo
 from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.hooks.markers import collecting
 from graftwood.modding.mod import Mod
+from graftwood.modding.slips import check_node_class
+from graftwood.scene.node import Node
 from graftwood.state.catalog import is_mod_function, is_stored_type
 
 _generations = itertools.count(1)
@@ -125,6 +127,8 @@ def _register(mod: Mod, module: ModuleType) -> None:
                         note(dict(vars(thing)), f"{name}.")
                     if table is mod._types and "__place__" not in vars(thing):
                         _name_type(mod, module, thing, name, path)
+                        if issubclass(thing, Node):
+                            check_node_class(thing, mod)
             else:
                 continue
             table[f"{path}.{name}".lstrip(".")] = thing

@@ -75,6 +75,10 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         raise table.error(
             f'the id {name!r} must be a Python identifier, such as "{example}".', "id"
         )
+    for key in ("requires", "optional", "conflicts", "autoload"):
+        if isinstance(table.get("settings", dict, {}).get(key), list):
+            message = f'"{key}" is inside [settings] here. Move it above every [table].'
+            raise table.table("settings").error(message, key)
     for key in ("license", "homepage"):
         table.get(key, str, "")
     return Manifest(

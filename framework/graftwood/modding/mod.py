@@ -1,5 +1,6 @@
 """A running mod."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from types import MappingProxyType, ModuleType
@@ -30,6 +31,7 @@ class Mod:
         self._types: dict[str, type] = {}
         self._functions: dict[str, Callable[..., Any]] = {}
         self._modules: list[str] = []
+        self._mentioned: dict[str, bool] = {}
         self._fingerprints: dict[str, int] = {}
         """Of each function's code, by long name, to tell which ones an edit changed."""
 
@@ -39,6 +41,15 @@ class Mod:
         if (found := files.find(path)) is None:
             raise GraftwoodError(f'"{self.id}" has no file "{path}".{suggest(path, files)}')
         return files[found]
+
+    def _mentions(self, attribute: str) -> bool:
+        """Whether its code or its scenes could be using an attribute of this name."""
+        if attribute not in self._mentioned:
+            use = re.compile(rb"""[."']%b\b""" % re.escape(attribute).encode())
+            files = self._edition.files
+            texts = (files[path] for path in files if path.endswith((".py", ".toml")))
+            self._mentioned[attribute] = any(map(use.search, texts))
+        return self._mentioned[attribute]
 
     def __repr__(self) -> str:
         return f"<Mod {self.id} {self.version}>"

@@ -109,7 +109,8 @@ class Reloader:
         self._rejections = [
             rejection
             for rejection in self._rejections
-            if all(_same_code(wanted.get(name), was) for name, was in rejection.involved.items())
+            if all(wanted.get(name) is was for name, was in rejection.involved.items())
+            if rejection.scenes is disk.own_files
         ]
         for rejection in self._rejections:
             problems.append(rejection.problem)
@@ -145,7 +146,10 @@ class Reloader:
             for routine in busy:
                 routine.cancel()
         if busy:
-            self.tree.problems.notice(f"Cancelled {busy[0]._name}, which held up a reload for 10 s")
+            self.tree.problems.notice(
+                f"Cancelled {busy[0]._name}, which held up a reload for 10 s. For what repeats, "
+                "use node.after(...)"
+            )
         return True
 
     # Swapping
@@ -286,7 +290,7 @@ class Reloader:
     def _reject(
         self, mods: list[str], involved: Mapping[str, Edition | None], problem: Problem
     ) -> None:
-        self._rejections.append(Rejection(tuple(mods), involved, problem))
+        self._rejections.append(Rejection(tuple(mods), involved, self.disk.own_files, problem))
         self._must_plan = True
 
 

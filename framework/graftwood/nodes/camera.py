@@ -61,7 +61,7 @@ class Camera2D(Node2D):
     def get_screen_center_position(self) -> Vector2:
         """The point of the world in the middle of the viewport."""
         lagging = self._smoothed if self.smoothing > 0 else None
-        return self._limited(lagging or self._target()) + self._shake_offset
+        return self._limited(self._target() if lagging is None else lagging) + self._shake_offset
 
     def get_visible_rect(self) -> tuple[float, float, float, float]:
         """x, y, width and height of the part of the world in view."""
@@ -87,7 +87,7 @@ class Camera2D(Node2D):
         if isinstance(self.follow, Node2D) and self.follow._inside:
             return self.follow.global_position + self.offset
         lost = self._last_seen if self.follow is not None else None
-        return (lost or self.global_position) + self.offset
+        return (self.global_position if lost is None else lost) + self.offset
 
     def _limited(self, center: Vector2) -> Vector2:
         half = self._view_size() / 2
@@ -102,7 +102,8 @@ class Camera2D(Node2D):
         if self.smoothing > 0:
             target = self._limited(self._target())
             weight = 1 - math.exp(-self.smoothing * dt)
-            self._smoothed = (self._smoothed or target).lerp(target, weight)
+            start = target if self._smoothed is None else self._smoothed
+            self._smoothed = start.lerp(target, weight)
         else:
             self._smoothed = None
         if self._shake_frames:

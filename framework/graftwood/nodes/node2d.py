@@ -1,5 +1,6 @@
 """The base of everything that has a place in the picture."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -87,6 +88,25 @@ class Node2D(Node):
     @property
     def global_rotation(self) -> float:
         return Vector2(*self._global_transform()[:2]).angle()
+
+    @global_rotation.setter
+    def global_rotation(self, angle: float) -> None:
+        self.look_at(self.global_position + Vector2(1, 0).rotated(angle))
+
+    @property
+    def rotation_degrees(self) -> float:
+        return math.degrees(self.rotation)
+
+    @rotation_degrees.setter
+    def rotation_degrees(self, degrees: float) -> None:
+        self.rotation = math.radians(degrees)
+
+    def reparent(self, parent: Node) -> None:
+        """Move under another node, and stay at the same place in the world."""
+        position, rotation = self.global_position, self.global_rotation
+        super().reparent(parent)
+        self.global_position = position
+        self.global_rotation = rotation
 
     def to_global(self, point: Sequence[float]) -> Vector2:
         """From this node's own coordinates to the world's, or to its `CanvasLayer`'s."""

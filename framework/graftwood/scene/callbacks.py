@@ -44,6 +44,11 @@ class Callback:
                 program_functions[name_of(target)] = target
             return Callback(None, name_of(target), args)
         what = "a lambda" if name == "<lambda>" else getattr(target, "__qualname__", repr(target))
+        if node is not None and isinstance(type(node), NodeType):
+            raise GraftwoodError(
+                f'this method cannot be a callback, because the node has none named "{name}". Do '
+                "not start its name with two underscores, and give a decorator functools.wraps."
+            )
         raise GraftwoodError(
             f"{what} cannot be a callback, because it could not be saved or reloaded. Pass a "
             "node's method or a top-level function, without calling it, and put any values after "

@@ -12,10 +12,12 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from operator import attrgetter
-from typing import Any, TypeVar, dataclass_transform
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
 
-from graftwood.base.problems import GraftwoodError
+from graftwood.base.problems import GraftwoodError, suggest
 
 T = TypeVar("T")
 
@@ -60,6 +62,25 @@ class Field:
         if "resolved" not in self.__dict__:
             self.__dict__["resolved"] = _resolve(self.annotation, self.owner)
         return self.__dict__["resolved"]
+
+    def refuses(self, text: str) -> str:
+        """Advice if the field's type rules this text out, or else nothing."""
+        if (choices := self._texts) is None or text in choices:
+            return ""
+        kind = annotation_text(self.annotation)
+        return suggest(text, choices) or f" It is declared as {kind}."
+
+    @cached_property
+    def _texts(self) -> tuple[str, ...] | None:
+        """All the text that the field takes, where that is certain."""
+        is_union = get_origin(self.type) in (Union, UnionType)
+        texts: list[str] = []
+        for option in get_args(self.type) if is_union else [self.type]:
+            if get_origin(option) is Literal:
+                texts += [arg for arg in get_args(option) if isinstance(arg, str)]
+            elif option not in (int, float, bool, NoneType) and not isinstance(option, NodeType):
+                return None
+        return tuple(texts)
 
 
 class _Scope(dict[str, Any]):

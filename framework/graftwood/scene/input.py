@@ -5,11 +5,15 @@ A *control* is a physical thing: a key by its lower-case name ("space", "a", "1"
 An *action* is a name that any number of controls are bound to.
 """
 
+import inspect
 import string
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from graftwood.base.ownership import frame_owner
+from graftwood.base.problems import Problem, ProblemLog, suggest
 from graftwood.scene.vector import Vector2
 
 MOTION = "mouse:motion"
@@ -43,8 +47,19 @@ CONTROLS = frozenset(
 )
 
 
+class _Sourced:
+    __slots__ = ("_input",)
+    _input: "Input"
+    """Whose event it is. This is no field, so that nothing stores it."""
+
+    def _is_among(self, action: str, actions: tuple[str, ...]) -> bool:
+        if action not in actions and hasattr(self, "_input"):
+            self._input._check(action)
+        return action in actions
+
+
 @dataclass
-class InputEvent:
+class InputEvent(_Sourced):
     """A control going down or up, or the mouse moving. `position` is in viewport pixels."""
 
     control: str
@@ -63,10 +78,10 @@ class InputEvent:
         return self.control == MOTION
 
     def is_action_pressed(self, action: str) -> bool:
-        return action in self.pressed_actions
+        return self._is_among(action, self.pressed_actions)
 
     def is_action_released(self, action: str) -> bool:
-        return action in self.released_actions
+        return self._is_among(action, self.released_actions)
 
     def accept(self) -> None:
         """Keep the event from the nodes that have not had it yet."""
@@ -79,7 +94,9 @@ Feed = tuple[str, float, Vector2 | None]
 class Input:
     """The state of the actions. A change shows at once; its event comes with the next frame."""
 
-    def __init__(self) -> None:
+    def __init__(self, problems: ProblemLog | None = None) -> None:
+        self._problems = problems or ProblemLog()
+        self._unknown: dict[str, Problem] = {}
         self.mouse_position = Vector2()
         self.actions: dict[str, tuple[str, ...]] = dict(DEFAULT_ACTIONS)
         self._held: dict[str, float] = {}
@@ -89,6 +106,7 @@ class Input:
 
     def press(self, action: str, strength: float = 1.0) -> None:
         """Hold an action down, as a test or a scripted player does."""
+        self._check(action)
         self.feed(f"action:{action}", strength)
 
     def release(self, action: str) -> None:
@@ -119,6 +137,7 @@ class Input:
         self._queue.append(InputEvent(control, strength, self.mouse_position, pressed, released))
 
     def get_strength(self, action: str) -> float:
+        self._check(action)
         held = self._held
         if not held:
             return 0.0
@@ -129,9 +148,11 @@ class Input:
 
     def is_just_pressed(self, action: str) -> bool:
         """True for the one frame after a press, however short, unless a node accepted it."""
+        self._check(action)
         return any(action in e.pressed_actions and not e.accepted for e in self._current)
 
     def is_just_released(self, action: str) -> bool:
+        self._check(action)
         return any(action in e.released_actions and not e.accepted for e in self._current)
 
     def get_axis(self, negative: str, positive: str) -> float:
@@ -144,13 +165,33 @@ class Input:
         vector = Vector2(self.get_axis(left, right), self.get_axis(up, down))
         return vector.normalized() if vector.length() > 1 else vector
 
+    def _check(self, action: str) -> None:
+        """An action that nobody declares is never pressed, so say so at the line that asks."""
+        if action in self.actions or action in self._unknown:
+            return
+        message = (
+            f'there is no input action "{action}".{suggest(str(action), self.actions)} '
+            "Declare a new one under [input] in mod.toml."
+        )
+        problem = Problem(message)
+        for frame, line in traceback.walk_stack(inspect.currentframe()):
+            if mod := frame_owner(frame):
+                problem = Problem(message, mod, frame.f_code.co_filename, line)
+                break
+        self._unknown[action] = problem
+        self._problems.find(Input, self._unknown.values())
+
     def _bind(self, layers: Iterable[Mapping[str, tuple[str, ...]]]) -> None:
+        self._unknown = {}
+        self._problems.find(Input, [])
         self.actions = dict(DEFAULT_ACTIONS)
         for layer in layers:
             self.actions.update(layer)
 
     def _begin_frame(self) -> list[InputEvent]:
         self._current, self._queue = self._queue, []
+        for event in self._current:
+            event._input = self
         return self._current
 
     def _state(self) -> dict[str, Any]:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
 from graftwood.base import limits
-from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.hints import instead_of
+from graftwood.base.ownership import owner_of
+from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import to_frames
 from graftwood.scene.fields import POOL, NodeType, watched
@@ -90,14 +92,15 @@ class Node(metaclass=NodeType):
         self._given: tuple[str, ...] = tuple(fields)
         for key, value in fields.items():
             if field := cls._layout.all.get(key):
+                if type(value) is str and (advice := field.refuses(value)):
+                    raise GraftwoodError(f'"{key}" of {cls.__name__} cannot be {value!r}.{advice}')
                 widen = type(value) is int and field.type is float
                 setattr(self, field.slot, float(value) if widen else value)
             elif isinstance(getattr(cls, key, None), property):
                 setattr(self, key, value)
             else:
-                raise GraftwoodError(
-                    f'{cls.__name__} has no field "{key}".{suggest(key, cls._layout.fields)}'
-                )
+                advice = instead_of(key) or suggest(key, cls._layout.fields)
+                raise GraftwoodError(f'{cls.__name__} has no field "{key}".{advice}')
 
     def _blank(self) -> None:
         self._inside = self._is_ready = self._freed = self._unrestored = False
@@ -255,6 +258,13 @@ class Node(metaclass=NodeType):
             if self._tree:
                 self._tree.changed(child)
             self._lost_child()
+
+    def reparent(self, parent: "Node") -> None:
+        if self in (parent, *parent._ancestors()):
+            raise GraftwoodError(f"{self!r} cannot be put inside itself.")
+        if self._parent:
+            self._parent.remove_child(self)
+        parent.add_child(self)
 
     def move_child(self, child: "Node", index: int) -> None:
         """Put `child` at `index` among its siblings; -1 is last."""
@@ -418,6 +428,16 @@ class Node(metaclass=NodeType):
 
     def _lost_child(self) -> None:
         pass
+
+    def _about(self, message: str) -> Problem:
+        """A problem with this node: at its entry in a scene, or else at its class."""
+        message = f'node "{self._name}": {message}'
+        for host in reversed([self, *self._ancestors()]):
+            for link in (host._origins or {}).values():
+                for path, spec in link.blueprint.nodes.items():
+                    if link.nodes.get(path, host if path == "." else None) is self:
+                        return spec.place().problem(message)
+        return Problem(message, owner_of(type(self)), *vars(type(self)).get("__place__", ()))
 
     def _need_child(self, child: "Node") -> None:
         if child._parent is not self:

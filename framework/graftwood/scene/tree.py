@@ -34,10 +34,15 @@ class SceneTree:
         self.paused = False
         self.scene: Node | None = None
         self.suspended: list[Node] = []
+        self.suspended_paused: list[bool] = []
         self.steps: list[Step] = []
         self.routines: list[Routine] = []
         self.deferred: list[Callback] = []
         self.doomed: dict[Node, None] = {}
+        self.half_ready: dict[Node, tuple[list[Node], list[Step]]] = {}
+        """Nodes whose `_ready` raised, with what it had made by then."""
+        self.strays: set[str] = set()
+        """Undeclared attributes that have been reported."""
         self.next_id = 1
         self.known: weakref.WeakValueDictionary[int, Node] = weakref.WeakValueDictionary()
         self.plan = Plan(self)
@@ -70,7 +75,7 @@ class SceneTree:
     def adopt(self, node: Node) -> None:
         """Make a new node this game's own."""
         node._tree, node._id = self, self.next_id
-        node._is_part = self._building > 0
+        node._is_part |= self._building > 0
         self.known[node._id] = node
         self.next_id += 1
         if self.catalog.defaults:
@@ -109,8 +114,31 @@ class SceneTree:
         if node._inside and not node._is_ready and type(node) is not Placeholder:
             node._is_ready = True
             self._tell(node, "restore", "_restore")
-            self._tell(node, "ready", "_ready")
+            self._tell(node, "ready", None)
+            self._ready(node)
             node.ready.emit()
+
+    def _ready(self, node: Node) -> None:
+        first_id, first_step = self.next_id, len(self.steps)
+        self._tell(node, None, "_ready")
+        if self.faults.off and self.faults.is_off(node._ready, node):
+            children = [child for child in node._children.values() if child._id >= first_id]
+            self.half_ready[node] = children, self.steps[first_step:]
+
+    def _finish_readying(self) -> None:
+        """Run each mended `_ready` again, without the children and steps of its failed run."""
+        for node, (children, steps) in list(self.half_ready.items()):
+            if node._freed:
+                del self.half_ready[node]
+            elif type(node) is Placeholder or self.faults.is_off(node._ready, node):
+                continue
+            elif node._inside:
+                del self.half_ready[node]
+                for step in steps:
+                    step.cancel()
+                for child in children:
+                    self.free(child)
+                self._ready(node)
 
     def wake(self) -> None:
         """Start the nodes that entered as placeholders, and have their type now."""
@@ -119,6 +147,7 @@ class SceneTree:
             self._enter(node)
         if late:
             self.make_ready(self.top)
+        self._finish_readying()
 
     def exit(self, node: Node) -> None:
         for child in reversed(list(node._children.values())):
@@ -169,13 +198,13 @@ class SceneTree:
             node._unrestored = False
             self._tell(node, "restore", "_restore")
 
-    def _tell(self, node: Node, what: str, method: str) -> None:
+    def _tell(self, node: Node, what: str | None, method: str | None) -> None:
         cls = type(node)
         self._building += 1
         try:
-            if cls._notify is not Node._notify:
+            if what and cls._notify is not Node._notify:
                 self.faults.call(node._notify, what, node=node)
-            if getattr(cls, method) is not getattr(Node, method):
+            if method and getattr(cls, method) is not getattr(Node, method):
                 self._invoke(getattr(node, method), (), node)
         finally:
             self._building -= 1
@@ -187,10 +216,7 @@ class SceneTree:
         node = callback.node
         if self._is_away(callback) or (node is not None and node._freed):
             return None
-        if node is None:
-            function = self.catalog.function(callback.name)
-        else:
-            function = None if "__" in callback.name else getattr(node, callback.name, None)
+        function = self._function(callback)
         if not callable(function):
             mod = mod_of(callback.name if node is None else self.catalog.name(type(node)))
             self.problems.add(
@@ -198,10 +224,16 @@ class SceneTree:
                     f'"{callback.name}" was due to be called, but no longer exists, so that call '
                     "was cancelled. Keep the old name as an alias while a game or save needs it.",
                     mod,
+                    *vars(type(node)).get("__place__", ()),
                 )
             )
             return None
         return self._invoke(function, (*args, *callback.args), node or about)
+
+    def _function(self, callback: Callback) -> Any:
+        if callback.node is None:
+            return self.catalog.function(callback.name)
+        return None if "__" in callback.name else getattr(callback.node, callback.name, None)
 
     def _is_away(self, callback: Callback) -> bool:
         if callback.node is not None:
@@ -257,11 +289,27 @@ class SceneTree:
                 continue
             if step.frames_left > 1:
                 step.frames_left -= 1
-            elif step.node._inside and not self._is_away(step.callback):
-                step.frames_left = 0
-                args = (step.node,) if step.callback.node is None else ()
-                self.call(step.callback, *args, about=step.node)
+            elif step.node._inside and not self._is_away(step.callback) and not self._is_off(step):
+                self._take(step)
         self.steps = [step for step in self.steps if step.frames_left > 0 and not step.node._freed]
+
+    def _take(self, step: Step) -> None:
+        """One that raises before its chain goes on is taken back, to run again once mended."""
+        node, count = step.callback.node or step.node, len(self.steps)
+        layout = type(node)._layout
+        before = layout.read(node)
+        step.frames_left = 0
+        self.call(step.callback, *([] if step.callback.node else [node]), about=step.node)
+        if len(self.steps) == count and self._is_off(step):
+            for name, value in zip(layout.fields, before, strict=False):
+                setattr(node, name, value)
+            step.frames_left = 1
+
+    def _is_off(self, step: Step) -> bool:
+        callback = step.callback
+        return bool(self.faults.off) and self.faults.is_off(
+            self._function(callback), callback.node or step.node
+        )
 
     def _run_each(self, method: str) -> None:
         nodes, functions = self.plan.callers(method)

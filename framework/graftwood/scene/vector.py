@@ -2,14 +2,29 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 
-class Vector2(NamedTuple):
-    """A point or a direction. It is a tuple, and any pair of numbers works as the other operand."""
+def _pair(value: Any) -> Any:
+    return value if isinstance(value, tuple | list) else (value, value)
 
+
+class _Coordinates(NamedTuple):
     x: float = 0.0
     y: float = 0.0
+
+
+class Vector2(_Coordinates):
+    """A point or a direction. It is a tuple, and any pair of numbers works as the other operand."""
+
+    __slots__ = ()
+
+    ZERO: ClassVar["Vector2"]
+    ONE: ClassVar["Vector2"]
+    LEFT: ClassVar["Vector2"]
+    RIGHT: ClassVar["Vector2"]
+    UP: ClassVar["Vector2"]
+    DOWN: ClassVar["Vector2"]
 
     def __add__(self, other: Sequence[float]) -> "Vector2":  # type: ignore[override]
         return Vector2(self.x + other[0], self.y + other[1])
@@ -23,14 +38,23 @@ class Vector2(NamedTuple):
     def __rsub__(self, other: Sequence[float]) -> "Vector2":
         return Vector2(other[0] - self.x, other[1] - self.y)
 
-    def __mul__(self, factor: float) -> "Vector2":  # type: ignore[override]
-        return Vector2(self.x * factor, self.y * factor)
+    def __mul__(self, factor: float | Sequence[float]) -> "Vector2":  # type: ignore[override]
+        x, y = _pair(factor)
+        return Vector2(self.x * x, self.y * y)
 
-    def __rmul__(self, factor: float) -> "Vector2":  # type: ignore[override]
+    def __rmul__(self, factor: float | Sequence[float]) -> "Vector2":  # type: ignore[override]
         return self * factor
 
-    def __truediv__(self, divisor: float) -> "Vector2":
-        return Vector2(self.x / divisor, self.y / divisor)
+    def __truediv__(self, divisor: float | Sequence[float]) -> "Vector2":
+        x, y = _pair(divisor)
+        return Vector2(self.x / x, self.y / y)
+
+    def __bool__(self) -> bool:
+        """As in Godot, zero is false. Test for a missing vector with `is None`."""
+        return bool(self.x or self.y)
+
+    def __round__(self) -> "Vector2":
+        return Vector2(round(self.x), round(self.y))
 
     def __neg__(self) -> "Vector2":
         return Vector2(-self.x, -self.y)
@@ -45,6 +69,20 @@ class Vector2(NamedTuple):
         """The same direction at length 1; zero stays zero."""
         length = self.length()
         return self / length if length else Vector2()
+
+    def limit_length(self, length: float = 1.0) -> "Vector2":
+        return self.normalized() * length if self.length() > length else self
+
+    def angle_to(self, other: Sequence[float]) -> float:
+        """The turn from this direction to the other, from -pi to pi."""
+        return math.atan2(self.x * other[1] - self.y * other[0], self.dot(other))
+
+    def slide(self, normal: Sequence[float]) -> "Vector2":
+        """The part that runs along a surface with this unit normal."""
+        return self - Vector2(*normal) * self.dot(normal)
+
+    def bounce(self, normal: Sequence[float]) -> "Vector2":
+        return self - Vector2(*normal) * (2 * self.dot(normal))
 
     def rotated(self, angle: float) -> "Vector2":
         cos, sin = math.cos(angle), math.sin(angle)
@@ -67,3 +105,8 @@ class Vector2(NamedTuple):
         if self.distance_to(other) <= distance:
             return Vector2(other[0], other[1])
         return self + self.direction_to(other) * distance
+
+
+Vector2.ZERO, Vector2.ONE = Vector2(0.0, 0.0), Vector2(1.0, 1.0)
+Vector2.LEFT, Vector2.RIGHT = Vector2(-1.0, 0.0), Vector2(1.0, 0.0)
+Vector2.UP, Vector2.DOWN = Vector2(0.0, -1.0), Vector2(0.0, 1.0)

@@ -13,7 +13,7 @@ from graftwood.scenefile.tables import Table
 
 FORMAT = 1
 SCENE_KEYS = ("node", "connection", "remove")
-_NODE_KEYS = ("name", "parent", "type", "instance", "groups", "data")
+NODE_KEYS = ("name", "parent", "type", "instance", "groups", "data")
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def read_entry(table: Table, is_root: bool) -> Entry:
         raise table.error(
             "the first node is the root, and has no parent. Remove this line.", "parent"
         )
-    values = {key: value for key, value in table.values.items() if key not in _NODE_KEYS}
+    values = {key: value for key, value in table.values.items() if key not in NODE_KEYS}
     for record, fields in table.get("data", dict, {}).items():
         if not isinstance(fields, dict):
             raise table.error('write data as `data = {"mod:Class" = {field = 1}}`.', "data")

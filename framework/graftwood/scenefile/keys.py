@@ -5,11 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
-from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.hints import instead_of
+from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
 from graftwood.scene.blueprint import DATA, ROOT, Blueprint, Spec, Wire
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.signals import Signal, signals_of
+from graftwood.scenefile.document import NODE_KEYS
 from graftwood.scenefile.patches import is_dormant
 from graftwood.scenefile.values import Reader, default_of
 from graftwood.state.catalog import Catalog
@@ -61,7 +63,9 @@ class Key:
             isinstance(member, property) and member.fset and self._name not in cls._layout.all
         )
         if self._field is None and not settable and (self._name or not self._record):
-            advice = suggest(self._name, [name for name in fields if not name.startswith("_")])
+            names = [name for name in fields if not name.startswith("_")]
+            names += filter(None, [nearest(self._name, NODE_KEYS)])
+            advice = instead_of(self._name) or suggest(self._name, names)
             raise GraftwoodError(
                 f"{catalog.name(owner)} has no such field.{advice or ' Remove it.'}"
             )
@@ -118,7 +122,8 @@ def spec_problems(catalog: Catalog, path: str, spec: Spec) -> dict[str, Problem]
     """By key, what is wrong with one node as written. Data of an absent mod is no problem."""
     cls = catalog.find_node_type(spec.type)
     if cls is None:
-        advice = suggest(spec.type, catalog.names(lambda kind: issubclass(kind, Node)))
+        names = catalog.names(lambda kind: issubclass(kind, Node))
+        advice = instead_of(spec.type) or suggest(spec.type, names)
         if is_dormant(spec.type, catalog.mods):
             advice += f' The mod "{mod_of(spec.type)}" is not running; its nodes wait for it.'
         elif not advice:

@@ -11,6 +11,7 @@ from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.scene.blueprint import ROOT, Blueprint, Link, Spec, Wire, is_within, parent_of
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import overrides
+from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.signals import BoundSignal
@@ -42,7 +43,7 @@ def make_node(tree: SceneTree, path: str, spec: Spec, problems: list[Problem]) -
     if cls is not None:
         try:
             node = cls()
-            node._name = name
+            node._rename(name)
             return node
         except CAUGHT as error:
             problem = explain(error)
@@ -117,8 +118,7 @@ class Merge:
         if path in old.nodes or path == ROOT:
             return old.nodes.get(path, _NOTHING)
         was, parent = link.parked.pop(path, None), self._live(parent_of(path))
-        # A type that does not exist is a slip, and no reason to give up a parked node's state.
-        if was is None or (was.type != spec.type and self.catalog.find_node_type(spec.type)):
+        if was is None or self._is_namesake(was, spec):
             if stale := self._live(path):
                 stale.queue_free()
             for table in (link.nodes, link.unapplied, link.dropped):
@@ -132,6 +132,11 @@ class Merge:
             if parent._inside and self.host._is_ready:  # otherwise it enters with the host
                 self._arrivals.append(node)
         return was
+
+    def _is_namesake(self, was: Spec, spec: Spec) -> bool:
+        """Whether another mod's node has taken the name of a parked one, which is then given up."""
+        exists = self.catalog.find_node_type(spec.type) is not None
+        return exists and mod_of(was.type) != mod_of(spec.type)
 
     def _park(self) -> None:
         parked = {node: None for path in self.link.parked if (node := self._live(path))}

@@ -105,6 +105,8 @@ class Scenes:
         problems = self._check(blueprint)
         if link.blueprint is not blueprint or link.unapplied:
             problems = problems + Merge(self.tree, host, link, blueprint).problems
+            for node in link.nodes.values() if host is not self.tree.top else ():
+                node._is_part = True
         self._report((host._id, key), problems)
 
     def load_autoloads(self) -> None:

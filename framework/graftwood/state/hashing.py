@@ -53,7 +53,7 @@ class _Outliner:
                     entry[f"({name})"] = self._fields(row[name])
             self.result[self._paths[row["id"]]] = entry
         self.result[GAME] = {
-            **{name: snapshot[name] for name in ("frame", "paused", "seed")},
+            **{name: snapshot[name] for name in _PLAIN if name in snapshot},
             **{
                 f"stream {name}": _digest(json.dumps(s).encode())
                 for name, s in snapshot["streams"].items()
@@ -133,6 +133,7 @@ class _Outliner:
         return self._fields(value)
 
 
+_PLAIN = ("frame", "paused", "suspended_paused", "seed")
 _QUEUES = ("steps", "routines", "deferred", "doomed", "suspended")
 
 

@@ -106,6 +106,8 @@ class Migration:
             schema, values = node._schema, node._values
         else:
             schema, values = self.old.schema(type(node)), type(node)._layout.values(node)
+            if node.__dict__:
+                values |= self._newly_declared(node, to or schema.name)
         self.node(node, schema, values, node._data, node._aside, to)
         for held in (node._connections, *(link.dropped for link in (node._origins or {}).values())):
             if held:
@@ -113,6 +115,13 @@ class Migration:
         if node._tree is None:
             for relative in (node._parent, *node._children.values()):
                 self.move(relative)
+
+    def _newly_declared(self, node: Node, name: str) -> dict[str, Any]:
+        """Attributes that were set without being fields, and are fields now."""
+        fields = (self.new.find_node_type(name) or Node)._layout.fields
+        found = {key: value for key, value in vars(node).items() if key in fields}
+        self._commits += [partial(vars(node).pop, key) for key in found]
+        return {key: value for key, value in found.items() if fits(value, fields[key].type)}
 
     def node(
         self,
@@ -344,6 +353,14 @@ class Migration:
             self._lost_members += 1
             return missing
 
+    def _report_gone(self, name: str) -> None:
+        if self._undo is None and not self._node._freed and mod_of(name) in self.new.mods:
+            self.problems[name, ""] = Problem(
+                f'the type {name} has gone, and "{self._node.name}" holds one. Its data is kept. '
+                f"If you renamed it, add `{name.partition(':')[2]} = NewName`.",
+                mod_of(name),
+            )
+
     def _schema_of(self, record: object, catalog: Catalog) -> Schema:
         return record._schema if isinstance(record, MissingRecord) else catalog.schema(type(record))
 
@@ -351,6 +368,8 @@ class Migration:
         schema, before = self._schema_of(record, self.old), record_values(record)
         cls = self.new.find(schema.name)
         if cls is None or not is_record_type(cls):
+            if not isinstance(record, MissingRecord):
+                self._report_gone(schema.name)
             missing = MissingRecord(self._keep(schema), {})
             self._moved[id(record)] = (record, missing)
             missing._values = self._move_all(before, f"{where}.")[0]
@@ -360,6 +379,9 @@ class Migration:
             return tuple.__new__(cls, [values[name] for name in declared_fields(cls)])
         moved = record if type(record) is cls else blank_record(cls)
         self._moved[id(record)] = (record, moved)
+        if moved is not record and hasattr(moved, "__dict__") and type(record) is not MissingRecord:
+            undeclared = getattr(record, "__dict__", {}).items()
+            vars(moved).update({key: value for key, value in undeclared if key not in before})
         for name, value in self._fit(cls, schema, before, f"{where}.").items():
             if moved is not record:
                 object.__setattr__(moved, name, value)

@@ -95,6 +95,8 @@ class _Reader:
             None if snapshot["scene"] is None else _need(self._value(snapshot["scene"]), Node)
         )
         self.suspended, self.doomed = queue("suspended", Node), queue("doomed", Node)
+        pauses = snapshot.get("suspended_paused", [False] * len(self.suspended))
+        self.suspended_paused = [bool(p) for p, _ in zip(pauses, self.suspended, strict=True)]
         self.steps, self.routines = queue("steps", Step), queue("routines", Routine)
         self.deferred = [_check_callback(callback) for callback in queue("deferred", Callback)]
         for step in self.steps:
@@ -190,6 +192,7 @@ class _Reader:
             node._inside = True
         tree.frame, tree.paused, tree.next_id = self.frame, self.paused, self.next_id
         tree.scene, tree.suspended = self.scene, self.suspended
+        tree.suspended_paused, tree.half_ready = self.suspended_paused, {}
         tree.steps, tree.deferred, tree.doomed = (
             self.steps,
             self.deferred,

@@ -3,10 +3,12 @@
 A save is this written as JSON, and a keyframe is this kept in memory. Taking one changes nothing.
 """
 
+from difflib import get_close_matches
 from typing import Any
 
 from graftwood.base.bulk import in_bulk
-from graftwood.base.problems import Problem
+from graftwood.base.hints import instead_of
+from graftwood.base.problems import Problem, suggest
 from graftwood.scene.blueprint import Blueprint, Link
 from graftwood.scene.chance import Chance
 from graftwood.scene.fields import SCALARS
@@ -42,6 +44,8 @@ def take_snapshot(tree: SceneTree, chance: Chance) -> Snapshot:
         "scene": encoder.value(tree.scene),
         **{name: [encoder.value(item) for item in items] for name, items in queues.items()},
     }
+    if any(tree.suspended_paused):
+        snapshot["suspended_paused"] = list(tree.suspended_paused)
     writer.complain(tree.top, "a pending step or routine")
     while encoder.unvisited:
         node = encoder.unvisited.pop()
@@ -139,11 +143,17 @@ class _Writer:
 
     def _report_strays(self, node: Node) -> None:
         for name in sorted(node.__dict__.keys() - type(node)._layout.slots):
+            mods = self.catalog.mods.values()
+            if name in self.tree.strays and not any(mod._mentions(name) for mod in mods):
+                continue  # the line that set it has gone
+            self.tree.strays.add(name)
+            close = get_close_matches(name, type(node)._layout.fields, n=1, cutoff=0.8)
             self._report(
                 node,
-                f'"{name}" is set but not declared, so it is not saved or rewound. Declare it in '
-                f"the class as `{name}: ... = <default>`, or as `{name} = transient(None)` and "
-                "rebuild it in _restore(). On another mod's node, use node.data(...).",
+                f'"{name}" is set but not declared, so it is not saved or rewound.'
+                f"{instead_of(name) or suggest(name, close)} To keep it, declare it in the class "
+                f"as `{name}: ... = <default>`, or as `{name} = transient(None)` and rebuild it "
+                "in _restore(). On another mod's node, use node.data(...).",
             )
 
     def _report(self, node: Node, message: str) -> None:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graftwood.base.faults import CAUGHT, explain
-from graftwood.base.ownership import owner_of
 from graftwood.base.problems import Problem
 from graftwood.drawing.canvas import Canvas, Piece
 from graftwood.drawing.colors import to_rgba
@@ -74,7 +73,7 @@ class Reader:
     def wrong(self, node: "Node", what: str, error: BaseException | str) -> None:
         problem = Problem(error) if isinstance(error, str) else explain(error)
         if problem.mod is None:  # a line of the engine's own would tell a modder nothing
-            problem = replace(problem, mod=owner_of(type(node)), file=None, line=None)
+            problem = replace(node._about(""), message=problem.message)
         known = self._wrong.get((node, what))
         if known is None or known.line != problem.line:
             message = f'"{node.get_path()}" cannot be drawn: {problem.message}'

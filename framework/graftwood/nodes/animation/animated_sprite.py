@@ -13,6 +13,7 @@ from graftwood.nodes.animation.sheets import (
     Track,
     grid_sheet,
     read_aseprite,
+    texture_of,
     track_of,
 )
 from graftwood.nodes.checks import between, check_fields
@@ -250,7 +251,7 @@ class AnimatedSprite(Node2D):
         (left, top), (_, _, across, down) = cel.inset, cel.region
         x += width - left - across if self.flip_h else left
         y += height - top - down if self.flip_v else top
-        texture = self.game.assets.join(self.sheet, sheet.image) if sheet.image else self.sheet
+        texture = texture_of(sheet, self.sheet, self.game.assets)
         canvas.draw_texture(
             texture, (x, y), region=cel.region, flip_h=self.flip_h, flip_v=self.flip_v
         )

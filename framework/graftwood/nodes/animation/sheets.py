@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.modding.assets import Assets
 from graftwood.nodes.sprite import Box, frame_region
 
 Direction = Literal["forward", "reverse", "pingpong", "pingpong_reverse"]
@@ -72,7 +74,7 @@ class Track(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     image: str
-    """The texture's path from the JSON file. Empty for a plain grid."""
+    """The texture's path from the JSON file. Empty for a plain grid, or if it names none."""
     cels: tuple[Cel, ...]
     tracks: dict[str, Track] = field(default_factory=dict)
 
@@ -150,10 +152,17 @@ def read_aseprite(data: bytes) -> Sheet:
             raise GraftwoodError(f'two tags are named "{name}". Rename one.')
         tracks[name] = _tag(tag, f'tag "{name}"', timed)
     # Some versions of Aseprite write the picture's whole path on the artist's machine.
-    image = _get(meta, "image", str, '"meta"').replace("\\", "/")
+    image = _get(meta, "image", str, '"meta"', "").replace("\\", "/")
     if image.startswith("/") or ":" in image:
         image = image.rpartition("/")[2]
     return Sheet(image, tuple(cels), tracks or {DEFAULT: _track(timed, "forward", 0)})
+
+
+def texture_of(sheet: Sheet, name: str, assets: Assets) -> str:
+    """The picture of the sheet `name`. An export that names none means the PNG beside it."""
+    if sheet.image:
+        return assets.join(name, sheet.image)
+    return re.sub(r"(?i)\.json$", ".png", name)
 
 
 def _get(table: Any, key: str, kind: Any, where: str = "the file", default: Any = None) -> Any:

@@ -15,7 +15,7 @@ from graftwood.nodes.physics.world import World, placement
 from graftwood.nodes.tilemap.cells import Cells, Change
 from graftwood.nodes.tilemap.decor import paint_image, paint_things
 from graftwood.nodes.tilemap.legend import compile_rows
-from graftwood.nodes.tilemap.model import Cell, Layer, MapData, MapObject, filled
+from graftwood.nodes.tilemap.model import Cell, Layer, MapCell, MapData, MapObject, filled
 from graftwood.nodes.tilemap.painter import Painter
 from graftwood.nodes.tilemap.solids import Solids
 from graftwood.nodes.tilemap.spawns import Spawner
@@ -119,11 +119,11 @@ class TileMapLayer(Node2D):
             return 0, 0, 0, 0
         return int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1
 
-    def local_to_map(self, point: Sequence[float]) -> Cell:
+    def local_to_map(self, point: Sequence[float]) -> MapCell:
         """The cell at a point in this node's own coordinates."""
         node = self._grid()
         x, y = point if node is self else node.to_local(self.to_global(point))
-        return node._live().data.lattice.cell(x, y)
+        return MapCell(*node._live().data.lattice.cell(x, y))
 
     def map_to_local(self, cell: Sequence[int]) -> Vector2:
         """The centre of a cell, in this node's own coordinates."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from graftwood.base.problems import Problem, suggest
+from graftwood.base.problems import suggest
 from graftwood.drawing.colors import Color, to_rgba
 from graftwood.drawing.marks import drawn
 from graftwood.drawing.pictures import texture_size
@@ -70,7 +70,7 @@ class Button(Lettered):
     def _takes(self, event: InputEvent, focused: bool) -> bool:
         if focused:
             return event.is_action_pressed("accept")
-        return not self.disabled and event.is_action_pressed(self.shortcut)
+        return not self.disabled and self.shortcut in event.pressed_actions
 
     def _focus_moved_here(self) -> None:
         if self.focus_sound:
@@ -96,7 +96,7 @@ class Button(Lettered):
             return
         if is_click(event):
             self._pushed_by = "mouse"
-        elif event.is_action_pressed(self.shortcut):
+        elif self.shortcut in event.pressed_actions:
             self._pushed_by = "shortcut"
         else:
             self._pushed_by = "focus" if event.is_action_pressed("accept") else ""
@@ -135,8 +135,8 @@ class Button(Lettered):
         check_styles(self.game, self.style, self.hover_style, self.pressed_style)
         actions = self.game.input.actions
         if self.shortcut and self.shortcut not in actions:
-            message = f'node "{self.name}": its shortcut "{self.shortcut}" is no input action.'
-            self.game.tree.problems.add(Problem(message + suggest(self.shortcut, actions)))
+            message = f'its shortcut "{self.shortcut}" is no input action.'
+            self.game.tree.problems.add(self._about(message + suggest(self.shortcut, actions)))
 
     def _paint(self, canvas: "Canvas") -> None:
         rect = (0, 0, *self.size)

@@ -94,7 +94,7 @@ class Control(Node2D):
     @property
     def size(self) -> Vector2:
         """The size that layout gave it. Setting this sets `width` and `height`."""
-        return self._size if self._size and self._inside else self.get_minimum_size()
+        return self._size if self._size is not None and self._inside else self.get_minimum_size()
 
     @size.setter
     def size(self, size: Sequence[float]) -> None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from graftwood.base.faults import OFF
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.config import CONFIG_FILE
 from graftwood.game import Game
@@ -110,9 +111,7 @@ def _tidy(found: list[Finding], failed: set[str], folder: Path) -> list[Finding]
         if (asleep and asleep[1] in failed) or (not problem.line and problem.message in placed):
             continue
         file = problem.file or str(next(folder.glob(CONFIG_FILE), folder))
-        message = re.sub(
-            r"( \(In .*)\. It is off until the next save\.\)", r"\1.)", problem.message
-        )
+        message = problem.message.replace(f" {OFF})", ")")
         problem = replace(problem, message=message, file=file, line=problem.line or 1)
         kept.setdefault((file, problem.line, message), replace(finding, problem=problem))
     return sorted(kept.values(), key=lambda f: (f.problem.file, f.problem.line))

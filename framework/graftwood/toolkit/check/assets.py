@@ -18,7 +18,7 @@ from graftwood.modding.assets import IMAGES
 from graftwood.modding.files import Files
 from graftwood.modding.manifest import MANIFEST_FILE
 from graftwood.modding.shelf import Edition
-from graftwood.nodes.animation.sheets import read_aseprite
+from graftwood.nodes.animation.sheets import read_aseprite, texture_of
 from graftwood.nodes.tilemap.sources import load_map
 from graftwood.scene.names import mod_of
 from graftwood.scenefile.document import scene_name
@@ -91,7 +91,7 @@ def _read(game: Game, mention: _Mention) -> list[str]:
         assets.image(name)
     elif mention.key == _SHEET and name.casefold().endswith(".json"):
         sheet = assets.load(name, read_aseprite)
-        return [assets.join(name, sheet.image)] if sheet and sheet.image else []
+        return [texture_of(sheet, name, assets)] if sheet else []
     elif mention.key != _WITHIN and name.casefold().endswith((".tmx", ".tmj", ".toml")):
         data = load_map(assets, name)
         textures = [_KEYED.sub("", texture) for texture in data.textures()] if data else []
