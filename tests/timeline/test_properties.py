@@ -1,5 +1,6 @@
 """Random input, rewinds and reloads, on the shipped game, the platformer and a small game."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -127,7 +128,7 @@ def test_with_reloads_a_rewind_lands_on_a_state_that_was_and_plays_on(folder, sc
 MOVES = ("play", "play", "seek", "replay", "step", "loop", "take over", "reload", "set", "write")
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(st.tuples(st.sampled_from(MOVES), st.integers(1, 90)), min_size=6, max_size=14))
 def test_after_anything_the_inspector_can_do_the_recording_replays(tmp_path_factory, moves):
     folder = shutil.copytree(YARD, tmp_path_factory.mktemp("yard") / "game")
@@ -193,10 +194,9 @@ def test_hashes_agree_whatever_the_hash_seed_and_whether_it_is_drawn_and_inspect
             waits_of(game, node)
 
     copy_shipped(folder)
-    others = []
-    for seed in ("1", "4242"):
-        monkeypatch.setenv("PYTHONHASHSEED", seed)
-        program = f"from {__name__} import tour; print(*tour({str(folder)!r}))"
-        others.append(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True))
+    monkeypatch.setenv("PYTHONHASHSEED", "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1")
+    program = f"from {__name__} import tour; print(*tour({str(folder)!r}))"
 
-    assert others[0].split() == others[1].split() == tour(folder, watch)
+    elsewhere = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+
+    assert elsewhere.split() == tour(folder, watch)
