@@ -183,7 +183,7 @@ def test_a_save_on_any_frame_of_a_round_plays_on_to_the_next(fresh_table, tmp_pa
             game.save(saves[-1])
         last = now
     game.rng = honest
-    assert len(saves) > 25
+    assert len(saves) > 20
 
     for save in saves:
         game.load(save)

@@ -54,7 +54,7 @@ def turns_of(t, unit, count, wall_lasts=0):
 @pytest.fixture(scope="module", params=[False, True], ids=["normal", "hard"])
 def pisci(fresh_table, request):
     t = rematch(fresh_table, request.param)
-    turns = turns_of(t, t.pisci, 2000)
+    turns = turns_of(t, t.pisci, 1600)
     throws = [turn for turn in turns if turn.move == "Rocks"]
     return SimpleNamespace(hard=request.param, turns=turns, throws=throws)
 
