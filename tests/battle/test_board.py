@@ -100,7 +100,7 @@ def test_gr6_a_unit_is_on_one_of_two_teams_and_other_entities_take_no_side(t):
     assert (barrel.hp, barrel.team, t.H.role) == (3, None, "offensive")
     assert t.grid.entities() == [t.H, t.E, barrel]
     assert (t.battle.units(), t.battle.units("enemy")) == ([t.H, t.E], [t.E])
-    with pytest.raises(GraftwoodError, match="enemy.*player|player.*enemy"):
+    with pytest.raises(GraftwoodError, match=r"enemy.*player|player.*enemy"):
         t.grid.spawn(Unit(team="neutral"), (3, 3))
 
 
