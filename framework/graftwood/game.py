@@ -92,10 +92,10 @@ class Game:
         self.assets = Assets(faults.problems)
         self.hook = Hooks(self, faults, builtin_specs(), [])
         self.quitting = False
-        self.cues: deque[Cue] = deque(maxlen=64)
+        self._cues: deque[Cue] = deque(maxlen=64)
         self._timeline: Timeline | None = None
-        self.tree = SceneTree(self, faults, Catalog({}))
-        self.scenes = Scenes(self.tree)
+        self._tree = SceneTree(self, faults, Catalog({}))
+        self._scenes = Scenes(self._tree)
         self._chance = Chance(seed)
         self.rng: Random = self._chance.stream(RULES)
         """The generator for rules. For looks, use `stream`."""
@@ -104,10 +104,10 @@ class Game:
         try:
             self._reloader.refresh()
             if scene is None and self.config.main_scene == Config.main_scene:
-                self.scenes.optional = Config.main_scene
+                self._scenes.optional = Config.main_scene
             early, self._requests = self._requests, []
             name = scene or self.config.main_scene
-            self._request(lambda: self._show(self.scenes.first_scene(name)))
+            self._request(lambda: self._show(self._scenes.first_scene(name)))
             for action in early:
                 self._request(action)
             if record:
@@ -124,11 +124,11 @@ class Game:
 
     def close(self) -> None:
         """Stop watching, and let go of the mods' modules."""
-        for routine in self.tree.routines[:]:
+        for routine in self._tree.routines[:]:
             routine._connections = {}
             routine.cancel()
         self._reloader.close()
-        self.tree.faults.running.close()
+        self._tree.faults.running.close()
 
     def __enter__(self) -> Self:
         return self
@@ -140,7 +140,7 @@ class Game:
 
     def step(self, frames: int = 1) -> None:
         """Play that many frames. Pending changes are applied before each."""
-        if self.tree.faults.running.busy:
+        if self._tree.faults.running.busy:
             raise GraftwoodError("step() cannot be called from inside a frame.")
         if frames < 1:
             self.poll()
@@ -155,7 +155,7 @@ class Game:
             self._serve()
 
     def _simulate(self) -> None:
-        tree = self.tree
+        tree = self._tree
         with tree.faults.running:
             tree.step(self.input._begin_frame())
             if not tree.paused:
@@ -165,17 +165,17 @@ class Game:
 
     @property
     def frame(self) -> int:
-        return self.tree.frame
+        return self._tree.frame
 
     @property
     def paused(self) -> bool:
         """While set, only nodes whose `process_mode` allows it run."""
-        return self.tree.paused
+        return self._tree.paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self.tree.paused = bool(paused)
-        self.tree.changed()
+        self._tree.paused = bool(paused)
+        self._tree.changed()
 
     def stream(self, name: str) -> Random:
         """A generator of its own, so that what draws on it changes no roll of `rng`."""
@@ -193,7 +193,7 @@ class Game:
 
     @property
     def problems(self) -> list[Problem]:
-        return self.tree.problems.open
+        return self._tree.problems.open
 
     @property
     def pending(self) -> tuple[str, ...]:
@@ -214,9 +214,9 @@ class Game:
     @property
     def root(self) -> Node:
         """The root of the current scene."""
-        if self.tree.scene is None:
+        if self._tree.scene is None:
             raise NodeNotFound("there is no scene just now. Call game.change_scene(...).")
-        return self.tree.scene
+        return self._tree.scene
 
     @overload
     def get_node(self, path: str) -> Any: ...
@@ -224,39 +224,39 @@ class Game:
     def get_node(self, path: str, kind: type[N]) -> N: ...
     def get_node(self, path: str, kind: type[Any] = object) -> Any:
         """Follow a path from the scene's root. An autoload is at "/root/Name"."""
-        return (self.tree.scene or self.tree.top).get_node(path, kind)
+        return (self._tree.scene or self._tree.top).get_node(path, kind)
 
     def get_nodes_in_group(self, group: str) -> list[Any]:
-        return list(self.tree.plan.group(group))
+        return list(self._tree.plan.group(group))
 
     def get_first_node_in_group(self, group: str) -> Any:
-        return next(iter(self.tree.plan.group(group)), None)
+        return next(iter(self._tree.plan.group(group)), None)
 
     def autoload(self, kind: type[N]) -> N:
         """The node that a manifest's `autoload` made of this class."""
-        for node in self.tree.top.get_children(kind):
-            if node is not self.tree.scene:
+        for node in self._tree.top.get_children(kind):
+            if node is not self._tree.scene:
                 return node
         raise NodeNotFound(f'add "{kind.__name__}" to `autoload` in its mod.toml.')
 
     def call(self, callback: Callback, *args: Any) -> Any:
         """Run a `Callback` that was kept in a field, with `args` before its own."""
-        return self.tree.call(callback, *args)
+        return self._tree.call(callback, *args)
 
     def call_deferred(self, target: Callable[..., Any] | Callback, *args: Any) -> None:
         """Call a method or a top-level function at the end of the frame."""
-        self.tree.deferred.append(Callback.of(target, *args))
+        self._tree.deferred.append(Callback.of(target, *args))
 
     def play_sound(self, name: str, volume: float = 1.0, pitch: float = 1.0) -> None:
         """Play a short sound, if there is a window. A missing file is a problem either way."""
         self.assets.load(name, len)
-        self.cues.append(Cue(name, volume, pitch))
+        self._cues.append(Cue(name, volume, pitch))
 
     # Scenes
 
     def instantiate(self, scene: str, /, **fields: Any) -> Any:
         """Make the nodes of a scene, with these fields set on its root, to add as a child."""
-        return self.scenes.instantiate(scene, fields)
+        return self._scenes.instantiate(scene, fields)
 
     def change_scene(self, scene: str | Node) -> None:
         """Free the current scene, and start this one. A new scene starts unpaused."""
@@ -268,36 +268,36 @@ class Game:
 
     def pop_scene(self) -> None:
         """Free the current scene, and resume the one under it, paused if it was."""
-        if not self.tree.suspended:
+        if not self._tree.suspended:
             raise GraftwoodError("no scene is suspended. pop_scene() follows a push_scene().")
         self._request(self._resume, "pop_scene")
 
     def _resume(self) -> None:
-        if self.tree.suspended:
-            self._show(self.tree.suspended.pop(), paused=self.tree.suspended_paused.pop())
+        if self._tree.suspended:
+            self._show(self._tree.suspended.pop(), paused=self._tree.suspended_paused.pop())
 
     @property
     def suspended_scenes(self) -> list[Node]:
-        return list(self.tree.suspended)
+        return list(self._tree.suspended)
 
     def restart_scene(self) -> None:
         """Start the current scene again from its file. Autoloads keep their state."""
-        name = scene_of(self.tree.scene)
+        name = scene_of(self._tree.scene)
         if name is None:
             raise GraftwoodError("this scene was not made from a file, so it cannot restart.")
-        self._request(lambda: self._show(self.scenes.first_scene(name)), "restart_scene")
+        self._request(lambda: self._show(self._scenes.first_scene(name)), "restart_scene")
 
     def save_scene(self, path: PathLike, node: Node | None = None) -> None:
         """Write a node and all below it, by default the whole scene, as a scene file."""
-        text = scene_text(node or self.root, self.tree.catalog, self.scenes.library)
+        text = scene_text(node or self.root, self._tree.catalog, self._scenes.library)
         write_atomically(Path(path), text.encode())
 
     @in_bulk()
     def _made(self, scene: str | Node) -> Node:
-        return scene if isinstance(scene, Node) else self.scenes.instantiate(scene)
+        return scene if isinstance(scene, Node) else self._scenes.instantiate(scene)
 
     def _show(self, root: Node, suspend: bool = False, paused: bool = False) -> None:
-        tree, is_new = self.tree, not root._is_ready
+        tree, is_new = self._tree, not root._is_ready
         if tree.scene and suspend:
             tree.top.remove_child(tree.scene)
             tree.suspended.append(tree.scene)
@@ -317,27 +317,27 @@ class Game:
 
     def snapshot(self) -> Snapshot:
         """All that a save holds, in memory."""
-        return take_snapshot(self.tree, self._chance)
+        return take_snapshot(self._tree, self._chance)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot, with today's mods and scenes."""
         self._request(partial(self._restore, snapshot), once=True)
 
     def _restore(self, snapshot: Snapshot) -> None:
-        in_flight, problems = restore(self.tree, self._chance, snapshot)
-        self.tree.faults.forgive()
+        in_flight, problems = restore(self._tree, self._chance, snapshot)
+        self._tree.faults.forgive()
         if self._timeline:
             self._timeline._loaded(snapshot)
-        self.scenes.follow_files()
+        self._scenes.follow_files()
         for routine in in_flight:
             routine.cancel()
         if in_flight:
-            self.tree.problems.notice(
+            self._tree.problems.notice(
                 f'Cancelled the routine that "{in_flight[0].node.name}" was in: a save holds '
                 "steps, but not the rest of an `async def`"
             )
         for problem in problems:
-            self.tree.problems.add(problem)
+            self._tree.problems.add(problem)
 
     def save(self, path: PathLike) -> None:
         """Write a saved game. If that fails, an earlier file is left whole."""
@@ -393,10 +393,10 @@ class Game:
         """
         if once and self._timeline and self._timeline._replaying:
             return
-        if self.tree.faults.running.busy:
+        if self._tree.faults.running.busy:
             self._requests.append(action)
             return
-        with self.tree.faults.running, in_bulk():
+        with self._tree.faults.running, in_bulk():
             action()
         self._serve()
         if call and self._timeline:
@@ -410,11 +410,11 @@ class Game:
             if not self._requests:
                 return
             try:
-                with self.tree.faults.running, in_bulk():
+                with self._tree.faults.running, in_bulk():
                     self._requests.pop(0)()
             except GraftwoodError as error:
-                self.tree.problems.add(error.problem)
+                self._tree.problems.add(error.problem)
         self._requests.clear()
-        self.tree.problems.add(
+        self._tree.problems.add(
             Problem("scenes keep changing as soon as they start. Break the loop.")
         )

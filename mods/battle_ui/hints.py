@@ -9,7 +9,7 @@ from .theme import BLUE, GOLD, GREY, RED, WHITE, key_of, name_of, stacks_of
 
 Line = tuple[str, str]
 HARD_MODE = (
-    "On hard, your cooldowns are longer, and Cenn and Pisci throw faster and heal more.",
+    "On hard, your attacks deal 1 less, and Cenn and Pisci throw faster and heal more.",
     WHITE,
 )
 

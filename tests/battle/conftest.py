@@ -24,7 +24,7 @@ def fresh_table(tmp_path_factory):
         def fresh_table():
             game.mods["probe"].module.LISTENERS.clear()
             game.rng = rng
-            game.tree.problems.clear_incidents(set(game.mods))
+            game._tree.problems.clear_incidents(set(game.mods))
             game.restore(start)
             return Table(game)
 

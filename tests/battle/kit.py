@@ -144,7 +144,7 @@ class Table:
                 await self.game.hook.do_action(key=type(unit), battle=self.battle, unit=unit)
 
         self.battle.actor, self.battle.move = unit, ""
-        routine, routines = unit.start(action()), self.game.tree.routines
+        routine, routines = unit.start(action()), self.game._tree.routines
         while routine.running:
             waiting = [each for each in routines if each._frames_left]
             skipped = min(each._frames_left for each in waiting) - 1

@@ -76,7 +76,7 @@ def test_an_action_that_waits_for_ever_is_ended_and_its_line_is_named(w):
 
 def test_an_endless_loop_in_a_proc_is_interrupted(w):
     w.write("spin", "@hookimpl\ndef on_turn_end(entity):\n    while entity.team == 'enemy': pass")
-    w.game.tree.faults.running.seconds = 0.3
+    w.game._tree.faults.running.seconds = 0.3
 
     w.round()
 

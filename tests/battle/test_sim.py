@@ -140,7 +140,7 @@ def test_plot_draws_wins_and_losses_and_a_failed_write_keeps_the_report(sim, tmp
 def test_plot_without_matplotlib_says_what_to_install(sim, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
 
-    assert 'pip install "graftwood[plot]"' in sim("--plot", "chart.png", status=1)
+    assert "pip install matplotlib" in sim("--plot", "chart.png", status=1)
 
 
 def test_a_terminal_gets_a_progress_bar(duel):

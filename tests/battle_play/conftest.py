@@ -28,7 +28,7 @@ def player(opening):
     game.restore(snapshot)
     game.input.move_mouse(0, 200)
     game.step()
-    game.cues.clear()
+    game._cues.clear()
     return Player(game)
 
 
@@ -63,7 +63,7 @@ def provoke(player):
         player.game.rng.seed(next(n for n in range(99) if low <= Random(n).random() < high))
         player.game.step(60)  # for all that was set up to be shown and gone
         player.tap("t")
-        player.game.cues.clear()
+        player.game._cues.clear()
         step_until(player.game, lambda: player.battle.actor)
         return player.battle.actor
 

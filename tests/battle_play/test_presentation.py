@@ -19,8 +19,8 @@ class Film:
         game, actor, stage = player.game, player.battle.actor, player.grid.get_node("Stage")
         self.frames, self.sounds = [], []
         while player.battle.actor is actor:
-            self.sounds += [(len(self.frames), cue.name[7:-4], cue.pitch) for cue in game.cues]
-            game.cues.clear()
+            self.sounds += [(len(self.frames), cue.name[7:-4], cue.pitch) for cue in game._cues]
+            game._cues.clear()
             shown = [node for node in stage.find_children() if getattr(node, "visible", True)]
             self.frames.append(
                 SimpleNamespace(
@@ -253,7 +253,7 @@ def test_en_26_each_speaks_until_dismissed_and_both_run_off(player):
         assert speaker.farewell in [getattr(node, "text", "") for node in speech.find_children()]
         player.tap(control)
 
-    step_until(game, lambda: game.cues[-1].name == "sounds:flee.wav")
+    step_until(game, lambda: game._cues[-1].name == "sounds:flee.wav")
     game.step(25)
     assert [(each.animation, each.flip_h) for each in (cenn, pisci)] == [("walk", False)] * 2
     game.step(25)

@@ -51,4 +51,4 @@ def the_problem(game):
 
 
 def notices(game):
-    return [notice.text for notice in game.tree.problems.notices]
+    return [notice.text for notice in game._tree.problems.notices]

@@ -262,7 +262,7 @@ def test_dispatch_equals_pluggys_own(empty_game, described, combine, key):
         reached if combine == "all" else reached[::-1], key=lambda impl: -impl.priority
     )
     theirs = register(pluggy.PluginManager("graftwood"), probe.__hookspec__, in_order)
-    ours = Hooks(empty_game, empty_game.tree.faults, {"probe": probe.__hookspec__}, [marked]).probe
+    ours = Hooks(empty_game, empty_game._tree.faults, {"probe": probe.__hookspec__}, [marked]).probe
     their_log, our_log = [], []
     assert ours(key=key, log=our_log, unused=0) == theirs(log=their_log, unused=0)
     assert our_log == their_log

@@ -79,6 +79,16 @@ def test_an_enemy_that_leaves_or_returns_with_a_slip_in_its_type_keeps_its_state
     assert (game.get_node("Rat").hp, game.problems) == (2, [])
 
 
+def test_a_value_kept_aside_outlasts_a_slip_in_its_nodes_type(game, patch):
+    text, source = '[[scene.main.node]]\nname = "Rat"\ntype = "tweak:Rat"\nhp = 5', "hp: int = 9"
+    patch(text, source=f"class Rat(Node2D): {source}")
+    game.get_node("Rat").hp = 2
+    patch("")
+    patch(text.replace(":Rat", ":Rta"), source="class Rat(Node2D): pass")
+    patch(text, source=f"class Rat(Node2D): {source}")
+    assert (game.get_node("Rat").hp, game.problems) == (2, [])
+
+
 def test_a_patch_sets_fields_and_removes_nodes_until_it_goes(game, patch):
     home = patch('scene.main.remove = "Cub"\n[[scene.main.node]]\nname = "B"\nspeed = 6')
     assert speeds(game) == [40, 6, 90]

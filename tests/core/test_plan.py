@@ -23,7 +23,7 @@ class Meddler(Node):
         for child in self.get_children():
             child.add_to_group("b")
             child.add_child(Ticker())
-        assert lists(self.game.tree.plan)["a"] == lists(Plan(self.game.tree))["a"]
+        assert lists(self.game._tree.plan)["a"] == lists(Plan(self.game._tree))["a"]
 
     def _exit_tree(self):
         self.game.get_nodes_in_group("a")
@@ -78,17 +78,17 @@ def test_after_any_changes_the_mended_lists_equal_fresh_ones(game, seed):
     for _ in range(120):
         for change in chance.choices(changes, k=chance.randint(1, 4)):
             change(chance.choice([world, *world.find_children()]))
-        assert lists(game.tree.plan) == lists(Plan(game.tree))
-        assert game.tree.plan.nodes[1:] == game.tree.top.find_children()
+        assert lists(game._tree.plan) == lists(Plan(game._tree))
+        assert game._tree.plan.nodes[1:] == game._tree.top.find_children()
 
 
 def test_a_list_that_was_handed_out_does_not_change(game):
     first = game.root.add_child(Ticker())
-    before = game.tree.plan.callers("_process")[0]
+    before = game._tree.plan.callers("_process")[0]
 
     second = game.root.add_child(Ticker())
 
-    assert game.tree.plan.callers("_process")[0] == [first, second]
+    assert game._tree.plan.callers("_process")[0] == [first, second]
     assert before == [first]
 
 

@@ -196,7 +196,7 @@ def test_routines_wait_on_the_game_clock_and_on_signals(game, node):
     assert routine.running
     game.step()
     assert routine.result == ["go", [3, 1], (1, 2)]
-    assert game.tree.routines == []
+    assert game._tree.routines == []
 
 
 def test_a_routine_ends_with_its_node_and_says_so_once(game, node):

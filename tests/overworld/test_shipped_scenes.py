@@ -221,7 +221,7 @@ def play_at_random(game, first, last, after_each=lambda: None):
         for action in held:
             game.input.release(action)
         game.step()
-        assert not game.tree.routines
+        assert not game._tree.routines
         after_each()
 
 

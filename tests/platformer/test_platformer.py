@@ -36,7 +36,7 @@ def test_it_can_be_played_from_the_title_to_the_end(start):
     assert f"{found} of 46 coins" in game.get_node("Menu").text
     tap(game, "enter")
     assert game.root.name == "Title"
-    assert all(game.assets.exists(cue.name) for cue in game.cues) and game.cues
+    assert all(game.assets.exists(cue.name) for cue in game._cues) and game._cues
     tap(game, "down", "enter")
     assert game.quitting
 

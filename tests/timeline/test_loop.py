@@ -193,11 +193,11 @@ def test_a_loop_is_heard_and_a_drag_is_not(game, transport, write):
 
     transport.loop(50, 40)
     transport.seek(50)
-    assert not game.cues
+    assert not game._cues
     transport.play()
     run(transport, 11)
 
-    assert len(game.cues) == 1
+    assert len(game._cues) == 1
 
 
 def test_a_mods_change_of_scene_is_marked(game):

@@ -56,7 +56,7 @@ class Diary:
         game.rewind(game.frame - target)
         assert game.state_hash() == state_hash(self.states[game.frame].unpack()), game.frame
         self.states = {f: state for f, state in self.states.items() if f <= game.frame}
-        self.landings |= {"routine"} if game.tree.routines else set()
+        self.landings |= {"routine"} if game._tree.routines else set()
         self.landings |= {"other scene"} if game.root.name != scene else set()
         return target - game.frame
 
@@ -89,7 +89,7 @@ def test_any_rewind_of_the_battle_is_exact_inside_actions_too(seed=1):
     with Game(ROOT, scene="battle", seed=seed, record=True, strict=True) as game:
         diary = Diary(game, seed)
         for _ in range(7):
-            diary.play_until(lambda: game.tree.routines)
+            diary.play_until(lambda: game._tree.routines)
             diary.play(diary.chance.randrange(20, 100), every=13)
             assert diary.rewind(most=50) == 0
 
@@ -189,7 +189,7 @@ def test_hashes_agree_whatever_the_hash_seed_and_whether_it_is_drawn_and_inspect
     def watch(game):
         render(game)
         HookLog(game._timeline).listen(True)
-        for node in game.tree.plan.nodes:
+        for node in game._tree.plan.nodes:
             assert "_inspect() failed" not in facts_of(node)
             waits_of(game, node)
 

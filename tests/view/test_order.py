@@ -207,7 +207,7 @@ def test_after_any_changes_the_draws_are_those_of_a_plain_walk_of_the_tree(game,
 
 def test_a_crowd_that_comes_and_goes_is_drawn_right_and_does_not_pile_up(game, world):
     chance, stage = random.Random(0), Stage(game)
-    hud = game.tree.top.add_child(CanvasLayer()).add_child(Node2D())
+    hud = game._tree.top.add_child(CanvasLayer()).add_child(Node2D())
     for _ in range(150):
         for parent in (world, hud):
             for node in parent.get_children()[::3]:

@@ -69,7 +69,7 @@ def command(
         game = stack.enter_context(
             Game(folder, scene=scene, seed=seed, watch=True, record=True, strict=strict)
         )
-        if scene and game.scenes.library.find(scene) is None:
+        if scene and game._scenes.library.find(scene) is None:
             sys.exit(1)  # the game has said which scenes there are
         if record:
             stack.enter_context(recording_to(game, record))
@@ -87,10 +87,10 @@ def command(
 
 def _has_scene(game: Game) -> bool:
     """False while an empty root stands in for a scene whose file cannot be read."""
-    name = scene_of(game.tree.scene)
-    if name is None or (name == game.scenes.optional and not game.scenes.library.find(name)):
+    name = scene_of(game._tree.scene)
+    if name is None or (name == game._scenes.optional and not game._scenes.library.find(name)):
         return True
-    return bool(game.scenes.library.blueprint(name).nodes)
+    return bool(game._scenes.library.blueprint(name).nodes)
 
 
 def open_window(game: Game, *, vsync: bool) -> "Window | None":

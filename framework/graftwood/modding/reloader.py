@@ -51,7 +51,7 @@ class Reloader:
         specs: Mapping[str, HookSpec],
         settings: Mapping[str, Mapping[str, Any]],
     ) -> None:
-        self.game, self.tree, self.disk = game, game.tree, disk
+        self.game, self.tree, self.disk = game, game._tree, disk
         self.running = Plan(specs=dict(specs))
         self.pending: tuple[str, ...] = ()
         self.before_swap: list[Callable[[], None]] = []
@@ -188,7 +188,7 @@ class Reloader:
         tree.problems.find("patches", problems + self._asset_problems())
         for problem in migration.problems.values():
             tree.problems.add(problem, touched)
-        self.game.scenes.follow_files()
+        self.game._scenes.follow_files()
         if first:
             return
         for name in () if swap.rolled_back else swap.reloaded:
@@ -218,11 +218,11 @@ class Reloader:
         game.input._bind(
             [*(edition.manifest.input for edition in plan.fitted.values()), disk.config.input]
         )
-        game.scenes.library.update(
+        game._scenes.library.update(
             scenes, {name: edition.patch for name, edition in plan.fitted.items()}
         )
-        if list(autoloads) != list(game.scenes.autoloads.nodes):
-            game.scenes.autoloads = Blueprint(autoloads)
+        if list(autoloads) != list(game._scenes.autoloads.nodes):
+            game._scenes.autoloads = Blueprint(autoloads)
         game.assets._update(
             {None: disk.own_files, **{n: e.files for n, e in editions.items()}}, stand_ins
         )

@@ -45,7 +45,7 @@ class Camera2D(Node2D):
 
     def make_current(self) -> None:
         """Use this camera, and switch all others off."""
-        for camera in self.game.tree.top.find_children(Camera2D):
+        for camera in self.game._tree.top.find_children(Camera2D):
             camera.current = False
         self.current = True
 

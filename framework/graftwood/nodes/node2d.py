@@ -171,7 +171,7 @@ class Node2D(Node):
         from graftwood.nodes.camera import world_transform
 
         on_screen = self._tree is None or self.find_parent(CanvasLayer)
-        return Transform() if on_screen else world_transform(self.game.tree)
+        return Transform() if on_screen else world_transform(self.game._tree)
 
     @classmethod
     def _moves_silently(cls) -> bool:

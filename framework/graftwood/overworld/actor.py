@@ -99,7 +99,7 @@ class Actor(Body):
 
     def run_behavior(self, behavior: str | int, frequency: float | None = None) -> None:
         """Run another behaviour for this frame, as a variant does its base."""
-        behaviors = self.game.tree.service(Behaviors)
+        behaviors = self.game._tree.service(Behaviors)
         given = self._frequency(self.slot) if frequency is None else frequency
         behaviors.run(self, behaviors.name_of(behavior), given)
 
@@ -276,11 +276,11 @@ class Actor(Body):
             self._running = name
             self.game.hook.on_behavior_started(key=name, actor=self, behavior=name)
         if name and not self._next:
-            self.game.tree.service(Behaviors).run(self, name, self._frequency(slot))
+            self.game._tree.service(Behaviors).run(self, name, self._frequency(slot))
 
     def _go_on(self) -> None:
         """Wait for the next step or take it. With its mod or its subject gone, it is dropped."""
-        step, tree = self._next, self.game.tree
+        step, tree = self._next, self.game._tree
         assert step is not None
         if tree._is_away(step) or any(isinstance(a, Node) and not is_live(a) for a in step.args):
             self.end_sequence()
@@ -334,7 +334,7 @@ class Actor(Body):
 
     def _follow_slots(self) -> None:
         """Tell the behaviours that have left or entered a slot since this last looked."""
-        hook, behaviors = self.game.hook, self.game.tree.service(Behaviors)
+        hook, behaviors = self.game.hook, self.game._tree.service(Behaviors)
         self._written = (self.default_behavior, self.in_range_behavior)
         default, in_range = map(behaviors.name_of, self._written)
         before, self._slotted = self._slotted, (default, in_range)
@@ -366,7 +366,7 @@ class Actor(Body):
 
     def _stays_up(self, x: float, z: float) -> bool:
         """Nor does it sink for want of the mod that made it float."""
-        knows = self.game.tree.service(Behaviors).knows
+        knows = self.game._tree.service(Behaviors).knows
         return super()._stays_up(x, z) or not all(map(knows, filter(None, self._slotted)))
 
     def _fall_off(self) -> None:

@@ -117,7 +117,7 @@ class Overworld(Node2D):
 
     def get_traits(self, name: str) -> tuple[str, ...]:
         """The traits that mods give to a behaviour or a condition."""
-        return self.game.tree.service(Behaviors).traits_of(name)
+        return self.game._tree.service(Behaviors).traits_of(name)
 
     def _height(self, x: float, z: float, body: "Body | None") -> float:
         """The ground as `body` meets it, with solid bodies and perhaps the water's surface."""
@@ -158,16 +158,16 @@ class Overworld(Node2D):
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "exit":
-            self.game.tree.service(Behaviors).audit(None)
+            self.game._tree.service(Behaviors).audit(None)
         elif what == "restore" or (what == "enter" and self._is_ready):
-            if self.game.tree.faults.running.busy:
+            if self.game._tree.faults.running.busy:
                 self.game._request(self._audit)  # a reload has yet to merge its scenes
             else:
                 self._audit()
 
     def _audit(self) -> None:
         if self._inside:
-            self.game.tree.service(Behaviors).audit(self)
+            self.game._tree.service(Behaviors).audit(self)
 
     @classmethod
     def _validate(cls, values: Mapping[str, Any]) -> None:
@@ -175,7 +175,7 @@ class Overworld(Node2D):
             raise GraftwoodError("`unit` is the pixels to a unit, so it must be above 0.")
 
     def _advance(self, dt: float) -> None:
-        camera = current_camera(self.game.tree)
+        camera = current_camera(self.game._tree)
         self._view = None
         if camera is not None:
             x, y, width, height = camera.get_visible_rect()

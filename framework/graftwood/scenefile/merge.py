@@ -171,7 +171,8 @@ class Merge:
         link = self.link
         waiting = link.unapplied.pop(path, [])
         if was.type and was.type != spec.type:
-            held = node._values if type(node) is Placeholder else type(node)._layout.fields
+            fields = node._values if type(node) is Placeholder else type(node)._layout.fields
+            held = {*fields, *(node._aside or ())}
             waiting = [*waiting, *(key for key in spec.values if key not in held)]
             self._retype(node, spec)
         if spec.name and spec.name != was.name and (was.name or was.type):

@@ -164,7 +164,7 @@ class Battle(Node2D):
         if not self._closed:
             self._closed = True
             self.closed.emit(self.result == "won")
-            if self.game.tree.scene is self and self.game.suspended_scenes:
+            if self.game._tree.scene is self and self.game.suspended_scenes:
                 self.game.pop_scene()
 
     # The loop
@@ -174,7 +174,7 @@ class Battle(Node2D):
         try:
             self._run()
         except CAUGHT as error:  # the task is off the agenda, so the next frame goes on
-            self.game.tree.faults.report(error, "Battle", 0, None, "The battle goes on.")
+            self.game._tree.faults.report(error, "Battle", 0, None, "The battle goes on.")
 
     def _run(self) -> None:
         if self.grid._unsettled:
@@ -211,12 +211,12 @@ class Battle(Node2D):
         is_away = not self.result and all(not is_standing(unit) for unit in self._party)
         is_away = is_away and any(unit.alive and not unit.is_freed for unit in self._party)
         if is_away and not self._party_is_away:
-            self.game.tree.problems.notice("The battle waits for the player's units to come back")
+            self.game._tree.problems.notice("The battle waits for the player's units to come back")
         self._party_is_away = is_away
         return is_away
 
     def _is_holding(self, node: Node) -> bool:
-        failed = any(number == node._id for _, number in self.game.tree.faults.off)
+        failed = any(number == node._id for _, number in self.game._tree.faults.off)
         if failed or type(node) is Placeholder:
             node.queue_free()
             return False
@@ -307,7 +307,7 @@ class Battle(Node2D):
         if name:
             self.announce(name)
         if self._action.running:
-            self._action._begin(self.game.tree, action)
+            self._action._begin(self.game._tree, action)
         else:
             action.close()
 
@@ -331,7 +331,7 @@ class Battle(Node2D):
         self._action, self.actor, self.move = None, None, ""
         self._pause(_GAP)
         action.cancel()
-        for routine in self.game.tree.routines[:]:
+        for routine in self.game._tree.routines[:]:
             if routine.node is unit and routine._age <= age:
                 routine.cancel()
         if isinstance(unit, Unit):
@@ -340,7 +340,7 @@ class Battle(Node2D):
             self._fire("on_action_end", unit._keys(), unit=unit)
             self._pause(_GAP)
         if overdue:
-            self.game.tree.problems.add(overdue)
+            self.game._tree.problems.add(overdue)
 
     # For the rest of the kit
 

@@ -29,7 +29,7 @@ Moment = Literal["enter", "restore", "ready", "exit"]
 
 def find_type(game: "Game", kind: type[N] | str, base: type[N]) -> type[N] | None:
     """The class that `kind` is or names; None while the mod that it names is not running."""
-    catalog = game.tree.catalog
+    catalog = game._tree.catalog
     found = catalog.find(kind) if isinstance(kind, str) else kind
     if isinstance(found, type) and issubclass(found, base):
         return found

@@ -179,7 +179,7 @@ class Entity(Figure):
         """Hold one stack of what its cell grants, and none that another cell granted."""
         state, wanted = self.state, None
         if state and state.grants:
-            wanted = self.game.tree.faults.call(_granted_by, state, node=state)
+            wanted = self.game._tree.faults.call(_granted_by, state, node=state)
         for status in self.statuses:
             if status._granted and wanted and isinstance(status, wanted):
                 wanted = None

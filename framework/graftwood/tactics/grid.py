@@ -236,7 +236,7 @@ class Grid(Node2D):
             if cell is None:
                 message = f'there is no room on the board for "{entity.name}". Make it larger.'
                 entity.leave()
-                self.game.tree.problems.add(Problem(message))
+                self.game._tree.problems.add(Problem(message))
             else:
                 taken.add(cell)
                 entity._settle(cell)

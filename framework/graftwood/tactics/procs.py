@@ -93,7 +93,7 @@ def _checked(game: "Game", link: _Link, answer: Any) -> Any:
         return answer
     message = f'"{name}" answered {answer!r:.40}, which was ignored. Return {wanted}, or None.'
     problem = refusal(link.function, link.impl.mod, message).problem
-    game.tree.problems.add(problem, key=(problem.file, problem.line))
+    game._tree.problems.add(problem, key=(problem.file, problem.line))
     return None
 
 
@@ -126,7 +126,7 @@ class Procs:
         self.raised += 1
         self._depth += 1
         try:
-            with game.tree.faults.running:
+            with game._tree.faults.running:
                 getattr(game.hook, name)(
                     key=keys, only_while=only_while, battle=battle, **arguments
                 )
@@ -147,4 +147,4 @@ def _report_loop(game: "Game", hook: str) -> None:
         f'was cut at "{hook}". Have one check what caused its event, and ignore its own work.'
     )
     problem = Problem(message, mods[0], *places[mods[0]]) if mods else Problem(message)
-    game.tree.problems.add(problem, mods, key=("procs", *mods))
+    game._tree.problems.add(problem, mods, key=("procs", *mods))

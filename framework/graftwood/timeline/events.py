@@ -37,9 +37,9 @@ class Edit:
     written: Any
 
     def apply(self, game: "Game") -> None:
-        node = game.tree.top.get_node(self.path)
-        key = Key(game.tree.catalog, type(node), self.key)
-        with game.tree.faults.running:
+        node = game._tree.top.get_node(self.path)
+        key = Key(game._tree.catalog, type(node), self.key)
+        with game._tree.faults.running:
             key.set(node, key.read(self.written, nearest_node(node)))
 
 
@@ -55,9 +55,9 @@ class Call:
             raise ValueError(f"{self.method!r:.40} is no change of scene")
 
     def apply(self, game: "Game") -> None:
-        with game.tree.faults.running:
+        with game._tree.faults.running:
             if self.method == START:
-                game._show(game.scenes.first_scene(*self.args))
+                game._show(game._scenes.first_scene(*self.args))
             else:
                 getattr(game, self.method)(*self.args)
 
@@ -69,8 +69,8 @@ class Load:
     packed: Packed
 
     def apply(self, game: "Game") -> None:
-        game.tree.faults.off = {}  # so that the load closes no problem a second time
-        with game.tree.faults.running:
+        game._tree.faults.off = {}  # so that the load closes no problem a second time
+        with game._tree.faults.running:
             game._restore(self.packed.unpack())
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def mend(game: "Game", snapshot: Snapshot) -> bool:
     """False if more than values differ, such as which nodes there are. Some may be set by then."""
     try:
-        with game.tree.faults.running:
+        with game._tree.faults.running:
             _set_values(game, snapshot)
     except CAUGHT as error:
         explain(error)  # which lets Ctrl-C through
@@ -31,7 +31,7 @@ def mend(game: "Game", snapshot: Snapshot) -> bool:
 
 
 def _set_values(game: "Game", snapshot: Snapshot) -> None:
-    tree, live = game.tree, outline(game.snapshot())
+    tree, live = game._tree, outline(game.snapshot())
     rows = {row["id"]: row for row in snapshot["nodes"]}
     decoder, migration = Decoder(snapshot, dict(tree.known)), Migration(tree.catalog, tree.catalog)
     for path, wanted in outline(snapshot).items():

@@ -37,7 +37,7 @@ def code_of(game: "Game") -> Code:
     """By content, so that an edit which is undone or rolled back is the earlier code again."""
     reloader = game._reloader
     code = {name: e.content_hash for name, e in reloader.running.editions.items()}
-    return code | {"": hash((game.config.source, *game.scenes.library.files.values()))}
+    return code | {"": hash((game.config.source, *game._scenes.library.files.values()))}
 
 
 class Packed:
@@ -79,21 +79,21 @@ class Moment:
 
     def put_back(self, game: "Game", today: Code) -> None:
         """If the state cannot be moved to today's types, this raises and changes nothing."""
-        with game.tree.faults.running:
-            in_flight, _ = restore(game.tree, game._chance, self.packed.unpack())
+        with game._tree.faults.running:
+            in_flight, _ = restore(game._tree, game._chance, self.packed.unpack())
             game._requests.clear()  # from `finally` blocks of the routines that were ended
             self.put_back_extras(game, today)
-            game.scenes.follow_files()
+            game._scenes.follow_files()
             for routine in in_flight:
                 routine.cancel()
 
     def put_back_extras(self, game: "Game", today: Code) -> None:
-        game.tree.faults.off = {
+        game._tree.faults.off = {
             key: mods
             for key, mods in self.off.items()
             if all(self.code.get(mod) == today.get(mod) for mod in mods)
         }
-        game.tree.changed()
+        game._tree.changed()
         set_input(game.input, self.input)
 
 

@@ -39,9 +39,9 @@ class Recorder:
         self._unexplained = self._cut_short = False
         self._replaying = self._familiar = self._in_frame = False
         game.input._listeners.append(self._fed)
-        game.tree.faults.on_fault.append(self._faulted)
+        game._tree.faults.on_fault.append(self._faulted)
         game._reloader.on_swap.append(self._swapped)
-        if scene and game.tree.routines:
+        if scene and game._tree.routines:
             self._begin_empty(scene)
         self._catch_up()
 
@@ -54,13 +54,13 @@ class Recorder:
         """Take a keyframe here, unless a routine is running."""
         self._catch_up()
         base = self._base
-        if not self.game.tree.routines and not (base and base.position == self.position):
+        if not self.game._tree.routines and not (base and base.position == self.position):
             self._keep(self._moment())
 
     def checkpoint(self) -> None:
         if not self._replaying:
             self._unexplained = True
-            if not self.game.tree.faults.running.busy:
+            if not self.game._tree.faults.running.busy:
                 self.cut()
                 self._catch_up()
 
@@ -91,7 +91,7 @@ class Recorder:
     # What the game tells
 
     def _fed(self, feed: tuple[str, float, Vector2 | None]) -> None:
-        if not (self._replaying or self.game.tree.faults.running.busy):  # or a mod is playing
+        if not (self._replaying or self.game._tree.faults.running.busy):  # or a mod is playing
             self.cut()
             control, strength, at = feed
             self._log(Feed(control, strength, None if at is None else Vector2(*map(float, at))))
@@ -171,7 +171,7 @@ class Recorder:
         self.tick, self._done, self._before_input = self.tick + 1, 0, None
         self._known = max(self._known, self.tick)
         self.history.end = max(self.history.end, self.tick)
-        self._in_frame, scene = True, self.game.tree.scene
+        self._in_frame, scene = True, self.game._tree.scene
         try:
             if simulate:
                 self.game._simulate()
@@ -180,12 +180,12 @@ class Recorder:
             raise
         finally:
             self._in_frame = False
-        if (shown := self.game.tree.scene) and shown is not scene:
+        if (shown := self.game._tree.scene) and shown is not scene:
             self.history.add_mark(Mark(self.tick, "scene", f"Went to {shown._name}"))
 
     def _catch_up(self) -> None:
         """Keep what is due. It runs between frames, before and after anything happens."""
-        moment, idle = None, not self.game.tree.routines
+        moment, idle = None, not self.game._tree.routines
         if self._unexplained or self._cut_short:
             self._branch()
             self._before_input = None
@@ -210,7 +210,7 @@ class Recorder:
     def _moment(self) -> Moment:
         game = self.game
         held = self._before_input[1] if self._before_input else input_of(game.input)
-        return Moment(Packed(game.snapshot()), held, dict(game.tree.faults.off), self.code)
+        return Moment(Packed(game.snapshot()), held, dict(game._tree.faults.off), self.code)
 
     def _keep(self, moment: Moment) -> None:
         keyframe = Keyframe(self.position, moment, self.code)

@@ -61,7 +61,7 @@ def recording_to(game: "Game", path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        game.tree.problems.strict = False
+        game._tree.problems.strict = False
         timeline.seek(timeline.history.end)
         frames, earlier = write_recording(path, game, timeline)
         log.info("Recorded %d frames in %s.", frames, path)

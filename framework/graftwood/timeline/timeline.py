@@ -53,7 +53,7 @@ class Timeline(Recorder):
             try:
                 self.rewind(frames)
             except GraftwoodError as error:
-                self.game.tree.problems.add(error.problem)
+                self.game._tree.problems.add(error.problem)
 
     def advance(self) -> None:
         """Play a frame with the inputs that it had."""
@@ -72,21 +72,21 @@ class Timeline(Recorder):
         game = self.game
         if self._replaying or not frames:
             return
-        if game.tree.faults.running.busy:
+        if game._tree.faults.running.busy:
             self._wanted += frames
             return
-        had, self._fell_short = dict(game.tree.known), False
+        had, self._fell_short = dict(game._tree.known), False
         self.seek(self.tick - frames)
         self.cut()
-        known = game.tree.known
+        known = game._tree.known
         again = {n: node for n, node in had.items() if known.get(n, node) is not node}
-        if again and not game.tree.routines:  # made since the keyframe: a program may hold them
+        if again and not game._tree.routines:  # made since the keyframe: a program may hold them
             moment = self._moment()
             known.update({n: node for n, node in again.items() if type(node) is type(known[n])})
             with self._playing_again(), self._played_before(True), self._silent():
                 moment.put_back(game, self.code)
         if self._fell_short:
-            game.tree.problems.add(Problem(_FELL_SHORT.format(game.frame)))
+            game._tree.problems.add(Problem(_FELL_SHORT.format(game.frame)))
 
     def seek(self, tick: int) -> None:
         """Go to a tick, or as near as is kept. What came later stays, until something new does."""
@@ -169,7 +169,7 @@ class Timeline(Recorder):
         if not (isinstance(first, Write) and first.cut_short):
             self._play_frame()
             return
-        watch = self.game.tree.faults.running
+        watch = self.game._tree.faults.running
         seconds = watch.seconds
         if self._familiar:
             watch.seconds = min(seconds, _SHORT_FUSE)
@@ -213,7 +213,7 @@ class Timeline(Recorder):
     @contextmanager
     def _played_before(self, familiar: bool) -> Iterator[None]:
         """A familiar fault switches its callback off again, and does nothing else."""
-        faults = self.game.tree.faults
+        faults = self.game._tree.faults
         was = self._familiar, faults.undo_edit, faults.problems.strict
         if familiar:
             self._familiar, faults.undo_edit, faults.problems.strict = True, lambda _: True, False
@@ -227,4 +227,4 @@ class Timeline(Recorder):
         try:
             yield
         finally:
-            self.game.cues.clear()
+            self.game._cues.clear()

@@ -108,7 +108,7 @@ class Transport:
 
     def _span_to(self, end: int) -> Span:
         """From here, or from before the action that is under way. It goes there."""
-        if self.game.tree.routines:
+        if self.game._tree.routines:
             self.timeline.go(self.timeline.idle)
         self.timeline.keep()
         return Span(self.timeline.position, end)
@@ -124,7 +124,7 @@ class Transport:
             timeline.go(span.start)
         elif self.in_past:
             self.span = self._span_to(end)
-        elif self.paused and self.game.tree.routines and timeline.history.keyframes:
+        elif self.paused and self.game._tree.routines and timeline.history.keyframes:
             self._action = self._span_to(end)
         else:
             return
@@ -140,4 +140,4 @@ class Transport:
             move()
         except GraftwoodError as error:
             self.span, self.paused, self._action = None, True, None
-            self.game.tree.problems.add(error.problem)
+            self.game._tree.problems.add(error.problem)

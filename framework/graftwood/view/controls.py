@@ -61,7 +61,7 @@ class Controls:
         self._pointer: Vector2 | None = None
         self._wheel = 0.0
         self._focused = True
-        self._synced: object = game.tree.epoch
+        self._synced: object = game._tree.epoch
         self._manager: Any = None
 
     @property
@@ -84,7 +84,7 @@ class Controls:
         A load or a rewind brings back the keys that were down then, which nobody is holding now.
         """
         self._send_pointer()
-        epoch = self._game.tree.epoch if self.enabled else None
+        epoch = self._game._tree.epoch if self.enabled else None
         if epoch != self._synced:
             self._synced = epoch
             believed = [control for control in self._game.input._held if control in CONTROLS]
@@ -167,7 +167,7 @@ class Controls:
         try:
             controller.open()
         except (pyglet.input.DeviceException, OSError) as error:
-            self._game.tree.problems.notice(f"Cannot use the gamepad {controller.name}: {error}")
+            self._game._tree.problems.notice(f"Cannot use the gamepad {controller.name}: {error}")
         else:
             controller.push_handlers(self)
 

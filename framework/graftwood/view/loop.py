@@ -67,7 +67,7 @@ class Loop:
                 if window:
                     window.show()
                 else:
-                    game.cues.clear()
+                    game._cues.clear()
 
     @contextmanager
     def _in_charge(self) -> Iterator[None]:

@@ -52,7 +52,7 @@ class Messages:
     def cards(self) -> tuple[list[Card], list[Card]]:
         """What stands at the top, and what at the bottom."""
         game = self._game
-        notices = game.tree.problems.notices
+        notices = game._tree.problems.notices
         if notices and notices[-1].number > self._seen:
             for notice in notices:
                 if notice.number > self._seen:

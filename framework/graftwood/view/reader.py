@@ -36,7 +36,7 @@ class Reader:
 
     def __init__(self, pictures: Pictures) -> None:
         self.pictures = pictures
-        self._tree = pictures.game.tree
+        self._tree = pictures.game._tree
         self._sprites: dict[Hashable, Look] = {}
         self._wrong: dict[tuple[Node, str], Problem] = {}
         self._unreported = True

@@ -91,7 +91,7 @@ class Renderer:
                 self.stage.forget_pictures()
                 return False
             self._tidied = atlas.left_out[-1] if atlas.left_out else None
-            self.game.tree.problems.find(Atlas, atlas.left_out)
+            self.game._tree.problems.find(Atlas, atlas.left_out)
         return True
 
 

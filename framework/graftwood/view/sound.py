@@ -140,8 +140,8 @@ class Speaker:
         """Play the cues that wait, and exactly these nodes."""
         game = self._game
         self.cues = [voice for voice in self.cues if voice.player.source]
-        while game.cues:
-            name, volume, pitch = game.cues.popleft()
+        while game._cues:
+            name, volume, pitch = game._cues.popleft()
             if self._playable(name, volume, pitch) and (sound := self._load(name)):
                 if len(self.cues) >= MOST_CUES:
                     self.cues.pop(0).stop()
@@ -195,5 +195,5 @@ class Speaker:
             f"{name!r} cannot be played with volume {volume!r} and pitch {pitch!r}. "
             "A volume is 0 or more and a pitch above 0; 1 is as recorded."
         )
-        self._game.tree.problems.add(Problem(message), key=("sound", repr(name)))
+        self._game._tree.problems.add(Problem(message), key=("sound", repr(name)))
         return False

@@ -33,7 +33,7 @@ class Stage:
         self._marks = Marks()
 
     def draws(self, box: Letterbox) -> list[Draw]:
-        tree = self.game.tree
+        tree = self.game._tree
         if self._version != self.game.assets.version:
             self.forget_pictures()
         marks = self._marks

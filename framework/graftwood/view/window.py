@@ -118,7 +118,7 @@ class Window:
             log.error("%s failed. %s", name, error)
             self.renderer.messages.say(f"{name} failed. {error}", PROBLEM)
         else:
-            self.game.tree.problems.notice(f"{name} done.")
+            self.game._tree.problems.notice(f"{name} done.")
 
     def toggle_full_screen(self) -> None:
         self.controls.release_all()
@@ -141,14 +141,14 @@ class Window:
             overlay.draw()
 
     def _play_sound(self) -> None:
-        game, plan = self.game, self.game.tree.plan
+        game, plan = self.game, self.game._tree.plan
         if self._players[0] is not plan:
             running = plan.callers("_advance")[0]
             self._players = plan, [n for n in running if isinstance(n, AudioStreamPlayer)]
         playing = [n for n in self._players[1] if n.playing and n.stream and not self.muted]
         if self.muted:
-            game.cues.clear()
-        if self._speaker is None and (playing or game.cues):
+            game._cues.clear()
+        if self._speaker is None and (playing or game._cues):
             from graftwood.view.sound import Speaker  # opens the audio device, so only on need
 
             self._speaker = Speaker(game)

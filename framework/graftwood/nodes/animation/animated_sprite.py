@@ -157,7 +157,7 @@ class AnimatedSprite(Node2D):
             return None
 
     def _report(self, message: str) -> None:
-        self.game.tree.problems.add(Problem(f'node "{self.name}": {message}'), key=message)
+        self.game._tree.problems.add(Problem(f'node "{self.name}": {message}'), key=message)
 
     def _check_events(self, sheet: Sheet) -> None:
         for clip, events in self.events.items():
@@ -199,7 +199,7 @@ class AnimatedSprite(Node2D):
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
-            self._started_on = self.game.tree.frame
+            self._started_on = self.game._tree.frame
         elif what == "restore" and (current := self._current()):
             try:
                 self._check_events(current[0])
@@ -216,7 +216,7 @@ class AnimatedSprite(Node2D):
             )
         sheet, track = current
         last, playing = len(track.beats) - 1, (self.sheet, self.animation)
-        if self._started_on != self.game.tree.frame:
+        if self._started_on != self.game._tree.frame:
             self._shown_for += dt * self.speed_scale
         # A listener may start another clip, so each turn looks at the fields afresh.
         while self.is_playing() and (self.sheet, self.animation) == playing:

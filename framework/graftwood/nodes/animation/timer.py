@@ -64,7 +64,7 @@ class Timer(Node):
             self.start()
 
     def _advance(self, dt: float) -> None:
-        if self.paused or not self._frames_left or self._started_on == self.game.tree.frame:
+        if self.paused or not self._frames_left or self._started_on == self.game._tree.frame:
             return
         self._frames_left -= 1
         if not self._frames_left:

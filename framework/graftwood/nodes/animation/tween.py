@@ -185,12 +185,12 @@ class Tween(Node):
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
-            self._started_on = self.game.tree.frame
+            self._started_on = self.game._tree.frame
 
     def _advance(self, dt: float) -> None:
         if self._state != "running":
             return
-        if self._started_on != self.game.tree.frame:
+        if self._started_on != self.game._tree.frame:
             self._elapsed += max(0.0, self.speed_scale)
         try:
             while self._state == "running" and self._run_stage():
@@ -243,7 +243,7 @@ class Tween(Node):
         if target is not None:
             _write(target, tweener.path, values[0])
         elif tweener.callback is not None:
-            self.game.tree.call(tweener.callback, *values, about=self._parent)
+            self.game._tree.call(tweener.callback, *values, about=self._parent)
 
 
 def _frames(seconds: float) -> int:

@@ -189,7 +189,7 @@ class CharacterBody2D(CollisionObject2D):
         return True
 
     def _world(self) -> World:
-        world = self.game.tree.service(World)
+        world = self.game._tree.service(World)
         if self not in world.parts:
             raise GraftwoodError(f"{self!r} cannot move while it is not in the tree.")
         return world

@@ -81,7 +81,7 @@ class CollisionObject2D(Node2D):
 
     def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if self._inside and what != "ready":
-            world = self.game.tree.service(World)
+            world = self.game._tree.service(World)
             world.add(self)
             if what == "exit":
                 world.remove(self)
@@ -126,7 +126,7 @@ class CollisionObject2D(Node2D):
             tree.deferred.append(Callback(self, "_settle_world"))
 
     def _settle_world(self) -> None:
-        self.game.tree.service(_Settler).settle()
+        self.game._tree.service(_Settler).settle()
 
     def _ride(self, world: World) -> None:
         """Follow the floor, if this kind of node stands on one."""

@@ -43,7 +43,7 @@ def intersect_ray(
     motion = to_vector(end, "end") - start
     if not motion.length():
         return None
-    world = game.tree.service(World)
+    world = game._tree.service(World)
     world.sync()
     best: tuple[float, Vector2, Part] | None = None
     around = start.x - SKIN, start.y - SKIN, start.x + SKIN, start.y + SKIN
@@ -90,7 +90,7 @@ def intersect_rect(
 ) -> list[Node2D]:
     """The nodes that overlap a global x, y, width and height, oldest first."""
     (x, y), size = to_vector(rect[:2], "a rect's corner"), to_vector(rect[2:], "a rect's size")
-    world = game.tree.service(World)
+    world = game._tree.service(World)
     world.sync()
     parts = [Part(shape, x, y, _NOBODY) for shape in convex_parts(rectangle(0.0, 0.0, *size))]
     return world.overlapping(

@@ -93,7 +93,7 @@ class TileMapLayer(Node2D):
         if live.cells.set(x, y, 0 if tile is None else live.data.tiles.need(tile) | flips):
             live.painter.forget(x, y)
             node.queue_redraw()
-            if node._inside and (world := node.game.tree.service(World)).is_noting:
+            if node._inside and (world := node.game._tree.service(World)).is_noting:
                 world.touch(live.solids.reach(placement(node), x, y))
 
     def erase_cell(self, cell: Sequence[int]) -> None:
@@ -208,7 +208,7 @@ class TileMapLayer(Node2D):
         if what == "enter":
             self._known = None
         if what == "exit":
-            world = self.game.tree.service(World)
+            world = self.game._tree.service(World)
             world.layers.pop(self, None)
             world.touch(None)
             self._report([])
@@ -227,7 +227,7 @@ class TileMapLayer(Node2D):
             self._report([error.problem])
             return
         live.joined = True
-        self.game.tree.service(World).layers.setdefault(self, None)
+        self.game._tree.service(World).layers.setdefault(self, None)
         lost = [
             f'the game placed the tile "{key}", which the map no longer has. Those cells show '
             "the file's tile until it is back."
@@ -248,7 +248,7 @@ class TileMapLayer(Node2D):
     def _report(self, problems: list[Problem]) -> None:
         if self._known:
             self._known.untold = []
-        self.game.tree.problems.find(("map", self._id), problems)
+        self.game._tree.problems.find(("map", self._id), problems)
 
     def _problem(self, message: str) -> Problem:
         """Placed at the map's file, or else at this node in its scene."""

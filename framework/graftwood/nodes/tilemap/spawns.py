@@ -43,7 +43,7 @@ class Spawner:
 
     def graft(self, layer: Layer) -> None:
         """Make or update the nodes. If any of them is wrong, none changes."""
-        scenes, version = self.game.scenes, self.game.assets.version
+        scenes, version = self.game._scenes, self.game.assets.version
         is_file = layer is self.data.top and self.source
         if is_file and self.data.grafted and self.data.grafted[0] == version:
             scenes.graft(self.host, _KEY, self.data.grafted[1])  # a rewind: no file has changed
@@ -69,8 +69,8 @@ class Spawner:
         if name not in self._kinds:
             mod = None if mod_of(name) else mod_of(self.source)
             names = ([name, f"{mod}:{name}"] if mod else [name]) if name else []
-            types = (({"type": n}, self.game.tree.catalog.find_node_type(n)) for n in names)
-            scenes = (({"instance": n}, self.game.scenes.root_type(n)) for n in reversed(names))
+            types = (({"type": n}, self.game._tree.catalog.find_node_type(n)) for n in names)
+            scenes = (({"instance": n}, self.game._scenes.root_type(n)) for n in reversed(names))
             found = ((keys, cls) for group in (types, scenes) for keys, cls in group if cls)
             self._kinds[name] = next(found, None)
         return self._kinds[name]
@@ -78,7 +78,7 @@ class Spawner:
     def _need_kind(self, name: str, what: str) -> Kind:
         if kind := self._kind(name):
             return kind
-        known = self.game.tree.catalog.names(lambda cls: issubclass(cls, Node))
+        known = self.game._tree.catalog.names(lambda cls: issubclass(cls, Node))
         raise GraftwoodError(
             f'{what} is a "{name}", which is no node type and no scene.{suggest(name, known)} '
             "If a mod provides it, enable that mod."

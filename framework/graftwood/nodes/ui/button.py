@@ -136,7 +136,7 @@ class Button(Lettered):
         actions = self.game.input.actions
         if self.shortcut and self.shortcut not in actions:
             message = f'its shortcut "{self.shortcut}" is no input action.'
-            self.game.tree.problems.add(self._about(message + suggest(self.shortcut, actions)))
+            self.game._tree.problems.add(self._about(message + suggest(self.shortcut, actions)))
 
     def _paint(self, canvas: "Canvas") -> None:
         rect = (0, 0, *self.size)

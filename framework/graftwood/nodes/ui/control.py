@@ -144,7 +144,7 @@ class Control(Node2D):
             self.game.call(Callback(self, "_gui_input"), event)
 
     def _router(self) -> Router:
-        return self.game.tree.service(Router)
+        return self.game._tree.service(Router)
 
     def _early_input(self, event: InputEvent) -> None:
         self._router().route(event)

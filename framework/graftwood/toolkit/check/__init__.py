@@ -75,7 +75,7 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         found += map(Finding, hook_problems(game, lineup))
         found += asset_findings(game, editions)
         maps = map_files(game, editions)
-        scenes = [name for name in game.scenes.library.files if name not in maps]
+        scenes = [name for name in game._scenes.library.files if name not in maps]
         found += scene_findings(game, scenes, _idle(game, editions))
         found += clashes(game)
         for scene in entrances(game, scenes):

@@ -77,7 +77,7 @@ def asset_findings(game: Game, editions: list[Edition]) -> Iterator[Finding]:
 def map_files(game: Game, editions: list[Edition]) -> set[str | None]:
     """Tile maps that are written in TOML and lie among the scenes."""
     names = (mention.name for mention in _mentions(game, editions) if mention.key == _MAP)
-    return {game.scenes.library.find(scene_name(name)) for name in names}
+    return {game._scenes.library.find(scene_name(name)) for name in names}
 
 
 def _plain(path: str) -> str:
@@ -105,7 +105,7 @@ def _read(game: Game, mention: _Mention) -> list[str]:
 def _mentions(game: Game, editions: list[Edition]) -> Iterator[_Mention]:
     disk = game._reloader.disk
     yield from _in_toml(disk.config.source, str(game.folder / CONFIG_FILE), None)
-    for name, (data, file) in game.scenes.library.files.items():
+    for name, (data, file) in game._scenes.library.files.items():
         if mod_of(name) is None:
             yield from _in_toml(data, file, None)
     for edition in editions:

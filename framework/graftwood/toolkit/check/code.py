@@ -93,7 +93,7 @@ def hook_problems(game: Game, lineup: Lineup) -> Iterator[Problem]:
         edition = lineup.chosen[name]
         mod = Mod(edition, edition.manifest.settings, {n: game.mods[n] for n in others}, None)
         try:
-            with game.tree.faults.running:
+            with game._tree.faults.running:
                 load(mod)
         except KeyboardInterrupt:
             raise

@@ -15,10 +15,10 @@ from graftwood.toolkit.check.finding import Finding
 
 def scene_findings(game: Game, scenes: list[str], idle: list[Edition]) -> Iterator[Finding]:
     """The scenes of `idle` mods, which are not running, can only be parsed."""
-    library = game.scenes.library
+    library = game._scenes.library
     for name in scenes:
-        yield from map(Finding, blueprint_problems(game.tree.catalog, library.blueprint(name)))
-        with suppress(GraftwoodError), game.tree.faults.running:
+        yield from map(Finding, blueprint_problems(game._tree.catalog, library.blueprint(name)))
+        with suppress(GraftwoodError), game._tree.faults.running:
             game.instantiate(name)  # for what only making its nodes shows, such as paths
     yield from map(Finding, game.problems)
     for document in _documents(game, scenes):
@@ -39,7 +39,7 @@ def scene_findings(game: Game, scenes: list[str], idle: list[Edition]) -> Iterat
 
 def entrances(game: Game, scenes: list[str]) -> list[str]:
     """The game's own scenes that a player may start in, but for the main one."""
-    library = game.scenes.library
+    library = game._scenes.library
     parts = {
         library.find(entry.instance)
         for document in _documents(game, scenes)
@@ -57,7 +57,7 @@ def entrances(game: Game, scenes: list[str]) -> list[str]:
 
 def _documents(game: Game, scenes: list[str]) -> Iterator[Document]:
     for name in scenes:
-        if isinstance(document := game.scenes.library._parse(name), Document):
+        if isinstance(document := game._scenes.library._parse(name), Document):
             yield document
     for mod in game.mods.values():
         yield from mod._edition.patch.scenes.values()

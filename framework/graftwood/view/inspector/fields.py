@@ -35,7 +35,7 @@ _LARGEST_INT = 2**31 - 1
 class FieldsPanel:
     def __init__(self, session: Session) -> None:
         self._session, self._game = session, session.game
-        self._node = self._game.tree.top
+        self._node = self._game._tree.top
         self._typed: tuple[int, str] = (0, "")
 
     def draw(self) -> None:
@@ -101,7 +101,7 @@ class FieldsPanel:
         imgui.pop_id()
 
     def _set(self, node: Node, key: str, value: Any, annotation: Any) -> None:
-        written = Writer(self._game.tree.catalog, node).write(value, annotation)
+        written = Writer(self._game._tree.catalog, node).write(value, annotation)
         self._session.edit(node, key, written)
 
     def _row(self, field: Field, value: Any, unsaved: bool, depth: int) -> Any:
@@ -166,7 +166,7 @@ class FieldsPanel:
         return self._typed[1] if done and self._typed[1] != text else None
 
     def _as_toml(self, value: Any, annotation: Any) -> Any:
-        catalog = self._game.tree.catalog
+        catalog = self._game._tree.catalog
         try:
             if not _is_small(value, 0):
                 raise GraftwoodError("")

@@ -104,8 +104,8 @@ class HookLog:
                 if len(calls) == _CALLS_KEPT:
                     calls.remove(min(calls, key=lambda call: call.tick))
                 calls.append(HookCall(hook, impl.mod, answer, timeline.tick))
-        if len(self._calls) > 2 * len(self._game.tree.known):
-            for number in self._calls.keys() - self._game.tree.known.keys():
+        if len(self._calls) > 2 * len(self._game._tree.known):
+            for number in self._calls.keys() - self._game._tree.known.keys():
                 del self._calls[number]
 
 
@@ -174,7 +174,7 @@ def waits_of(game: "Game", node: Node) -> list[Waiting]:
     """Its steps, its routines, and the routines of other nodes whose code has it in hand."""
     found = [
         Waiting(f"{step.callback.name} in {step.frames_left / FPS:.2f} s")
-        for step in game.tree.steps
+        for step in game._tree.steps
         if step.node is node and step.pending
     ]
     for routine, frames in _routines_of(node):
@@ -187,7 +187,7 @@ def waits_of(game: "Game", node: Node) -> list[Waiting]:
 
 def _routines_of(node: Node) -> Iterator[tuple[Routine, list[FrameType]]]:
     """Each with its frames, outermost first: those of mods, if it has any."""
-    for routine in node.game.tree.routines:
+    for routine in node.game._tree.routines:
         frames = list(routine._stack())
         if frames and (routine.node is node or any(_holds(frame, node) for frame in frames)):
             yield routine, [frame for frame in frames if frame_owner(frame)] or frames
@@ -218,7 +218,7 @@ def facts_of(node: Node) -> dict[str, object]:
         if isinstance(value, Node) and value is not node and hasattr(value, "_inspect")
     }
     try:
-        with node.game.tree.faults.running:
+        with node.game._tree.faults.running:
             facts: Any = getattr(node, "_inspect", dict)()
         own = {str(label): value for label, value in facts.items()}
         return own | {name: value for name, value in others.items() if own.get(name) is None}

@@ -53,7 +53,7 @@ class Session:
             except GraftwoodError as error:
                 refuse(self.window, str(error))
             except Exception as error:  # no slip of the inspector's may cost the game
-                if self.game.tree.problems.strict:
+                if self.game._tree.problems.strict:
                     raise
                 refuse(self.window, f"The inspector could not do that. {explain(error)}")
 
@@ -73,10 +73,10 @@ class Session:
             raise GraftwoodError("the edited nodes have left the tree. Go back to where they are.")
         values = {(node, key): self.unsaved[path, key] for (path, key), node in found.items()}
         for file in write_back(self.game, values):
-            self.game.tree.problems.notice(f"Wrote {short_path(self.game, file)}")
+            self.game._tree.problems.notice(f"Wrote {short_path(self.game, file)}")
         self.unsaved = {entry: value for entry, value in self.unsaved.items() if entry not in found}
         self.game.refresh()
 
     def _find(self, path: str) -> Node | None:
-        node: Node | None = self.game.tree.top.get_node_or_null(path)
+        node: Node | None = self.game._tree.top.get_node_or_null(path)
         return node

@@ -16,7 +16,7 @@ def kind_of(node: Node) -> str:
 
 class TreePanel:
     def __init__(self, session: Session) -> None:
-        self._session, self._tree = session, session.game.tree
+        self._session, self._tree = session, session.game._tree
         self._filter = ""
         self._open: dict[int, bool] = {}
         self._shown: str | None = None

@@ -117,8 +117,8 @@ def _box(node: Node2D, rect: Sequence[float]) -> Box:
 def pick(session: Session, point: Vector2) -> None:
     """Select what is under a point: actors first, then the smallest. Again selects the next."""
     hits: list[tuple[bool, bool, float, int, Node]] = []
-    with session.game.tree.faults.running:
-        for index, node in enumerate(session.game.tree.plan.nodes):
+    with session.game._tree.faults.running:
+        for index, node in enumerate(session.game._tree.plan.nodes):
             with _unless_it_fails():
                 if isinstance(node, Node2D) and node.visible:
                     left, top, right, bottom, is_guess = _box(node, _rect(node))
@@ -139,7 +139,7 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
     if not isinstance(node, Node2D):
         return
     placed = None
-    with _unless_it_fails(), session.game.tree.faults.running:
+    with _unless_it_fails(), session.game._tree.faults.running:
         around = _box(node, _recent_rect(session, node))
         placed = around, node.global_position, node._canvas_transform()
     if placed is None:

@@ -40,10 +40,10 @@ def home_of(game: "Game", node: Node, key: str) -> Home:
     for host in reversed([node, *node._ancestors()]):
         for link in (host._origins or {}).values():
             paths = [ROOT] if host is node else [p for p, n in link.nodes.items() if n is node]
-            name = link.scene and game.scenes.library.find(link.scene)
+            name = link.scene and game._scenes.library.find(link.scene)
             if not (name and paths and paths[0] in link.blueprint.nodes):
                 continue
-            document = game.scenes.library._parse(name)
+            document = game._scenes.library._parse(name)
             if not isinstance(document, Document):
                 raise GraftwoodError(document)
             places = link.blueprint.nodes[paths[0]].places
