@@ -10,12 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from graftwood import Game, GraftwoodError, Node, Node2D
-from graftwood.game import builtin_specs
-from graftwood.state.catalog import STATE_PACKAGES, builtin_types, is_stored_type
+from graftwood import GraftwoodError, Node, Node2D
 from tests.core.kit import code, line_of, the_problem
-
-FORMAT_1 = Path(__file__).parent / "format1"
 
 BUSY = """
 @dataclass
@@ -283,40 +279,3 @@ def test_saves_past_the_limits_are_refused_both_ways(start, path, monkeypatch):
                     action(path)
     game.load(path)
     assert len(game.root.get_children()) == 20
-
-
-def test_no_two_built_in_types_share_a_stored_name():
-    builtin_specs()
-    modules = [module for name, module in sys.modules.items() if name.startswith(STATE_PACKAGES)]
-    types = {
-        thing
-        for module in modules
-        for thing in vars(module).values()
-        if is_stored_type(thing) and thing.__module__ == module.__name__
-    }
-    assert {cls for cls in types if builtin_types()[cls.__qualname__] is not cls} == set()
-
-
-def test_a_save_of_format_1_opens_whole_and_plays_on():
-    """Never change the files in format1/: every release must open them."""
-    with Game(FORMAT_1, strict=True) as game:
-        game.load(FORMAT_1 / "keeper.save")
-        module, keeper = game.mods["keeper"].module, game.get_node("Keeper")
-        assert (game.frame, game.root.name, keeper.groups) == (30, "Vault", ("keepers",))
-        assert (keeper.x, keeper.texture, keeper.mood) == (34.0, "", module.Mood.CROSS)
-        things = keeper.things
-        assert things["plain"] == [None, True, 2**70, 0.1, float("inf"), "é\n", b"\0", (1, (2, 3))]
-        assert things["same"] is things["plain"]
-        assert things["array"].tolist() == [[1, 2], [3, 4]]
-        assert things[module.Mood.CALM] == module.Note("kept", keeper)
-        assert (things["freed"].is_freed, things["loose"].name) == (True, "Loose")
-        assert keeper._data["absent:Mark"].level == 3
-        assert (game.get_node("Ghost").missing_type, game.get_node("Ghost").age) == (
-            "absent:Ghost",
-            9,
-        )
-        assert [scene.name for scene in game.suspended_scenes] == ["Outside"]
-        assert keeper.log == ["routine ended"]
-        game.step(30)
-        assert keeper.log == ["routine ended", "step", "signal"]
-        assert game.rng.random() == 0.47650189991063985

@@ -56,7 +56,7 @@ def change(game, file, old, new, frames=1):
         ("self.x += 1", "yield", "self.after"),
         ("self.x += 1", "self._children = [dt]", '"_children"'),
         ("self.x += 1", "self._name = dt", '"_name"'),
-        ("self.x += 1", "self.position.x += 1", "`node.x += 1`"),
+        ("self.x += 1", "self.position.x += 1", "`node.position += (1, 0)`"),
         ("self.x += 1", "self.get_tree()", "Use self.game"),
         ("self.x += 1", "self.game.input.is_action_pressed('up')", "is_pressed(action)"),
         ("self.x += 1", "Bat.hp += 1", "ClassVar"),
@@ -227,8 +227,31 @@ def test_a_fault_outside_mod_code_is_placed_at_the_callback_or_the_scenes_node(b
     main = folder / "scenes/main.toml"
     assert {(problem.file, problem.line) for problem in game.problems} == {
         (str(file), line_of(file, "def hit")),
-        (str(main), line_of(main, '"Go"') - 1),
+        (str(main), line_of(main, "acept")),
     }
+
+
+def test_a_number_spoilt_by_code_is_reset_so_that_the_node_lives(begin):
+    game, file = begin(BAT)
+    game.step()
+    change(game, file, "self.x += 1", "self.x += 1; self.x = '10'", frames=3)
+    assert any("set \"x\" to '10'" in problem.message for problem in game.problems)
+    change(game, file, "; self.x = '10'", "")
+    before = game.get_node("Bat").x
+    game.step(3)
+    assert (game.get_node("Bat").x, game.problems) == (before + 3, [])
+
+
+def test_a_claim_that_loses_says_how_to_win(write_mod, start):
+    claim = code('@hookimpl("do_behavior", key="hop")\ndef hop(): ...')
+    write_mod("zz", claim)
+    game = start()
+    write_mod("aa", claim)
+    game.refresh()
+    assert 'add "zz" to `requires`' in notices(game)[-1]
+    write_mod("aa", claim + "\n# again")
+    game.refresh()
+    assert notices(game)[-1] == "Reloaded aa"
 
 
 def test_a_list_of_needs_below_a_table_is_not_taken_for_a_setting(write_mod, start):

@@ -115,6 +115,19 @@ def test_it_shows_the_pending_step_and_the_line_that_a_routine_waits_on(game):
     assert waits_of(game, game.get_node("Postman")) == [routine]
 
 
+def test_going_back_keeps_the_hook_calls_that_led_there():
+    with Game(ROOT, record=True) as game:
+        log, mite = HookLog(game._timeline), game.get_node("Mite")
+        log.listen(True)
+        game.step(60)
+        game._timeline.checkpoint()
+        game.step(30)
+        game.rewind(30)
+
+        newest = log.of(mite)[0]
+        assert (newest.hook, newest.tick) == ("do_behavior", 59)
+
+
 def test_a_unit_of_the_shipped_battle_shows_its_reach_target_line_and_hook_calls():
     with Game(ROOT, scene="battle", record=True) as game:
         calls, cenn = HookLog(game._timeline), game.get_node("Grid/Cenn")

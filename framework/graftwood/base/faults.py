@@ -73,14 +73,6 @@ def explain(error: BaseException, mod: str | None = None) -> Problem:
     return Problem(_describe(error), mod, file, line, text)
 
 
-def _place(function: object, node: "Node | None") -> Problem | None:
-    """Where a mod defines the callback, or else what made the node that it ran for."""
-    code = getattr(function, "__code__", None)
-    if code is not None and (mod := owner_of(function)):
-        return Problem("", mod, code.co_filename, code.co_firstlineno)
-    return None if node is None else node._about("")
-
-
 @dataclass(frozen=True)
 class Fault:
     """An exception that left a callback, as the reloader needs it to decide on a rollback."""
@@ -107,6 +99,9 @@ class Faults:
         """(callback, node id or 0) to the mods whose change switches it on again."""
         self.undo_edit: Callable[[Fault], bool] = lambda fault: False
         """Set by the reloader. True means that the edit behind the fault will be rolled back."""
+        self.problem_with: Callable[[Node, str], Problem] = lambda node, text: Problem(text)
+        self.reset_misfits: Callable[[Node], list[Problem]] = lambda node: []
+        """Both are set by the tree."""
         self.on_fault: list[Callable[[Fault], None]] = []
         self._completed_before: dict[str, int] = {}
 
@@ -129,7 +124,16 @@ class Faults:
         """Report an exception from a callback, and switch that callback off."""
         name = name_of(function)
         last = self.completed.get(getattr(function, "__func__", function))
-        mods = self.report(error, name, last, owner_of(function), OFF, _place(function, node))
+        owner, code = owner_of(function), getattr(function, "__code__", None)
+        misfits = [] if node is None or self.problems.strict else self.reset_misfits(node)
+        for problem in misfits:
+            self.problems.add(replace(problem, mod=None))
+        if misfits and not owner and not isinstance(error, KeyboardInterrupt):
+            return
+        place = None if node is None else self.problem_with(node, "")
+        if owner and code:
+            place = Problem("", owner, code.co_filename, code.co_firstlineno)
+        mods = self.report(error, name, last, owner, OFF, place)
         self.off[name, node._id if node else 0] = mods
         if node is not None and node._tree is not None:
             node._tree.changed(node)

@@ -37,8 +37,8 @@ _INSTEAD = {
 _BY_NAME = {name: advice for names, advice in _INSTEAD.items() for name in names.split()}
 
 _BY_MESSAGE = {
-    "can't set attribute": "A Vector2 cannot be changed: write `node.x += 1`, or give the field a "
-    "new vector, as in `velocity = Vector2(velocity.x, 3)`",
+    "can't set attribute": "A vector cannot be changed in place. Assign a new one, as in "
+    "`node.position += (1, 0)`",
     "'member_descriptor'": "A field belongs to each node. Read it from one, or annotate a value "
     "of the whole class as ClassVar",
     "metaclass conflict": "A node class cannot have another metaclass. Leave out ABC",

@@ -44,12 +44,12 @@ class GraftwoodError(Exception):
         super().__init__(str(self.problem))
 
 
-def nearest(name: str, choices: Iterable[str]) -> str | None:
+def nearest(name: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
     """The choice that `name` is most likely a slip for, ignoring case and a `mod:` prefix."""
     folded = {choice.casefold(): choice for choice in choices}
     for key, choice in list(folded.items()):
         folded.setdefault(key.rpartition(":")[2], choice)
-    close = difflib.get_close_matches(name.casefold(), folded, n=1)
+    close = difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=likeness)
     return folded[close[0]] if close else None
 
 

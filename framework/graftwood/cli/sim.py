@@ -91,7 +91,7 @@ def command(
     confidence intervals.
     """
     if plot and not importlib.util.find_spec("matplotlib"):
-        raise GraftwoodError('--plot needs matplotlib. Run: pip install matplotlib')
+        raise GraftwoodError("--plot needs matplotlib. Run: pip install matplotlib")
     source = click.get_current_context().get_parameter_source("game")
     if source is click.core.ParameterSource.DEFAULT and not is_game(game):
         say("There is no game in this folder, so this is the one that comes with Graftwood.", True)

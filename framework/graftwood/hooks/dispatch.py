@@ -6,7 +6,7 @@ and the results equal to pluggy's.
 """
 
 import inspect
-from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -248,6 +248,21 @@ class Hooks:
         impls = [impl for mod in self._mods for impl in mod.impls if impl.hook == name]
         hook = vars(self)[name] = Hook(self, self._specs[name], impls)
         return hook
+
+    def _new_losing_claims(self, now: Marked, before: Marked) -> Iterator[str]:
+        """Say so when an edit claims a key of a hook with one winner, and another mod wins it."""
+        old = {(impl.hook, key) for impl in before.impls for key in impl.keys}
+        for impl in now.impls:
+            spec = self._specs.get(impl.hook)
+            for key in impl.keys if spec and spec.combine == "one" and not impl.wrapper else ():
+                if (impl.hook, key) not in old:
+                    links = getattr(self, impl.hook)._chain(key).links
+                    winner = next(link.impl.mod for link in links if link.claims)
+                    if winner != now.mod:
+                        yield (
+                            f'"{key}" of {impl.hook} goes to {winner}, not {now.mod}. To replace '
+                            f'it, add "{winner}" to `requires`, or give yours a higher priority'
+                        )
 
     def __dir__(self) -> list[str]:
         return list(self._specs)

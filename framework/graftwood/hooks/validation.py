@@ -7,7 +7,7 @@ from typing import Any
 
 import pluggy
 
-from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.hooks.markers import Impl, Marked, Spec
 
 _PROJECT = "graftwood"
@@ -60,8 +60,9 @@ def _objection(impl: Impl, spec: Spec) -> str | None:
         if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
             return f'name each argument of a hook plainly; "{parameter}" cannot be filled.'
         if name not in offered and parameter.default is parameter.empty:
+            close = suggest(name, offered) if nearest(name, offered) else ""
             return (
-                f'the hook "{spec.name}" has no argument "{name}".{suggest(name, offered)} '
+                f'the hook "{spec.name}" has no argument "{name}".{close} '
                 f"It offers: {', '.join(offered) or 'none'}."
             )
     if inspect.iscoroutinefunction(function) and not spec.awaitable:

@@ -95,7 +95,7 @@ def _unmet_need(
                 if need.id in reasons:
                     reason = f'needs "{need.id}", which {reasons[need.id]}'
                     return reason, "It starts by itself once that is mended.", key
-                near = nearest(need.id, running.keys() - {manifest.id})
+                near = nearest(need.id, running.keys() - {manifest.id}, likeness=0.8)
                 close = f' Or did you mean "{near}"?' if near else ""
                 return (
                     f'needs "{need}", which is not installed',

@@ -13,7 +13,7 @@ from typing import Any
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem, suggest
 from graftwood.config import Config
-from graftwood.hooks.markers import Spec
+from graftwood.hooks.markers import Marked, Spec
 from graftwood.hooks.validation import refusal, validate
 from graftwood.modding.importer import load, retire
 from graftwood.modding.mod import Mod
@@ -33,6 +33,9 @@ class Plan:
     mods: dict[str, Mod] = field(default_factory=dict)
     specs: dict[str, Spec] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+
+    def marked(self, name: str) -> Marked:
+        return self.mods[name]._marked if name in self.mods else Marked(name)
 
     @cached_property
     def fitted(self) -> dict[str, Edition]:

@@ -194,6 +194,11 @@ class Reloader:
         for name in () if swap.rolled_back else swap.reloaded:
             self.game.hook.on_mod_reloaded(key=name, mod=plan.mods[name])
         tree.problems.notice(str(swap))
+        for name in (*swap.added, *swap.reloaded):
+            for text in self.game.hook._new_losing_claims(
+                plan.mods[name]._marked, old.marked(name)
+            ):
+                tree.problems.notice(text)
         for listener in self.on_swap:
             listener(swap)
 

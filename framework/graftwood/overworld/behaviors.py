@@ -1,9 +1,11 @@
 """The behaviours that the running mods provide, by every way that a scene may write them."""
 
 import inspect
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import Problem, suggest
+from graftwood.scene.blame import problem_with
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
@@ -105,9 +107,4 @@ class Behaviors:
             f'no mod provides the behaviour {names}, so "{actor.name}" and any like it stand '
             f"still.{suggest(first, self._needs_player)} If a mod had it, enable that mod."
         )
-        for host in (actor, *actor._ancestors())[::-1]:
-            for link in (host._origins or {}).values():
-                spec = link.blueprint and link.blueprint.nodes.get(host.get_path_to(actor))
-                if spec and field in spec.values:
-                    return spec.place(field).problem(message, field)
-        return Problem(message)
+        return replace(problem_with(actor, "", field), message=message)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overloa
 
 from graftwood.base import limits
 from graftwood.base.hints import instead_of
-from graftwood.base.ownership import owner_of
-from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import to_frames
 from graftwood.scene.fields import POOL, NodeType, watched
@@ -428,16 +427,6 @@ class Node(metaclass=NodeType):
 
     def _lost_child(self) -> None:
         pass
-
-    def _about(self, message: str) -> Problem:
-        """A problem with this node: at its entry in a scene, or else at its class."""
-        message = f'node "{self._name}": {message}'
-        for host in reversed([self, *self._ancestors()]):
-            for link in (host._origins or {}).values():
-                for path, spec in link.blueprint.nodes.items():
-                    if link.nodes.get(path, host if path == "." else None) is self:
-                        return spec.place().problem(message)
-        return Problem(message, owner_of(type(self)), *vars(type(self)).get("__place__", ()))
 
     def _need_child(self, child: "Node") -> None:
         if child._parent is not self:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from graftwood.base.faults import CAUGHT, Faults
 from graftwood.base.problems import Problem
+from graftwood.scene.blame import problem_with, reset_misfits
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import DT
 from graftwood.scene.fields import fresh, overrides
@@ -30,6 +31,7 @@ class SceneTree:
 
     def __init__(self, game: "Game", faults: Faults, catalog: "Catalog") -> None:
         self.game, self.faults, self.problems, self.catalog = game, faults, faults.problems, catalog
+        faults.problem_with, faults.reset_misfits = problem_with, reset_misfits
         self.frame = 0
         self.paused = False
         self.scene: Node | None = None

@@ -16,6 +16,7 @@ from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.quads import Floats
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Sprite
+from graftwood.scene.blame import problem_with
 from graftwood.view.hierarchy import STYLE_WIDTH
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Reader:
     def wrong(self, node: "Node", what: str, error: BaseException | str) -> None:
         problem = Problem(error) if isinstance(error, str) else explain(error)
         if problem.mod is None:  # a line of the engine's own would tell a modder nothing
-            problem = replace(node._about(""), message=problem.message)
+            problem = replace(problem_with(node, ""), message=problem.message)
         known = self._wrong.get((node, what))
         if known is None or known.line != problem.line:
             message = f'"{node.get_path()}" cannot be drawn: {problem.message}'

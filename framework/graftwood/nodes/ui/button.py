@@ -15,6 +15,7 @@ from graftwood.nodes.ui.control import MouseFilter, laid_out
 from graftwood.nodes.ui.label import Lettered
 from graftwood.nodes.ui.router import is_click
 from graftwood.nodes.ui.style import StyleBox, check_styles, draw_style, lit
+from graftwood.scene.blame import problem_with
 from graftwood.scene.input import InputEvent
 from graftwood.scene.signals import Signal
 from graftwood.scene.vector import Vector2
@@ -136,7 +137,9 @@ class Button(Lettered):
         actions = self.game.input.actions
         if self.shortcut and self.shortcut not in actions:
             message = f'its shortcut "{self.shortcut}" is no input action.'
-            self.game._tree.problems.add(self._about(message + suggest(self.shortcut, actions)))
+            self.game._tree.problems.add(
+                problem_with(self, message + suggest(self.shortcut, actions), "shortcut")
+            )
 
     def _paint(self, canvas: "Canvas") -> None:
         rect = (0, 0, *self.size)

@@ -67,6 +67,7 @@ class HookCall:
     hook: str
     mod: str
     answer: str
+    first: int
     tick: int
     count: int = 1
 
@@ -79,7 +80,7 @@ class HookLog:
         self._calls: defaultdict[int, deque[HookCall]] = defaultdict(
             lambda: deque(maxlen=_CALLS_KEPT)
         )
-        timeline.on_restore.append(self._calls.clear)
+        timeline.on_restore.append(self._forget_the_future)
 
     def of(self, node: Node) -> list[HookCall]:
         return sorted(self._calls.get(node._id, ()), key=lambda call: call.tick)[::-1]
@@ -87,6 +88,16 @@ class HookLog:
     def listen(self, listening: bool) -> None:
         self._game.hook._observer = self._observe if listening else None
         self._calls.clear()
+
+    def _forget_the_future(self) -> None:
+        now = self._timeline.tick
+        for calls in self._calls.values():
+            for call in list(calls):
+                if call.first >= now:
+                    calls.remove(call)
+                elif call.tick >= now:
+                    share = (now - call.first) / (call.tick - call.first + 1)
+                    call.tick, call.count = now - 1, max(1, round(call.count * share))
 
     def _observe(self, hook: str, impl: Impl, arguments: dict[str, Any], result: object) -> None:
         timeline = self._timeline
@@ -103,7 +114,7 @@ class HookLog:
             else:
                 if len(calls) == _CALLS_KEPT:
                     calls.remove(min(calls, key=lambda call: call.tick))
-                calls.append(HookCall(hook, impl.mod, answer, timeline.tick))
+                calls.append(HookCall(hook, impl.mod, answer, timeline.tick, timeline.tick))
         if len(self._calls) > 2 * len(self._game._tree.known):
             for number in self._calls.keys() - self._game._tree.known.keys():
                 del self._calls[number]

@@ -1,5 +1,6 @@
 """What the panels share: the selection, the edits so far, and the way to act on the game."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,7 @@ class Session:
         """Of the selected node. A rewind may make it anew, and the selection holds."""
         self.unsaved: dict[tuple[str, str], Any] = {}
         """By path and key, the edits that a scene file could take."""
+        self.picked_at = (math.inf, math.inf)
         self.measured: tuple[Node, Sequence[float], float] | None = None
         """The selected node, its rectangle, and the time at which to measure it again."""
         self._actions: list[Callable[[], object]] = []

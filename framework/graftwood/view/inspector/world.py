@@ -115,7 +115,7 @@ def _box(node: Node2D, rect: Sequence[float]) -> Box:
 
 
 def pick(session: Session, point: Vector2) -> None:
-    """Select what is under a point: actors first, then the smallest. Again selects the next."""
+    """Select what is under a point: actors first, then the smallest, then on with each click."""
     hits: list[tuple[bool, bool, float, int, Node]] = []
     with session.game._tree.faults.running:
         for index, node in enumerate(session.game._tree.plan.nodes):
@@ -130,7 +130,8 @@ def pick(session: Session, point: Vector2) -> None:
                         hits.append((actor is None, *rank, -index, actor or node))
     nodes = list(dict.fromkeys(hit[-1] for hit in sorted(hits, key=lambda hit: hit[:-1])))
     selected = session.selected
-    place = nodes.index(selected) + 1 if selected is not None and selected in nodes else 0
+    again, session.picked_at = point.distance_to(session.picked_at) < _REACH, point
+    place = nodes.index(selected) + 1 if again and selected is not None and selected in nodes else 0
     session.select(nodes[place % len(nodes)] if nodes else None)
 
 

@@ -1,0 +1,36 @@
+"""Find the cause of a fault in the engine's own code, which ran for a node."""
+
+from numbers import Number
+
+from graftwood.base.ownership import owner_of
+from graftwood.base.problems import Problem
+from graftwood.scene.node import Node
+
+
+def problem_with(node: Node, message: str, key: str = "") -> Problem:
+    """At the node's entry in a scene, or the line that sets `key`, or else at its class."""
+    message = f'node "{node.name}": {message}'
+    for host in reversed([node, *node._ancestors()]):
+        for link in (host._origins or {}).values():
+            if spec := link.blueprint.nodes.get(host.get_path_to(node)):
+                return spec.place(key).problem(message, key)
+    return Problem(message, owner_of(type(node)), *vars(type(node)).get("__place__", ()))
+
+
+def reset_misfits(node: Node) -> list[Problem]:
+    """Give a default to each of the engine's numbers in which code has put something else.
+
+    No later edit could mend such a node, since the wrong value is state.
+    """
+    problems, layout = [], type(node)._layout
+    engine = next(cls for cls in type(node).__mro__ if cls.__module__.startswith("graftwood."))
+    for name, value in layout.values(node).items():
+        field = layout.fields[name]
+        if hasattr(engine, name) and field.type in (int, float) and not isinstance(value, Number):
+            setattr(node, name, field.default)
+            message = (
+                f'code set "{name}" to {value!r:.40}, which is no number, so it is back at '
+                f"{field.default}. Mend the line that sets it."
+            )
+            problems.append(problem_with(node, message))
+    return problems
