@@ -333,8 +333,8 @@ class Game:
             routine.cancel()
         if in_flight:
             self._tree.problems.notice(
-                f'Cancelled the routine that "{in_flight[0].node.name}" was in: a save holds '
-                "steps, but not the rest of an `async def`"
+                f'This was saved during an action of "{in_flight[0].node.name}", '
+                "so the rest of that action is skipped"
             )
         for problem in problems:
             self._tree.problems.add(problem)

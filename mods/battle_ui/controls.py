@@ -126,7 +126,8 @@ class Controls(Node2D):
         point = grid.from_screen(screen)
         cards = self.game.get_nodes_in_group("battle_cards")
         found = [card.unit for card in cards if card.has_point(screen)]
-        found += sorted((e for e in grid.entities() if covers(e, point)), key=lambda e: -e.y)
+        if not (self.ability and self.ability.aim == "cell"):  # else a body would hide the floor
+            found += sorted((e for e in grid.entities() if covers(e, point)), key=lambda e: -e.y)
         cell = found[0].cell if found else grid.local_to_cell(point)
         self.cursor = cell if cell in grid else None
 

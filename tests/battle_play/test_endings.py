@@ -151,3 +151,43 @@ def test_every_line_up_takes_the_board(player):
     for foe, line_up in player.game.mods["battle_encounters"].module.LINEUPS.items():
         enemies = start_skirmish(player, foe, "neutral")
         assert [enemy.hp for enemy in enemies] == [each.health for each in line_up]
+
+
+def test_a_restarted_encounter_keeps_its_enemies_and_delivers_its_result(walker):
+    game, world = walker.game, walker.game.root
+    foe = world.get_node("Mite")
+    world.player.warp(foe.place)
+    step_until(game, lambda: isinstance(game.root, Battle), seconds=5)
+
+    game.restart_scene()
+    walker.wait()
+
+    assert [enemy.title for enemy in walker.battle.units("enemy")] == ["Mite"] * 3
+    for enemy in walker.battle.units("enemy"):
+        enemy.die()
+    assert walker.see_ending() == "Victory!"
+    go_back(walker, world)
+    assert not foe.alive
+
+
+def test_a_mod_brings_its_own_line_up(copy, write_mod, start):
+    code = """
+        from graftwood import hookimpl
+        from graftwood.tactics import Unit
+
+        @hookimpl("get_lineup", key="beetle")
+        def slugs():
+            return [Unit(health=number) for number in (1, 2, 3, 4)]
+    """
+    write_mod("a_slug", code, 'requires = ["battle_encounters"]')
+    game = start(scene="battle_encounters:skirmish", strict=True)
+    assert [enemy.hp for enemy in game.root.units("enemy")] == [1, 2, 3, 4]
+
+
+def test_a_cell_can_be_aimed_at_behind_a_fighter(player):
+    player.controls.select(player.unit("Firefly"))
+    aims = [ability.aim for ability in player.controls.abilities]
+    player.controls.pick(aims.index("cell") + 1)
+    cenn = player.unit("Cenn")
+    player.controls.point_at(cenn.to_screen((0, -1)))
+    assert player.controls.cursor == cenn.cell

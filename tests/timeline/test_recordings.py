@@ -225,6 +225,15 @@ def test_a_file_that_an_editor_has_reformatted_replays(record, replay, file):
     assert replay()[0] == 0
 
 
+def test_an_earlier_file_stays_whole_until_the_new_recording_is_written(yard, file):
+    file.write_text("earlier")
+    with Game(yard, record=True) as game, recording_to(game, file):
+        game.step(5)
+        assert file.read_text() == "earlier"
+    assert json.loads(file.read_text())["frames"] == 5
+    assert list(file.parent.glob(".*")) == []
+
+
 def test_a_recording_that_cannot_be_made_is_refused_before_play(yard, file):
     status, said = graftwood("run", yard, "--headless", "--record", yard / CODE / "a.recording")
     assert status == 1 and "a.recording" in said

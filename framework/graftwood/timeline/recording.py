@@ -57,7 +57,9 @@ def recording_to(game: "Game", path: Path) -> Iterator[None]:
             "--record writes the past that a game keeps, and this one keeps none. Set "
             "rewind_megabytes above 0 in its pyproject.toml."
         )
-    write_recording(path, game, timeline)
+    trial = path.with_name(f".{path.name}.trial")  # an earlier recording stays until the end
+    write_atomically(trial, b"")
+    trial.unlink()
     try:
         yield
     finally:
