@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from graftwood.base.bulk import in_bulk
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.timeline.events import Check, Event, Feed, Write
 from graftwood.timeline.history import History, Keyframe, Position
@@ -107,7 +108,7 @@ class Timeline(Recorder):
             target = keyframe.position
         elif keyframe.until and target.tick <= self._known:
             target = min(target, keyframe.until)
-        with self._playing_again(), self._silent():
+        with self._playing_again(), self._silent(), in_bulk():
             if keyframe is not self._base or target < (self.tick, self._done):
                 self._restore(keyframe)
             try:
