@@ -84,7 +84,7 @@ class Messages:
                     _draw_card(canvas, more, y, width, 0)
                     break
                 y += _draw_card(canvas, card, y, width, 0) + _GAP
-            y = size[1] // scale - _GAP
+            y = size[1] // scale - _GAP - _LINE - 2  # a game often has a strip of hints there
             for card in reversed(bottom):
                 y -= _draw_card(canvas, card, y, width, 1) + _GAP
             rows = np.frombuffer(canvas._pieces[0].quads, np.float32).reshape(-1, 17)
