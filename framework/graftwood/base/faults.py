@@ -130,9 +130,11 @@ class Faults:
             self.problems.add(replace(problem, mod=None))
         if misfits and not owner and not isinstance(error, KeyboardInterrupt):
             return
-        place = None if node is None else self.problem_with(node, "")
+        place = None
         if owner and code:
             place = Problem("", owner, code.co_filename, code.co_firstlineno)
+        elif node is not None:
+            place = self.problem_with(node, "")
         mods = self.report(error, name, last, owner, OFF, place)
         self.off[name, node._id if node else 0] = mods
         if node is not None and node._tree is not None:

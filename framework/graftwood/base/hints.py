@@ -3,8 +3,6 @@
 The nearest name would mislead for these: `is_action_pressed` is not `is_just_pressed`.
 """
 
-import re
-
 _INSTEAD = {
     "_init": "Give fields their defaults in the class, and set up in _ready()",
     "_physics_process": "Use _process(dt), whose step is fixed",
@@ -43,7 +41,7 @@ _BY_MESSAGE = {
     "of the whole class as ClassVar",
     "metaclass conflict": "A node class cannot have another metaclass. Leave out ABC",
     "no running event loop": "A routine runs on the game clock. Use `await wait(seconds)`",
-    r"'types\.UnionType' object is not callable": 'A Color is "#ff0000" or (1, 0, 0)',
+    "'types.UnionType' object is not callable": 'A Color is "#ff0000" or (1, 0, 0)',
 }
 
 
@@ -53,4 +51,4 @@ def instead_of(name: str) -> str:
 
 
 def about_error(message: str) -> str:
-    return next((f" {hint}." for text, hint in _BY_MESSAGE.items() if re.search(text, message)), "")
+    return next((f" {hint}." for text, hint in _BY_MESSAGE.items() if text in message), "")

@@ -27,6 +27,12 @@ def owner_of(thing: object) -> str | None:
     return split_module(getattr(thing, "__module__", None))[0]
 
 
+def place_of(cls: type) -> tuple[str | None, int | None]:
+    """The file and line at which a mod defines this very class, as its import noted them."""
+    place: tuple[str | None, int | None] = vars(cls).get("__place__", (None, None))
+    return place
+
+
 def frame_owner(frame: FrameType) -> str | None:
     return split_module(frame.f_globals.get("__name__"))[0]
 

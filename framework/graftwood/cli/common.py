@@ -16,6 +16,16 @@ from graftwood.toolkit.shipped import shipped_game
 F = TypeVar("F", bound=Callable[..., Any])
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
+fast_option = click.option(
+    "--fast", is_flag=True, help="Take one step for each picture, and never wait."
+)
+screenshot_option = click.option(
+    "--screenshot",
+    metavar="PNG",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save a picture of the last frame.",
+)
+
 
 def game_option(command: F) -> F:
     return click.option(

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from graftwood.base.problems import log
-from graftwood.cli.common import game_option
+from graftwood.cli.common import fast_option, game_option, screenshot_option
 from graftwood.cli.run import open_window, reporting, save_screenshot
 from graftwood.game import Game
 from graftwood.timeline.replay import Replay
@@ -19,13 +19,8 @@ from graftwood.view.loop import Loop
 @click.argument("file", type=click.Path(path_type=Path))
 @game_option
 @click.option("--headless", is_flag=True, help="Open no window, and never wait.")
-@click.option("--fast", is_flag=True, help="Take one step for each picture, and never wait.")
-@click.option(
-    "--screenshot",
-    metavar="PNG",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save a picture of the last frame.",
-)
+@fast_option
+@screenshot_option
 def command(file: Path, game: Path, headless: bool, fast: bool, screenshot: Path | None) -> None:
     """Play FILE, made by `run --record`, and check that all goes as it did.
 

@@ -11,7 +11,7 @@ import click
 
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError, log
-from graftwood.cli.common import game_to_play, say
+from graftwood.cli.common import FOLDER, fast_option, game_to_play, say, screenshot_option
 from graftwood.game import Game
 from graftwood.scenefile.scenes import scene_of
 from graftwood.timeline.recording import recording_to
@@ -24,23 +24,13 @@ if TYPE_CHECKING:
 
 
 @click.command("run", epilog="Example: graftwood run --scene battle --seed 3")
-@click.argument(
-    "folder",
-    metavar="[GAME]",
-    required=False,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-)
+@click.argument("folder", metavar="[GAME]", required=False, type=FOLDER)
 @click.option("--scene", metavar="S", help="Start in this scene, not the main one.")
 @click.option("--seed", metavar="N", type=int, default=0, help="Seed for all chance (default 0).")
 @click.option("--frames", metavar="N", type=click.IntRange(min=0), help="Stop after N frames.")
 @click.option("--headless", is_flag=True, help="Open no window and play no sound.")
-@click.option("--fast", is_flag=True, help="Take one step for each picture, and never wait.")
-@click.option(
-    "--screenshot",
-    metavar="PNG",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save a picture of the last frame.",
-)
+@fast_option
+@screenshot_option
 @click.option(
     "--record",
     metavar="FILE",

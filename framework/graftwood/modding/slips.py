@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from itertools import chain, pairwise
 
 from graftwood.base.hints import instead_of
+from graftwood.base.ownership import place_of
 from graftwood.base.problems import GraftwoodError
 from graftwood.modding.mod import Mod
 from graftwood.scene.fields import RESERVED
@@ -29,7 +30,7 @@ _Slip = tuple[str, str]
 def check_node_class(cls: type[Node], mod: Mod) -> None:
     slips = chain(_methods(cls), _clashes(cls), _defaults(cls), _misspellings(cls, mod))
     for name, message in slips:
-        file, line = vars(cls)["__place__"]
+        file, line = place_of(cls)
         code = getattr(vars(cls).get(name), "__code__", None)
         if code is not None and code.co_filename == file:
             line = code.co_firstlineno

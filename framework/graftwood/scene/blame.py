@@ -2,7 +2,7 @@
 
 from numbers import Number
 
-from graftwood.base.ownership import owner_of
+from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import Problem
 from graftwood.scene.node import Node
 
@@ -14,7 +14,7 @@ def problem_with(node: Node, message: str, key: str = "") -> Problem:
         for link in (host._origins or {}).values():
             if spec := link.blueprint.nodes.get(host.get_path_to(node)):
                 return spec.place(key).problem(message, key)
-    return Problem(message, owner_of(type(node)), *vars(type(node)).get("__place__", ()))
+    return Problem(message, owner_of(type(node)), *place_of(type(node)))
 
 
 def reset_misfits(node: Node) -> list[Problem]:

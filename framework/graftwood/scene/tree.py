@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graftwood.base.faults import CAUGHT, Faults
+from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem
 from graftwood.scene.blame import problem_with, reset_misfits
 from graftwood.scene.callbacks import Callback
@@ -226,7 +227,7 @@ class SceneTree:
                     f'"{callback.name}" was due to be called, but no longer exists, so that call '
                     "was cancelled. Keep the old name as an alias while a game or save needs it.",
                     mod,
-                    *vars(type(node)).get("__place__", ()),
+                    *place_of(type(node)),
                 )
             )
             return None

@@ -12,7 +12,7 @@ from typing import Any
 
 from packaging.version import Version
 
-from graftwood.base.ownership import owner_of
+from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.scene.blueprint import DATA
 from graftwood.scene.fields import POOL, SCALARS, fresh
@@ -306,7 +306,7 @@ class Migration:
                 "in it. Such values are kept aside, in saves too. Undo the edit to get them back, "
                 f"or map them in {cls.__name__}._migrate().",
                 mod_of(kind),
-                *vars(cls).get("__place__", ()),
+                *place_of(cls),
             )
 
     # Values

@@ -8,6 +8,7 @@ from typing import Any
 
 from graftwood.base.bulk import in_bulk
 from graftwood.base.hints import instead_of
+from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem, suggest
 from graftwood.scene.blueprint import Blueprint, Link
 from graftwood.scene.chance import Chance
@@ -158,6 +159,5 @@ class _Writer:
 
     def _report(self, node: Node, message: str) -> None:
         kind = self.catalog.name(type(node))
-        place = vars(type(node)).get("__place__", ())
-        problem = Problem(f'{kind} "{node._name}": {message}', mod_of(kind), *place)
+        problem = Problem(f'{kind} "{node._name}": {message}', mod_of(kind), *place_of(type(node)))
         self.tree.problems.add(problem, key=(kind, message))
