@@ -1,8 +1,19 @@
 """What the real renderer draws for clips, particles and shapes."""
 
+import math
+
 import pytest
 
-from graftwood import AnimatedSprite, Circle2D, Line2D, Particles2D, Polygon2D, Rectangle2D
+from graftwood import (
+    AnimatedSprite,
+    Camera2D,
+    Circle2D,
+    Line2D,
+    Node2D,
+    Particles2D,
+    Polygon2D,
+    Rectangle2D,
+)
 from tests.window import find_color
 
 RED, GREEN, BLUE = "#ff0000", "#00ff00", "#0000ff"
@@ -81,3 +92,24 @@ def test_an_export_that_names_no_picture_uses_the_one_beside_it(game, where, exp
     game.refresh()
     game.root.add_child(AnimatedSprite(sheet="strip.json", x=20, y=20))
     assert where(RED) == (16, 16, 24, 24)
+
+
+class Slice(Node2D):
+    def _draw(self, canvas):
+        canvas.draw_arc((50, 50), 20, 0, math.pi / 2, GREEN, filled=True)
+
+
+def test_an_arc_turns_clockwise_and_a_line_grows_by_a_point(game, where):
+    game.root.add_child(Slice())
+    line = game.root.add_child(Line2D(points=[(0, 90), (20, 90)], width=2, color=RED))
+    assert (where(GREEN), where(RED)) == ((50, 50, 70, 70), (0, 89, 20, 91))
+    line.add_point((50, 90))
+    assert where(RED) == (0, 89, 50, 91)
+
+
+def test_a_camera_converts_between_the_world_and_the_picture(game, where):
+    camera = game.root.add_child(Camera2D(x=200, y=100, zoom=2))
+    game.root.add_child(Rectangle2D(x=210, y=100, width=2, height=2, color=RED))
+    assert where(RED) == (68, 48, 72, 52)
+    assert camera.world_to_screen((210, 100)) == (70, 50)
+    assert camera.screen_to_world((70, 50)) == (210, 100)

@@ -254,3 +254,28 @@ def test_two_games_in_one_process_share_nothing(play, start):
     second = start()
     first.step(3)
     assert (len(first.mods["m"].module.SEEN), second.mods["m"].module.SEEN) == (3, [])
+
+
+class Listener(Node):
+    released: int = 0
+
+    def _input(self, event):
+        self.released += event.is_action_released("up")
+
+
+def test_a_release_is_seen_on_one_frame(start):
+    game = start(strict=True)
+    listener, seen = game.root.add_child(Listener()), []
+    for strength in (1, 0, 0):
+        game.input.feed("w", strength)
+        game.step()
+        seen.append(game.input.is_just_released("up"))
+    assert (seen, listener.released) == ([False, True, False], 1)
+
+
+def test_a_signal_says_whether_it_is_connected():
+    node = Node()
+    node.ready.connect(node.queue_free)
+    assert node.ready.is_connected(node.queue_free)
+    node.ready.disconnect(node.queue_free)
+    assert not node.ready.is_connected(node.queue_free)

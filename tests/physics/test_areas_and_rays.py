@@ -202,3 +202,15 @@ def test_a_body_whose_mod_goes_and_comes_back_does_not_enter_again(stage, write_
         game.step(2)
         assert sensor.get_overlapping_bodies() == present
     assert sensor.log == ["body_entered Crate"]
+
+
+def test_layers_and_masks_are_set_by_number_and_decide_what_an_area_sees(stage):
+    sensor, other = stage.add("Sensor"), stage.add("Area2D", "Other")
+    other.set_collision_layer_value(1, False)
+    other.set_collision_layer_value(3, True)
+    stage.game.step()
+    assert (other.collision_layer, other.get_collision_layer_value(3)) == (4, True)
+    assert (sensor.get_collision_mask_value(3), sensor.has_overlapping_areas()) == (False, False)
+    sensor.set_collision_mask_value(3, True)
+    stage.game.step()
+    assert sensor.has_overlapping_areas() and sensor.overlaps_area(other)

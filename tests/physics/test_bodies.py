@@ -230,3 +230,10 @@ def test_a_bad_shape_is_reported_by_its_node_and_troubles_nobody_else(stage):
     [problem] = stage.game.problems
     assert '"Bow"' in problem.message and "crosses itself" in problem.message
     assert hero.y == 15
+
+
+def test_a_rising_body_meets_the_ceiling(stage):
+    stage.tiles("###")
+    hero = stage.add("Walker", x=24, y=40, gravity=-600)
+    stage.game.step(30)
+    assert (hero.y, hero.is_on_ceiling(), hero.is_on_floor()) == (23, True, False)

@@ -196,3 +196,11 @@ def test_a_control_of_your_own_gets_only_its_own_events_and_its_drags(ui):
     assert slider.value == 10
     ui.point((90, 60))
     assert slider.value == 80
+
+
+def test_a_button_that_gives_up_the_focus_has_it_no_more(start):
+    button = start(strict=True).root.add_child(Button(text="Go"))
+    button.grab_focus()
+    assert button.has_focus()
+    button.release_focus()
+    assert not button.has_focus()
