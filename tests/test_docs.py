@@ -22,7 +22,7 @@ from markdown_it import MarkdownIt
 
 from graftwood import Game
 from graftwood.cli import main
-from graftwood.game import builtin_specs
+from graftwood.runtime import builtin_specs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

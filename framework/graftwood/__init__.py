@@ -1,7 +1,7 @@
 """Graftwood: a Godot-style 2D scene framework whose mods hot-reload into the running game.
 
-This module, `graftwood.overworld`, `graftwood.tactics` and `graftwood.testing` are the public
-API. Other modules may change with any release.
+This module, `graftwood.kit`, `graftwood.overworld`, `graftwood.tactics` and `graftwood.testing`
+are the public API. Other modules may change with any release.
 """
 
 from graftwood.base.problems import GraftwoodError, Problem
@@ -13,7 +13,7 @@ from graftwood.drawing.marks import drawn
 from graftwood.drawing.text import measure_text
 from graftwood.game import Game
 from graftwood.hooks.markers import hookimpl, hookspec
-from graftwood.modding.mod import Mod, this_mod
+from graftwood.modding.mod import Mod, this_mod, value_kind
 from graftwood.nodes.animation.animated_sprite import AnimatedSprite
 from graftwood.nodes.animation.particles import Particles2D
 from graftwood.nodes.animation.sheets import Clip
@@ -124,5 +124,6 @@ __all__ = [
     "measure_text",
     "this_mod",
     "transient",
+    "value_kind",
     "wait",
 ]

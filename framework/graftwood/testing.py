@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from graftwood.game import Game
 from graftwood.scene.clock import to_frames
-from graftwood.scene.routines import Routine
+from graftwood.scene.routines import Routine, start_routine
 
 __all__ = ["finish", "step_until"]
 
@@ -28,7 +28,7 @@ def finish(game: Game, action: Awaitable[Any], seconds: float = 60) -> Any:
     awaitable hook, a signal. Fails the test after `seconds` of game time.
     """
     __tracebackhide__ = True
-    routine = action if isinstance(action, Routine) else game.root.start(_await(action))
+    routine = action if isinstance(action, Routine) else start_routine(game.root, _await(action))
     _step_until(game, lambda: not routine.running, seconds, lambda: _where(routine))
     if routine.state == "failed":
         raise AssertionError(f"The routine failed.{_problems(game)}")
@@ -56,8 +56,8 @@ def _step_until(
 
 
 def _where(routine: Routine) -> str:
-    frames = [frame for frame in routine._stack() if frame.f_code is not _await.__code__]
-    signal = f' for the signal "{routine._signal.name}"' if routine._signal else ""
+    frames = [frame for frame in routine._stack_() if frame.f_code is not _await.__code__]
+    signal = f' for the signal "{routine._signal_.name}"' if routine._signal_ else ""
     place = f" at {frames[-1].f_code.co_filename}:{frames[-1].f_lineno}" if frames else ""
     return f"the routine is still waiting{signal}{place}"
 

@@ -1,4 +1,4 @@
-"""EN-14. One button guards the whole party."""
+"""Blocking: one well-timed button guards the whole party (EN-14)."""
 
 from graftwood import AnimatedSprite, InputEvent, Node, frames, hookimpl
 from graftwood.tactics import Battle, Blow, Entity, Unit

@@ -1,4 +1,4 @@
-"""What the shipped battle's mods agree on: EN-3, EN-13, EN-30 and EN-31."""
+"""The rules that the shipped battle's mods share (EN-3, EN-13, EN-30 and EN-31)."""
 
 from random import Random
 

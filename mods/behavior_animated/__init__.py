@@ -20,7 +20,7 @@ class Animations:
 
 @hookimpl("do_behavior", key=("change_sprite_in_randius", 29))
 def change_sprite_in_randius(actor: Actor) -> None:
-    """B29: one slot's frequency is shown near the player, and the other's further off."""
+    """One slot's frequency is shown near the player, and the other's further off (B29)."""
     if player := actor.world.player:
         is_near = actor.distance_to(player) < actor.wander_radius
         shown = actor.default_frequency if is_near else actor.in_range_frequency
@@ -29,7 +29,7 @@ def change_sprite_in_randius(actor: Actor) -> None:
 
 @hookimpl("do_behavior", key=("chase_when_anim", 30))
 def chase_when_anim(actor: Actor, frequency: float = 100) -> None:
-    """B30: play a lead-in, then chase."""
+    """Play a lead-in, then chase (B30)."""
     if actor.animation == "chase":
         actor.run_behavior("chase_player")
         start_cooldown(actor)  # so that walk_when_anim plays its own lead-in afterwards
@@ -41,7 +41,7 @@ def chase_when_anim(actor: Actor, frequency: float = 100) -> None:
 
 @hookimpl("do_behavior", key=("walk_when_anim", 31))
 def walk_when_anim(actor: Actor, frequency: float = 101) -> None:
-    """B31: play a lead-in, then wander."""
+    """Play a lead-in, then wander (B31)."""
     has_cooled = actor.age >= actor.data(Animations).cooldown_ends
     if actor.animation == "walk" or (actor.animation == "idle" and has_cooled):
         actor.run_behavior("wander", frequency)

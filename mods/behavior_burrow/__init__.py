@@ -7,14 +7,14 @@ from mods.digging import BURIED, dig, is_buried, surface
 
 @hookimpl("do_behavior", key=("wander_underground", 25))
 def wander_underground(actor: Actor) -> None:
-    """B25: wander, while digging."""
+    """Wander, while digging (B25)."""
     actor.run_behavior("wander")
     dig(actor)
 
 
 @hookimpl("do_behavior", key=("charge_attack_underground", 24))
 def charge_attack_underground(actor: Actor) -> None:
-    """B24: it may attack only once it is fully buried, and comes up to do so."""
+    """It may attack only once it is fully buried, and comes up to do so (B24)."""
     actor.run_behavior("charge_and_attack" if is_buried(actor) else "chase_player")
     if actor.in_sequence:
         surface(actor)

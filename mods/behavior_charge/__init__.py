@@ -11,14 +11,14 @@ from graftwood.overworld import Actor, Player
 
 @hookimpl("do_behavior", key=("charge_at_player", 17))
 def charge_at_player(actor: Actor, player: Player) -> None:
-    """B17: hop and wind up, then dash through where the player stands."""
+    """Hop and wind up, then dash through where the player stands (B17)."""
     wind_up(actor, player)
     actor.wait(frames(15), dash, player)
 
 
 @hookimpl("do_behavior", key=("charge_at_player_flip_sprite", 18))
 def charge_at_player_flip_sprite(actor: Actor, player: Player) -> None:
-    """B18: the same, with the figure pointing along the dash."""
+    """Charge as B17 does, with the figure pointing along the dash (B18)."""
     wind_up(actor, player)
     actor.wait(frames(15), dash_head_first, player)
 

@@ -6,7 +6,7 @@ from graftwood.overworld import Actor, Player
 
 @hookimpl("do_behavior", key=("chase_player", 2))
 def chase_player(actor: Actor, player: Player) -> None:
-    """B2: run at the player, but not over an edge or beyond the leash."""
+    """Run at the player, but not over an edge or beyond the leash (B2)."""
     way = actor.direction_to(player)
     speed = actor.speed * actor.speed_multiplier if actor.ground_ahead(way) else 0
     actor.walk(way, speed, animation="chase")
@@ -17,7 +17,7 @@ def chase_player(actor: Actor, player: Player) -> None:
 
 @hookimpl("do_behavior", key=("follow_player", 10))
 def follow_player(actor: Actor, player: Player, frequency: float = 2) -> None:
-    """B10: tag along, however far. The frequency is the gap to keep."""
+    """Tag along, however far. The frequency is the gap to keep (B10)."""
     gap, way = frequency if frequency > 0 else 2, actor.direction_to(player)
     if actor.flat_distance_to(player) > gap and actor.ground_ahead(way):
         actor.walk(way)

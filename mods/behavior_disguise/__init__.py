@@ -21,7 +21,7 @@ class Disguise:
 
 @hookimpl("do_behavior", key=("disguise", 8))
 def disguise(actor: Actor) -> None:
-    """B8: once revealed, it looks about, goes home and hides again."""
+    """Once revealed, it looks about, goes home and hides again (B8)."""
     state = actor.data(Disguise)
     if state.disguised:
         actor.stop()
@@ -41,7 +41,7 @@ def disguise(actor: Actor) -> None:
 
 @hookimpl("do_behavior", key=("disguise_once", 9))
 def disguise_once(actor: Actor) -> None:
-    """B9: in the default slot, it gives up hiding the first time that the player is in range."""
+    """In the default slot, it gives up hiding the first time that the player is in range (B9)."""
     actor.run_behavior("disguise")
 
 
@@ -53,7 +53,7 @@ def give_up(actor: Actor) -> None:
 
 @hookimpl("do_behavior", key=("disguise_once_jump_forward", 28))
 def disguise_once_jump_forward(actor: Actor) -> None:
-    """B28: the same, and it comes out with a jump at the player."""
+    """Hide as B8 does, and come out with a jump at the player (B28)."""
     actor.run_behavior("disguise")
 
 

@@ -13,39 +13,39 @@ DIRECTIONS = {
 
 @hookimpl("do_behavior", key=("face_player", 1))
 def face_player(actor: Actor, player: Player) -> None:
-    """B1: stop, and face the player."""
+    """Stop, and face the player (B1)."""
     actor.stop()
     actor.face(player)
 
 
 @hookimpl("do_behavior", key=("face_away_from_player", 6))
 def face_away_from_player(actor: Actor, player: Player) -> None:
-    """B6: stop, and turn its back on the player."""
+    """Stop, and turn its back on the player (B6)."""
     actor.stop()
     actor.facing_right = player.place.x <= actor.place.x
 
 
 @hookimpl("do_behavior", key=("face_ahead", 12))
 def face_ahead(actor: Actor) -> None:
-    """B12: face along its own +x."""
+    """Face along its own +x (B12)."""
     face_along(actor, DIRECTIONS["face_ahead"])
 
 
 @hookimpl("do_behavior", key=("face_behind", 13))
 def face_behind(actor: Actor) -> None:
-    """B13: face along its own -x."""
+    """Face along its own -x (B13)."""
     face_along(actor, DIRECTIONS["face_behind"])
 
 
 @hookimpl("do_behavior", key=("face_up", 14))
 def face_up(actor: Actor) -> None:
-    """B14: face along its own +z, away from the camera."""
+    """Face along its own +z, away from the camera (B14)."""
     face_along(actor, DIRECTIONS["face_up"])
 
 
 @hookimpl("do_behavior", key=("face_down", 15))
 def face_down(actor: Actor) -> None:
-    """B15: face along its own -z, toward the camera."""
+    """Face along its own -z, toward the camera (B15)."""
     face_along(actor, DIRECTIONS["face_down"])
 
 

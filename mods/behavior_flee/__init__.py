@@ -6,11 +6,11 @@ from graftwood.overworld import Actor, Player
 
 @hookimpl("do_behavior", key=("flee_from_player", 3))
 def flee_from_player(actor: Actor, player: Player) -> None:
-    """B3: go straight away from the player."""
+    """Go straight away from the player (B3)."""
     actor.walk(-actor.direction_to(player), animation="idle")
 
 
 @hookimpl("do_behavior", key=("walk_away_from_player", 11))
 def walk_away_from_player(actor: Actor) -> None:
-    """B11: the same."""
+    """Go straight away from the player, as B3 does (B11)."""
     actor.run_behavior("flee_from_player")

@@ -13,7 +13,7 @@ class Patrol:
 
 @hookimpl("do_behavior", key=("set_path", 16))
 def set_path(actor: Actor, frequency: float = 60) -> None:
-    """B16: a wall in the way halts it for as long as the wall is there."""
+    """Walk along the path. A wall halts it for as long as the wall is there (B16)."""
     if not actor.path or is_walled_in(actor):
         actor.stop()
     else:
@@ -27,7 +27,7 @@ def patrols_unseen() -> str:
 
 @hookimpl("do_behavior", key=("set_path_jump", 27))
 def set_path_jump(actor: Actor, frequency: float = 60) -> None:
-    """B27: it hops as each leg begins, and at any wall."""
+    """Walk along the path, with a hop as each leg begins and at any wall (B27)."""
     if not actor.path:
         actor.stop()
     elif walk_on(actor, frequency) or (actor.force_move and actor.wall_ahead()):

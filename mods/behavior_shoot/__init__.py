@@ -7,7 +7,7 @@ from mods.attacks import attack
 
 @hookimpl("do_behavior", key=("shoot_projectile", 19))
 def shoot_projectile(actor: Actor, player: Player) -> None:
-    """B19: stop, face the player, and fire."""
+    """Stop, face the player, and fire (B19)."""
     actor.stop()
     actor.face(player)
     actor.show_emote("alert", frames(60))
@@ -16,5 +16,5 @@ def shoot_projectile(actor: Actor, player: Player) -> None:
 
 @hookimpl("do_behavior", key=("shoot_projectile_predict", 20))
 def shoot_projectile_predict(actor: Actor) -> None:
-    """B20: the same. For all its name, it does not lead its target."""
+    """Stop, face the player, and fire. Despite its name, it does not lead its target (B20)."""
     actor.run_behavior("shoot_projectile")

@@ -34,7 +34,7 @@ def on_spotted(actor: Actor, player: Player, event: int) -> None:
 
 @hookimpl("do_behavior", key=("stealth_ai", 26))
 def stealth_ai(actor: Actor, frequency: float = 60) -> None:
-    """B26: a frequency of 5555 shows it asleep, but it sees just as well."""
+    """Keep watch for the player. A frequency of 5555 shows it asleep, but it still sees (B26)."""
     actor.run_behavior("set_path")
     if actor.force_move:
         actor.force_move.max_frames = 1000

@@ -6,13 +6,13 @@ from graftwood.overworld import Actor
 
 @hookimpl("do_behavior", key=("none", 0))
 def none(actor: Actor) -> None:
-    """B0: stop."""
+    """Stand still (B0)."""
     actor.stop()
 
 
 @hookimpl("do_behavior", key=("unmoveable", 23))
 def unmoveable() -> None:
-    """B23: not even a stop. It is there for its trait."""
+    """Do nothing, not even stop. An actor takes this behaviour for its trait (B23)."""
 
 
 @hookimpl("get_traits", key="unmoveable")

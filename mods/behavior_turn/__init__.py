@@ -6,7 +6,7 @@ from graftwood.overworld import Actor
 
 @hookimpl("do_behavior", key=("turn_fixed_interval", 7))
 def turn_fixed_interval(actor: Actor, frequency: float = 120) -> bool:
-    """B7: each wait is exactly the frequency. Says whether it turned."""
+    """Turn round each time the frequency has passed, and say whether it did (B7)."""
     actor.stop()
     if turns := actor.tick_timer():
         actor.turn()
@@ -16,7 +16,7 @@ def turn_fixed_interval(actor: Actor, frequency: float = 120) -> bool:
 
 @hookimpl("do_behavior", key=("turn_randomly", 4))
 def turn_randomly(actor: Actor, frequency: float = 120) -> None:
-    """B4: each wait is from half the frequency to twice it."""
+    """Turn round after waits of from half the frequency to twice it (B4)."""
     if turn_fixed_interval(actor, frequency):
         actor.action_timer = round(actor.game.rng.uniform(frequency / 2, frequency * 2))
 

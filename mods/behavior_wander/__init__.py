@@ -16,7 +16,7 @@ class Wandering:
 
 @hookimpl("do_behavior", key=("wander", 5))
 def wander(actor: Actor, frequency: float = 120, warps: bool = True) -> None:
-    """B5: do the first of these that applies."""
+    """Roam near home, by doing the first of these that applies (B5)."""
     state = actor.data(Wandering)
     if is_blocked(actor):
         actor.stop()
@@ -41,7 +41,7 @@ def wander(actor: Actor, frequency: float = 120, warps: bool = True) -> None:
 
 @hookimpl("do_behavior", key=("always_wander", 22))
 def always_wander(actor: Actor, frequency: float = 120) -> None:
-    """B22: never rest, and so think of somewhere new on every frame."""
+    """Never rest, and so think of somewhere new on every frame (B22)."""
     if is_blocked(actor):
         actor.stop()
     else:
@@ -50,7 +50,7 @@ def always_wander(actor: Actor, frequency: float = 120) -> None:
 
 @hookimpl("do_behavior", key=("wander_offscreen", 32))
 def wander_offscreen(actor: Actor) -> None:
-    """B32: wander, even out of view and through pauses."""
+    """Wander, even out of view and through pauses (B32)."""
     actor.run_behavior("wander")
 
 
@@ -61,7 +61,7 @@ def never_halts() -> tuple[str, ...]:
 
 @hookimpl("do_behavior", key=("wander_no_warp", 33))
 def wander_no_warp(actor: Actor, frequency: float = 120) -> None:
-    """B33: wander, but never warp home."""
+    """Wander, but never warp home (B33)."""
     wander(actor, frequency, warps=False)
 
 

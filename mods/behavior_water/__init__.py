@@ -6,13 +6,13 @@ from graftwood.overworld import Actor
 
 @hookimpl("do_behavior", key=("wander_on_water", 34))
 def wander_on_water(actor: Actor) -> None:
-    """B34: wander on the water, and never warp home."""
+    """Wander on the water, and never warp home (B34)."""
     actor.run_behavior("wander_no_warp")
 
 
 @hookimpl("do_behavior", key=("chase_on_water", 35))
 def chase_on_water(actor: Actor) -> None:
-    """B35: chase across the water."""
+    """Chase across the water (B35)."""
     actor.run_behavior("chase_player")
 
 

@@ -1,4 +1,4 @@
-"""GR-24."""
+"""Fire, which hurts its occupant as its turn starts and as it ends (GR-24)."""
 
 from graftwood import Vector2, hookimpl, this_mod
 from graftwood.tactics import CellState, Entity

@@ -1,4 +1,4 @@
-"""GR-28."""
+"""Fog, which blocks sight and hides its occupant (GR-28)."""
 
 from graftwood import Vector2, hookimpl
 from graftwood.tactics import CellState

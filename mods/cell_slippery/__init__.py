@@ -1,4 +1,4 @@
-"""GR-25."""
+"""Ice, which carries whoever arrives one cell further (GR-25)."""
 
 from graftwood import Vector2, hookimpl
 from graftwood.tactics import Cell, CellState

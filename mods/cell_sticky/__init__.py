@@ -1,4 +1,4 @@
-"""GR-26."""
+"""Sap, which costs two points to walk out of (GR-26)."""
 
 from graftwood import Vector2, hookimpl, this_mod
 from graftwood.tactics import CellState

@@ -1,4 +1,4 @@
-"""Cenn: EN-12, shown as in EN-24 and EN-25."""
+"""Cenn, one of the two bandits: the moves (EN-12), and how they are shown (EN-24, EN-25)."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Pisci: EN-4 and EN-8 to EN-10, shown as in EN-21 to EN-23."""
+"""Pisci, the other bandit: the moves (EN-4, EN-8 to EN-10), and their looks (EN-21 to EN-23)."""
 
 from graftwood import all_of, frames, hookimpl, wait
 from graftwood.tactics import Battle, Cell, Unit

@@ -1,4 +1,4 @@
-"""EN-11 and EN-29."""
+"""Pisci's pillar of earth: it never acts, blocks sight and soaks up attacks (EN-11, EN-29)."""
 
 from graftwood import Vector2, hookimpl
 from graftwood.tactics import Battle, Unit

@@ -1,4 +1,4 @@
-"""EN-15."""
+"""A medal: a physical hit on its poisoned wearer poisons the attacker (EN-15)."""
 
 from graftwood import hookimpl
 from graftwood.tactics import Blow, Entity, Status

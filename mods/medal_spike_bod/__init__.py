@@ -1,4 +1,4 @@
-"""EN-15."""
+"""A medal: blocking a physical hit hurts the attacker (EN-15)."""
 
 from graftwood import hookimpl
 from graftwood.tactics import Blow, Entity, Status

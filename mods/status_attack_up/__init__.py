@@ -1,4 +1,4 @@
-"""EN-6."""
+"""A status: one more damage on every hit, for a round a stack (EN-6)."""
 
 from graftwood import hookimpl
 from graftwood.tactics import Entity, Status

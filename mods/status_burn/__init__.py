@@ -1,4 +1,4 @@
-"""GR-19."""
+"""A status: each stack costs 1 HP at the end of a turn (GR-19)."""
 
 from graftwood import hookimpl
 from graftwood.tactics import Entity, Status

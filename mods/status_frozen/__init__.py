@@ -1,4 +1,4 @@
-"""EN-15."""
+"""A status: its bearer skips a turn for each stack, and thaws when hit (EN-15)."""
 
 from graftwood import Vector2, hookimpl
 from graftwood.tactics import Entity, Status

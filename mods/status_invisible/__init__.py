@@ -1,4 +1,4 @@
-"""GR-20."""
+"""A status: opponents cannot pick its bearer as a target (GR-20)."""
 
 from graftwood import hookimpl
 from graftwood.tactics import Entity, Status, Unit

@@ -1,4 +1,4 @@
-"""EN-15."""
+"""A status: it takes a share of its bearer's health, and never kills (EN-15)."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""EN-13: forcing the enemies' attention."""
+"""Forcing the enemies' attention (EN-13)."""
 
 from graftwood import hookimpl
 from graftwood.tactics import Entity, Status, Unit

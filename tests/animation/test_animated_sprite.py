@@ -23,7 +23,7 @@ def cells(game, sprite, count):
     """The cell on show at each of `count` frames of 100 ms."""
     seen = []
     for _ in range(count):
-        seen.append(int(sprite._cel().region[0]) // 8)
+        seen.append(int(sprite._cel_().region[0]) // 8)
         game.step(6)
     return seen
 

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from graftwood import Game
+from graftwood.game import runtime_of
 from graftwood.toolkit.staging import EMPTY_SCENE, stage
 from tests.battle.kit import MODS, ROOT, Table, probe_source
 
@@ -24,7 +25,7 @@ def fresh_table(tmp_path_factory):
         def fresh_table():
             game.mods["probe"].module.LISTENERS.clear()
             game.rng = rng
-            game._tree.problems.clear_incidents(set(game.mods))
+            runtime_of(game).problems.clear_incidents(set(game.mods))
             game.restore(start)
             return Table(game)
 

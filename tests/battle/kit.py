@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
+from graftwood.game import runtime_of
 from graftwood.tactics import Battle, Grid, Unit, hooks
 from graftwood.testing import step_until
 
@@ -144,13 +145,13 @@ class Table:
                 await self.game.hook.do_action(key=type(unit), battle=self.battle, unit=unit)
 
         self.battle.actor, self.battle.move = unit, ""
-        routine, routines = unit.start(action()), self.game._tree.routines
+        routine, routines = unit.start(action()), runtime_of(self.game).tree.routines
         while routine.running:
-            waiting = [each for each in routines if each._frames_left]
-            skipped = min(each._frames_left for each in waiting) - 1
+            waiting = [each for each in routines if each._frames_left_]
+            skipped = min(each._frames_left_ for each in waiting) - 1
             for each in waiting:
-                each._frames_left -= skipped
-                each._advance()
+                each._frames_left_ -= skipped
+                each._advance_()
         assert routine.state == "finished"
         self.battle.actor = None
         return self.battle.move

@@ -1,4 +1,4 @@
-"""EN-14 and EN-15."""
+"""Blocking an attack, and the medals that answer a hit (EN-14 and EN-15)."""
 
 import pytest
 

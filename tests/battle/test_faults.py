@@ -4,6 +4,7 @@ import inspect
 
 import pytest
 
+from graftwood.game import runtime_of
 from graftwood.tactics import hooks
 from graftwood.testing import step_until
 from tests.battle.kit import BURN, FOGGY, STICKY, X
@@ -76,7 +77,7 @@ def test_an_action_that_waits_for_ever_is_ended_and_its_line_is_named(w):
 
 def test_an_endless_loop_in_a_proc_is_interrupted(w):
     w.write("spin", "@hookimpl\ndef on_turn_end(entity):\n    while entity.team == 'enemy': pass")
-    w.game._tree.faults.running.seconds = 0.3
+    runtime_of(w.game).faults.running.seconds = 0.3
 
     w.round()
 

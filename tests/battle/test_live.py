@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from graftwood.game import runtime_of
 from graftwood.testing import step_until
 from tests.battle.kit import (
     BURN,
@@ -37,7 +38,7 @@ def types_in_play(t):
         *t.battle.units(),
         *(s for u in t.battle.units() for s in u.statuses),
     ]
-    return {t.game._tree.catalog.name(type(node)).partition(":")[0] for node in nodes}
+    return {runtime_of(t.game).tree.catalog.name(type(node)).partition(":")[0] for node in nodes}
 
 
 def use_everything(t):
@@ -152,7 +153,7 @@ def test_a_change_during_an_await_waits_and_no_rock_lands_twice(workshop, change
 
 def assert_at_rest(t):
     t.game.step(70)
-    assert (t.battle.actor, t.battle.move, t.game._tree.routines) == (None, "", [])
+    assert (t.battle.actor, t.battle.move, runtime_of(t.game).tree.routines) == (None, "", [])
     for unit in t.battle.units():
         assert (unit.position, unit.scale) == (t.grid.cell_to_local(unit.cell), (1, 1))
     assert all(h.points == 3 and not h.acted and not h.moved for h in t.battle.units("player"))

@@ -211,7 +211,7 @@ def test_it_frees_the_looks_and_never_touches_the_players_saves(duel, write, wri
 def test_intervals_agree_with_the_textbook():
     assert estimates.proportion(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
     assert estimates.mean([11, 12, 13, 14, 15]) == pytest.approx((13, 11.0368, 14.9632), abs=1e-4)
-    quantiles = [estimates._student(degrees) for degrees in (1, 2, 9, 1000)]
+    quantiles = [estimates.student_t(degrees) for degrees in (1, 2, 9, 1000)]
     assert quantiles == pytest.approx([12.706, 4.303, 2.262, 1.962], abs=1e-3)
 
 

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from graftwood import Game
+from graftwood.game import runtime_of
 from graftwood.testing import step_until
 from tests.battle_play.player import Player
 
@@ -28,7 +29,7 @@ def player(opening):
     game.restore(snapshot)
     game.input.move_mouse(0, 200)
     game.step()
-    game._cues.clear()
+    runtime_of(game).cues.clear()
     return Player(game)
 
 
@@ -63,7 +64,7 @@ def provoke(player):
         player.game.rng.seed(next(n for n in range(99) if low <= Random(n).random() < high))
         player.game.step(60)  # for all that was set up to be shown and gone
         player.tap("t")
-        player.game._cues.clear()
+        runtime_of(player.game).cues.clear()
         step_until(player.game, lambda: player.battle.actor)
         return player.battle.actor
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from graftwood.game import runtime_of
 from graftwood.testing import step_until
 
 
@@ -64,7 +65,7 @@ def test_en_14_pressing_as_each_ring_closes_blocks_a_whole_move(player, provoke,
         is_time = any(ring.left < 2.5 / 60 for ring in player.find("Ring"))
         player.tap("space") if is_time else player.game.step()
 
-    assert [cue.name for cue in player.game._cues].count("sounds:super_block.wav") >= 2
+    assert [cue.name for cue in runtime_of(player.game).cues].count("sounds:super_block.wav") >= 2
     assert [hero.hp for hero in player.battle.units("player")] == [16, 16, 16]
 
 

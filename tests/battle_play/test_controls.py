@@ -2,6 +2,7 @@
 
 import pytest
 
+from graftwood.game import runtime_of
 from graftwood.testing import step_until
 
 
@@ -106,7 +107,7 @@ def test_a_refused_order_costs_nothing_and_says_why(player):
         player.tap(key)
         player.click(cell)
         assert why in advice(player)
-        assert player.game._cues[-1].name == "sounds:deny.wav"
+        assert runtime_of(player.game).cues[-1].name == "sounds:deny.wav"
     player.tap("9", "m")
     player.click((8, 0))
     assert (ladybird.acted, ladybird.points) == (False, 3)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from graftwood import Vector2
+from graftwood.game import runtime_of
 from graftwood.testing import step_until
 
 approx = pytest.approx
@@ -19,15 +20,17 @@ class Film:
         game, actor, stage = player.game, player.battle.actor, player.grid.get_node("Stage")
         self.frames, self.sounds = [], []
         while player.battle.actor is actor:
-            self.sounds += [(len(self.frames), cue.name[7:-4], cue.pitch) for cue in game._cues]
-            game._cues.clear()
+            self.sounds += [
+                (len(self.frames), cue.name[7:-4], cue.pitch) for cue in runtime_of(game).cues
+            ]
+            runtime_of(game).cues.clear()
             shown = [node for node in stage.find_children() if getattr(node, "visible", True)]
             self.frames.append(
                 SimpleNamespace(
                     pose=actor.animation,
                     place=actor.position,
                     focus=stage.focus,
-                    shake=stage.camera._shake_strength * bool(stage.camera._shake_frames),
+                    shake=stage.camera._shake_strength_ * bool(stage.camera._shake_frames_),
                     hp={unit.name: unit.hp for unit in player.battle.units()},
                     props={node: picture_of(node) for node in shown},
                     also=also(),
@@ -253,7 +256,7 @@ def test_en_26_each_speaks_until_dismissed_and_both_run_off(player):
         assert speaker.farewell in [getattr(node, "text", "") for node in speech.find_children()]
         player.tap(control)
 
-    step_until(game, lambda: game._cues[-1].name == "sounds:flee.wav")
+    step_until(game, lambda: runtime_of(game).cues[-1].name == "sounds:flee.wav")
     game.step(25)
     assert [(each.animation, each.flip_h) for each in (cenn, pisci)] == [("walk", False)] * 2
     game.step(25)

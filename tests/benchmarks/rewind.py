@@ -8,6 +8,7 @@ from random import Random
 
 from graftwood import Game
 from graftwood.base.limits import MEGABYTE
+from graftwood.game import runtime_of
 from graftwood.tactics import Battle
 from tests.benchmarks.harness import NO_RASTER, ROOT, Figure, Target, once, row
 from tests.timeline.kit import mash
@@ -94,7 +95,7 @@ def going_back(bench):
         chance = Random(0)
         early = rewinds(game, chance)
         play(game, chance, 5 * MINUTE - game.frame)
-        history = game._timeline.history
+        history = runtime_of(game).timeline.history
         assert history.start == 0
         kept = history.size / MEGABYTE
         play(game, chance, 5 * MINUTE)

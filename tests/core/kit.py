@@ -3,6 +3,8 @@
 import textwrap
 import time
 
+from graftwood.game import runtime_of
+
 HEAD = """\
 import enum
 from dataclasses import dataclass, field
@@ -51,4 +53,4 @@ def the_problem(game):
 
 
 def notices(game):
-    return [notice.text for notice in game._tree.problems.notices]
+    return [notice.text for notice in runtime_of(game).problems.notices]

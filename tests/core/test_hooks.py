@@ -2,15 +2,9 @@
 
 import shutil
 
-import pluggy
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from graftwood import Game, GraftwoodError, Node, hookimpl, hookspec
-from graftwood.hooks.dispatch import Hooks
-from graftwood.hooks.markers import Marked, collecting
-from graftwood.hooks.validation import register
+from graftwood import GraftwoodError, Node
 from tests.core.kit import code, edit, line_of, the_problem
 
 SPECS = """
@@ -213,56 +207,3 @@ def test_the_cores_hooks_fire_when_they_say(play):
     edit(file, "= []", "= []  # edited")
     game.refresh()
     assert game.get_node("/root/Log").lines == ["World", 1, "m"]
-
-
-IMPLS = st.lists(
-    st.tuples(
-        st.sampled_from([None, "a", "b"]),
-        st.integers(-1, 1),
-        st.booleans(),
-        st.none() | st.integers(0, 9),
-    ),
-    max_size=7,
-)
-
-
-@pytest.fixture(scope="module")
-def empty_game(tmp_path_factory):
-    with Game(tmp_path_factory.mktemp("empty"), strict=True) as game:
-        yield game
-
-
-@settings(max_examples=150)
-@given(IMPLS, st.sampled_from(["all", "first"]), st.sampled_from([None, "a"]))
-def test_dispatch_equals_pluggys_own(empty_game, described, combine, key):
-    def implementation(index, wrapper, answer):
-        def plain(log):
-            log.append(index)
-            return answer
-
-        def around(log):
-            log.append(f"before {index}")
-            result = yield
-            log.append(f"after {index}: {result}")
-            return result if answer is None else [result, answer]
-
-        return around if wrapper else plain
-
-    @hookspec(combine=combine)
-    def probe(log, unused): ...
-
-    marked = Marked("m")
-    with collecting(marked):
-        for index, (own_key, priority, wrapper, answer) in enumerate(described):
-            hookimpl("probe", key=own_key, priority=priority, wrapper=wrapper)(
-                implementation(index, wrapper, answer)
-            )
-    reached = [impl for impl in marked.impls if not impl.keys or key in impl.keys]
-    in_order = sorted(
-        reached if combine == "all" else reached[::-1], key=lambda impl: -impl.priority
-    )
-    theirs = register(pluggy.PluginManager("graftwood"), probe.__hookspec__, in_order)
-    ours = Hooks(empty_game, empty_game._tree.faults, {"probe": probe.__hookspec__}, [marked]).probe
-    their_log, our_log = [], []
-    assert ours(key=key, log=our_log, unused=0) == theirs(log=their_log, unused=0)
-    assert our_log == their_log

@@ -79,7 +79,10 @@ def test_enums_and_dataclasses_move_to_their_new_types_wherever_they_are(play, c
     game.step(60)
     new, (a, b) = game.mods["m"].module, game.root.get_children()
     plan, table, loose = a.things
-    assert (plan, b.things, loose.mood) == (new.Plan(new.Mood.CROSS, 4, 5), *[new.Mood.CROSS] * 2)
+    assert (plan, b.things, loose.mood) == (
+        new.Plan(new.Mood.CROSS, 4, 5),
+        *[new.Mood.CROSS] * 2,
+    )
     assert (table[new.Mood.CROSS][1] is plan, type(table[new.Mood.CROSS][0])) == (True, new.Spot)
     assert (type(loose), game.root.data(new.Plan).tries, game.problems) == (new.Bat, 1, [])
 

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from graftwood import Node, Node2D
-from graftwood.scene.plan import Plan
+from graftwood.game import runtime_of
+from graftwood.scene.index import TreeIndex
 
 MODES = ["inherit", "inherit", "pausable", "when_paused", "always", "disabled"]
 
@@ -23,7 +24,10 @@ class Meddler(Node):
         for child in self.get_children():
             child.add_to_group("b")
             child.add_child(Ticker())
-        assert lists(self.game._tree.plan)["a"] == lists(Plan(self.game._tree))["a"]
+        assert (
+            lists(runtime_of(self.game).tree.index)["a"]
+            == lists(TreeIndex(runtime_of(self.game).tree))["a"]
+        )
 
     def _exit_tree(self):
         self.game.get_nodes_in_group("a")
@@ -78,17 +82,17 @@ def test_after_any_changes_the_mended_lists_equal_fresh_ones(game, seed):
     for _ in range(120):
         for change in chance.choices(changes, k=chance.randint(1, 4)):
             change(chance.choice([world, *world.find_children()]))
-        assert lists(game._tree.plan) == lists(Plan(game._tree))
-        assert game._tree.plan.nodes[1:] == game._tree.top.find_children()
+        assert lists(runtime_of(game).tree.index) == lists(TreeIndex(runtime_of(game).tree))
+        assert runtime_of(game).tree.index.nodes[1:] == runtime_of(game).tree.top.find_children()
 
 
 def test_a_list_that_was_handed_out_does_not_change(game):
     first = game.root.add_child(Ticker())
-    before = game._tree.plan.callers("_process")[0]
+    before = runtime_of(game).tree.index.callers("_process")[0]
 
     second = game.root.add_child(Ticker())
 
-    assert game._tree.plan.callers("_process")[0] == [first, second]
+    assert runtime_of(game).tree.index.callers("_process")[0] == [first, second]
     assert before == [first]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graftwood import Game, GraftwoodError, Vector2
-from graftwood.state.values import same
+from graftwood.state.walk import same
 from tests.core.kit import code, scene
 from tests.core.test_released import FORMAT_1
 from tests.core.test_scenes import BAT, BATS, CAVE

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from graftwood import Game, Placeholder
-from graftwood.game import builtin_specs
+from graftwood.game import runtime_of
+from graftwood.runtime import builtin_specs
+from graftwood.scene.schema import declared_fields
 from graftwood.state.catalog import STATE_PACKAGES, builtin_types, is_stored_type
-from graftwood.state.schema import declared_fields
 from graftwood.testing import step_until
 
 FORMAT_1 = Path(__file__).parent / "format1"
@@ -40,7 +41,7 @@ def test_a_save_of_format_1_opens_whole_and_plays_on():
         assert things["array"].tolist() == [[1, 2], [3, 4]]
         assert things[module.Mood.CALM] == module.Note("kept", keeper)
         assert (things["freed"].is_freed, things["loose"].name) == (True, "Loose")
-        assert keeper._data["absent:Mark"].level == 3
+        assert keeper._data_["absent:Mark"].level == 3
         assert (game.get_node("Ghost").missing_type, game.get_node("Ghost").age) == (
             "absent:Ghost",
             9,
@@ -66,9 +67,9 @@ def test_a_node_of_every_built_in_type_opens(start):
     game = start(strict=True)
     game.load(FORMAT_1 / "every_type.save")
     game.step(45)
-    [shelf] = game._tree.steps[0].callback.args
+    [shelf] = runtime_of(game).tree.steps[0].callback.args
     assert (game.get_node("Box").x, shelf.get_children(Placeholder)) == (60, [])
-    assert len(shelf._children) == 44
+    assert len(shelf._children_) == 44
 
 
 def test_a_battle_of_the_shipped_game_opens_above_its_wood_and_plays_on():

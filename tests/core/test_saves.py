@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from graftwood import GraftwoodError, Node, Node2D
+from graftwood.game import runtime_of
 from tests.core.kit import code, line_of, the_problem
 
 BUSY = """
@@ -84,7 +85,7 @@ def test_the_hash_tells_states_apart_and_ignores_how_they_came_about(start):
 
     def churn(game, node):
         game.root.add_child(Node()).queue_free()
-        game._tree.end_frame()
+        runtime_of(game).tree.end_frame()
         game.stream("unused")
         node.x = 0
 
@@ -152,7 +153,7 @@ def test_a_routine_in_flight_counts_as_cancelled_so_no_turn_sticks(play, start, 
         loader.load(path)
         assert loader.get_node("B").turn == 2
         loader.step(60)
-        assert (loader.get_node("B").turn, len(loader._tree.routines)) == (3, 1)
+        assert (loader.get_node("B").turn, len(loader._tree_.routines)) == (3, 1)
 
 
 def test_data_of_an_absent_mod_passes_through_whole(play, write_mod, start, path, tmp_path):

@@ -3,6 +3,7 @@
 import pytest
 
 from graftwood import GraftwoodError, Node, Placeholder, Vector2
+from graftwood.game import runtime_of
 from tests.core.kit import code, edit, line_of, scene, the_problem
 
 BATS = """
@@ -143,7 +144,7 @@ def test_load_write_and_load_gives_the_same_tree(cave, folder, start):
     b.get_node("Wing").queue_free()
     game.root.add_child(module.Nest(name='a "name" [é]'))
     game.root.add_child(game.instantiate("m:bat", name="C", hp=1))
-    game._tree.end_frame()
+    runtime_of(game).tree.end_frame()
     game.save_scene(folder / "scenes/copy.toml")
     text = (folder / "scenes/copy.toml").read_text()
     assert text.count('instance = "m:bat"') == 3

@@ -13,6 +13,7 @@ from graftwood import (
     transient,
     wait,
 )
+from graftwood.game import runtime_of
 
 LOG = []
 
@@ -196,7 +197,7 @@ def test_routines_wait_on_the_game_clock_and_on_signals(game, node):
     assert routine.running
     game.step()
     assert routine.result == ["go", [3, 1], (1, 2)]
-    assert game._tree.routines == []
+    assert runtime_of(game).tree.routines == []
 
 
 def test_a_routine_ends_with_its_node_and_says_so_once(game, node):

@@ -75,7 +75,7 @@ def delete_then_create(game, file, text):
     "save", [in_place, temp_then_rename, backup_then_write, delete_then_create]
 )
 def test_every_way_of_saving_is_one_reload_and_never_an_unload(game, folder, save, monkeypatch):
-    monkeypatch.setattr("graftwood.modding.disk._GRACE", 15)  # however slow the machine
+    monkeypatch.setattr("graftwood.modding.sources.disk._GRACE", 15)  # however slow the machine
     save(game, folder / "mods/m/__init__.py", source(2))
     until(game, lambda: number(game) == 2)
     drain(game)
@@ -150,7 +150,7 @@ def test_a_game_with_no_folders_yet_sees_them_come(folder, write, write_mod, sta
 
 
 def test_a_slow_copy_loses_no_state_and_ends_as_a_fresh_start(game, folder, start, monkeypatch):
-    monkeypatch.setattr("graftwood.modding.disk._GRACE", 0.02)
+    monkeypatch.setattr("graftwood.modding.sources.disk._GRACE", 0.02)
     home = folder / "mods/m"
     files = {"__init__.py": source(2), "mod.toml": (home / "mod.toml").read_text()}
     shutil.rmtree(home)
@@ -191,7 +191,7 @@ def test_at_the_systems_watch_limit_there_is_one_warning_and_then_polling(
 
     from watchdog.observers import Observer
 
-    monkeypatch.setattr(Observer()._emitter_class, "on_thread_start", refuse)
+    monkeypatch.setattr(Observer()._emitter_class, "on_thread_start", refuse)  # noqa: SLF001 (watchdog has no other way)
     write_mod("m", "N = 1")
     with caplog.at_level(logging.WARNING, "graftwood"):
         game = start(watch=True)

@@ -1,4 +1,4 @@
-"""B8, B9 and B28."""
+"""Enemies that hide as scenery until the player comes near (B8, B9 and B28)."""
 
 from itertools import pairwise
 

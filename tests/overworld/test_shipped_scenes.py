@@ -8,6 +8,7 @@ import pytest
 from PIL import ImageChops
 
 from graftwood import Node2D
+from graftwood.game import runtime_of
 from graftwood.overworld import Actor
 from graftwood.testing import step_until
 
@@ -221,7 +222,7 @@ def play_at_random(game, first, last, after_each=lambda: None):
         for action in held:
             game.input.release(action)
         game.step()
-        assert not game._tree.routines
+        assert not runtime_of(game).tree.routines
         after_each()
 
 

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from graftwood import Node2D, RayCast2D, Vector2, intersect_point, intersect_ray, intersect_rect
+from graftwood.game import runtime_of
 from graftwood.nodes.physics.world import World
 
 
@@ -114,7 +115,7 @@ def test_a_restored_game_plays_on_to_the_same_hash(stage, start, folder):
 
 def test_ten_times_the_bodies_take_about_ten_times_the_pair_tests(stage):
     game, chance = stage.game, random.Random(2)
-    world, counts = game._tree.service(World), []
+    world, counts = runtime_of(game).tree.service(World), []
     stage.add("StaticBody2D", y=-5000, size=(9000, 9000))
     for side, before in ((7, 0), (22, 7)):
         for x, y in ((x, y) for x in range(side) for y in range(side) if max(x, y) >= before):
@@ -130,7 +131,7 @@ def test_still_areas_take_no_pair_tests(stage):
     for x in range(50):
         stage.add("Area2D", x=10 * x)
     stage.game.step(2)
-    grid = stage.game._tree.service(World).areas
+    grid = runtime_of(stage.game).tree.service(World).areas
     before = grid.tests
     stage.game.step(5)
     assert grid.tests == before > 0
@@ -192,7 +193,7 @@ def test_an_area_catches_up_with_what_happened_while_it_did_not_run(stage):
 def test_a_body_whose_mod_goes_and_comes_back_does_not_enter_again(stage, write_mod):
     code = "from graftwood import StaticBody2D\nclass Crate(StaticBody2D): pass\n"
     game, sensor = stage.game, stage.add("Sensor")
-    game._tree.problems.strict = False
+    runtime_of(game).problems.strict = False
     write_mod("crates", code)
     game.refresh()
     crate = game.root.add_child(game.mods["crates"].module.Crate())

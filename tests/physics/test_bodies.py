@@ -4,6 +4,7 @@ import random
 import pytest
 
 from graftwood import GraftwoodError, Vector2, intersect_rect
+from graftwood.game import runtime_of
 
 
 def trace(game, body, frames):
@@ -222,7 +223,7 @@ def test_a_velocity_that_is_no_number_is_refused_and_the_body_stays(stage):
 
 
 def test_a_bad_shape_is_reported_by_its_node_and_troubles_nobody_else(stage):
-    stage.game._tree.problems.strict = False
+    runtime_of(stage.game).problems.strict = False
     stage.add("StaticBody2D", "Bow", polygon=[(0, 0), (9, 9), (9, 0), (0, 9)])
     stage.add("StaticBody2D", y=30)
     hero = stage.add("Walker")

@@ -6,6 +6,7 @@ import re
 from PIL import Image
 
 import graftwood
+from graftwood.game import runtime_of
 from tests.platformer.player import heading, play_frame, play_level, tap
 from tests.window import find_color
 
@@ -36,7 +37,9 @@ def test_it_can_be_played_from_the_title_to_the_end(start):
     assert f"{found} of 46 coins" in game.get_node("Menu").text
     tap(game, "enter")
     assert game.root.name == "Title"
-    assert all(game.assets.exists(cue.name) for cue in game._cues) and game._cues
+    assert (
+        all(game.assets.exists(cue.name) for cue in runtime_of(game).cues) and runtime_of(game).cues
+    )
     tap(game, "down", "enter")
     assert game.quitting
 

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+from graftwood.game import runtime_of
+
 ROOT = Path(__file__).parents[2]
 YARD = Path(__file__).parent / "format1"
 CODE = "mods/yard/__init__.py"
@@ -54,4 +56,8 @@ def hashes(game, frames, chance=None):
 
 
 def marks(game, kind):
-    return [(mark.tick, mark.text) for mark in game._timeline.history.marks if mark.kind == kind]
+    return [
+        (mark.tick, mark.text)
+        for mark in runtime_of(game).timeline.history.marks
+        if mark.kind == kind
+    ]

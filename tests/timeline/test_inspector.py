@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from graftwood import Game, GraftwoodError, Node2D, Vector2
+from graftwood.game import runtime_of
 from graftwood.timeline.transport import Transport
 from graftwood.view.inspector import world
 from graftwood.view.inspector.probes import HookLog, ModClock, facts_of, waits_of
@@ -16,7 +17,7 @@ from tests.timeline.kit import CODE, ROOT, edit, hold, rewrite
 
 
 def session_of(game):
-    return Session(SimpleNamespace(game=game), Transport(game))
+    return Session(SimpleNamespace(game=game), Transport(runtime_of(game)))
 
 
 @pytest.fixture
@@ -117,10 +118,10 @@ def test_it_shows_the_pending_step_and_the_line_that_a_routine_waits_on(game):
 
 def test_going_back_keeps_the_hook_calls_that_led_there():
     with Game(ROOT, record=True) as game:
-        log, mite = HookLog(game._timeline), game.get_node("Mite")
+        log, mite = HookLog(runtime_of(game).timeline), game.get_node("Mite")
         log.listen(True)
         game.step(60)
-        game._timeline.checkpoint()
+        runtime_of(game).timeline.checkpoint()
         game.step(30)
         game.rewind(30)
 
@@ -130,7 +131,7 @@ def test_going_back_keeps_the_hook_calls_that_led_there():
 
 def test_a_unit_of_the_shipped_battle_shows_its_reach_target_line_and_hook_calls():
     with Game(ROOT, scene="battle", record=True) as game:
-        calls, cenn = HookLog(game._timeline), game.get_node("Grid/Cenn")
+        calls, cenn = HookLog(runtime_of(game).timeline), game.get_node("Grid/Cenn")
         calls.listen(True)
         game.root.scripted = True
         while not (game.root.actor is cenn and game.root.move):

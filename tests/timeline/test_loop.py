@@ -2,6 +2,7 @@
 
 import pytest
 
+from graftwood.game import runtime_of
 from graftwood.timeline.transport import Transport
 from tests.timeline.kit import edit, hashes, hold, marks
 from tests.view.media import wav
@@ -9,7 +10,7 @@ from tests.view.media import wav
 
 @pytest.fixture
 def transport(game):
-    return Transport(game)
+    return Transport(runtime_of(game))
 
 
 def run(transport, ticks):
@@ -193,11 +194,11 @@ def test_a_loop_is_heard_and_a_drag_is_not(game, transport, write):
 
     transport.loop(50, 40)
     transport.seek(50)
-    assert not game._cues
+    assert not runtime_of(game).cues
     transport.play()
     run(transport, 11)
 
-    assert len(game._cues) == 1
+    assert len(runtime_of(game).cues) == 1
 
 
 def test_a_mods_change_of_scene_is_marked(game):

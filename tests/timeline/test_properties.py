@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graftwood import Game
+from graftwood.game import runtime_of
 from graftwood.state.hashing import state_hash
 from graftwood.timeline.moments import Packed
 from graftwood.timeline.recording import write_recording
@@ -56,7 +57,7 @@ class Diary:
         game.rewind(game.frame - target)
         assert game.state_hash() == state_hash(self.states[game.frame].unpack()), game.frame
         self.states = {f: state for f, state in self.states.items() if f <= game.frame}
-        self.landings |= {"routine"} if game._tree.routines else set()
+        self.landings |= {"routine"} if runtime_of(game).tree.routines else set()
         self.landings |= {"other scene"} if game.root.name != scene else set()
         return target - game.frame
 
@@ -89,7 +90,7 @@ def test_any_rewind_of_the_battle_is_exact_inside_actions_too(seed=1):
     with Game(ROOT, scene="battle", seed=seed, record=True, strict=True) as game:
         diary = Diary(game, seed)
         for _ in range(7):
-            diary.play_until(lambda: game._tree.routines)
+            diary.play_until(lambda: runtime_of(game).tree.routines)
             diary.play(diary.chance.randrange(20, 100), every=13)
             assert diary.rewind(most=50) == 0
 
@@ -134,7 +135,7 @@ def test_after_anything_the_inspector_can_do_the_recording_replays(tmp_path_fact
     folder = shutil.copytree(YARD, tmp_path_factory.mktemp("yard") / "game")
     source, chance, paces = (YARD / CODE).read_text("utf-8"), Random(0), count(1)
     with Game(folder, record=True, strict=True) as game:
-        transport = Transport(game)
+        transport = Transport(runtime_of(game))
         timeline = transport.timeline
         transport.before_live_frame = lambda: mash(game, chance)
         for move, n in [("play", 70), *moves, ("play", 50)]:
@@ -157,11 +158,11 @@ def test_after_anything_the_inspector_can_do_the_recording_replays(tmp_path_fact
             else:
                 transport.step() if move == "step" else transport.take_over()
             assert game.frame == timeline.tick
-        write_recording(folder / "a.recording", game, timeline)
+        write_recording(folder / "a.recording", runtime_of(game), timeline)
         last = game.state_hash()
 
     with Game(folder, record=True, strict=True) as game:
-        replay = Replay(game, folder / "a.recording")
+        replay = Replay(runtime_of(game), folder / "a.recording")
         while replay.transport.in_past:
             replay.transport.tick()
         assert (replay.finished, replay.differs, game.state_hash()) == (True, False, last)
@@ -188,8 +189,8 @@ def test_hashes_agree_whatever_the_hash_seed_and_whether_it_is_drawn_and_inspect
 ):
     def watch(game):
         render(game)
-        HookLog(game._timeline).listen(True)
-        for node in game._tree.plan.nodes:
+        HookLog(runtime_of(game).timeline).listen(True)
+        for node in runtime_of(game).tree.index.nodes:
             assert "_inspect() failed" not in facts_of(node)
             waits_of(game, node)
 

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from graftwood import Game
 from graftwood.cli import main
+from graftwood.game import runtime_of
 from graftwood.state.saves import to_json
 from graftwood.timeline.recording import recording_to
 from tests.timeline.kit import CODE, YARD, edit, hashes, hold, rewrite
@@ -27,7 +28,7 @@ def file(tmp_path):
 @pytest.fixture
 def record(yard, file):
     def record(play=lambda game: (game.step(70), hold(game, "accept", 80))):
-        with Game(yard, seed=5, record=True) as game, recording_to(game, file):
+        with Game(yard, seed=5, record=True) as game, recording_to(runtime_of(game), file):
             play(game)
         return json.loads(file.read_bytes())
 
@@ -52,7 +53,7 @@ def test_what_run_records_replays(yard, file, replay):
 def play_everything(game, save):
     """Every kind of event but a hang. The format 1 recording is of this."""
     hashes(game, 100, Random(4))
-    game._timeline.edit("/root/Yard/Postman", "speed", 2.5)
+    runtime_of(game).timeline.edit("/root/Yard/Postman", "speed", 2.5)
     game.save(save)
     game.push_scene("street")
     hashes(game, 50, Random(5))
@@ -227,7 +228,7 @@ def test_a_file_that_an_editor_has_reformatted_replays(record, replay, file):
 
 def test_an_earlier_file_stays_whole_until_the_new_recording_is_written(yard, file):
     file.write_text("earlier")
-    with Game(yard, record=True) as game, recording_to(game, file):
+    with Game(yard, record=True) as game, recording_to(runtime_of(game), file):
         game.step(5)
         assert file.read_text() == "earlier"
     assert json.loads(file.read_text())["frames"] == 5

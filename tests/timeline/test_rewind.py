@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from graftwood import GraftwoodError, Node
-from graftwood.timeline.mending import mend
+from graftwood.game import runtime_of
+from graftwood.timeline.in_place import set_in_place
 from tests.timeline.kit import CODE, edit, hashes, hold, marks, mash, rewrite
 from tests.view.media import wav
 
@@ -17,7 +18,7 @@ def test_rewinding_is_exact_at_every_frame_inside_routines_too(game):
     for frame in reversed(range(1, 150)):
         game.rewind(1)
         assert (game.frame, game.state_hash()) == (frame, seen[frame])
-        in_routine += bool(game._tree.routines)
+        in_routine += bool(runtime_of(game).tree.routines)
 
     assert in_routine > 20
 
@@ -177,7 +178,11 @@ def test_what_a_program_leaves_to_a_frame_is_exact_though_it_starts_routines(gam
 
     game.rewind(20)
 
-    assert (game.state_hash(), len(game._tree.routines), game.problems) == (seen[10], 2, [])
+    assert (game.state_hash(), len(runtime_of(game).tree.routines), game.problems) == (
+        seen[10],
+        2,
+        [],
+    )
 
 
 def test_ctrl_c_while_a_write_is_made_again_is_not_swallowed(game, monkeypatch):
@@ -187,7 +192,7 @@ def test_ctrl_c_while_a_write_is_made_again_is_not_swallowed(game, monkeypatch):
     snapshot = game.snapshot()
     monkeypatch.setattr(game, "snapshot", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        mend(game, snapshot)
+        set_in_place(runtime_of(game), snapshot)
 
 
 def test_frames_that_are_played_again_make_no_sound_and_write_no_save(yard, write, start):
@@ -196,15 +201,15 @@ def test_frames_that_are_played_again_make_no_sound_and_write_no_save(yard, writ
     rewrite(yard / CODE, "self.barks += 1", noisy)
     game = start(record=True)
     game.step(55)
-    assert len(game._cues) == 1
-    game._cues.clear()
+    assert len(runtime_of(game).cues) == 1
+    runtime_of(game).cues.clear()
     (yard / "a.save").unlink()
 
     game.rewind(1)
 
-    assert not game._cues and not (yard / "a.save").exists()
+    assert not runtime_of(game).cues and not (yard / "a.save").exists()
     game.step(45)
-    assert len(game._cues) == 1
+    assert len(runtime_of(game).cues) == 1
 
 
 def test_a_load_that_a_mod_asked_for_is_played_again_without_its_file(yard, start):

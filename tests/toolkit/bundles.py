@@ -1,6 +1,6 @@
 """Mods as the files that a zip holds."""
 
-from graftwood.modding.bundle import write_bundle
+from graftwood.modding.sources.bundle import write_bundle
 
 
 def mod(id, version="1.0.0", code="SPEED = 1", manifest="", at=None):

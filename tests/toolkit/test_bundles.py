@@ -12,7 +12,7 @@ import pytest
 
 from graftwood import GraftwoodError
 from graftwood.base import limits
-from graftwood.modding.bundle import INDEX_FILE, read_bundle, write_bundle
+from graftwood.modding.sources.bundle import INDEX_FILE, read_bundle, write_bundle
 from tests.toolkit.bundles import bundle, mod
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.zip"

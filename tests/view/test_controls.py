@@ -23,7 +23,7 @@ def key(controls):
 @pytest.fixture
 def heard(game):
     fed = []
-    game.input._listeners.append(lambda feed: fed.append(feed[:2]))
+    game.input._listeners_.append(lambda feed: fed.append(feed[:2]))
     return fed
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from graftwood import Batch, CanvasLayer, Node, Node2D, Sprite, drawn
+from graftwood.game import runtime_of
 from graftwood.view.letterbox import Letterbox
 from graftwood.view.stage import Stage
 
@@ -187,7 +188,7 @@ def test_after_any_changes_the_draws_are_those_of_a_plain_walk_of_the_tree(game,
     changes = [
         *[add] * 4,
         rehang,
-        lambda node: node is world or node._children or node.queue_free(),
+        lambda node: node is world or node._children_ or node.queue_free(),
         lambda node: setattr(node, "position", (chance.uniform(-99, 99), chance.uniform(-99, 99))),
         lambda node: setattr(node, "rotation", chance.uniform(0, math.tau)),
         lambda node: setattr(node, "scale", (chance.uniform(0.5, 2), chance.uniform(-2, 2))),
@@ -207,7 +208,7 @@ def test_after_any_changes_the_draws_are_those_of_a_plain_walk_of_the_tree(game,
 
 def test_a_crowd_that_comes_and_goes_is_drawn_right_and_does_not_pile_up(game, world):
     chance, stage = random.Random(0), Stage(game)
-    hud = game._tree.top.add_child(CanvasLayer()).add_child(Node2D())
+    hud = runtime_of(game).tree.top.add_child(CanvasLayer()).add_child(Node2D())
     for _ in range(150):
         for parent in (world, hud):
             for node in parent.get_children()[::3]:
@@ -217,4 +218,4 @@ def test_a_crowd_that_comes_and_goes_is_drawn_right_and_does_not_pile_up(game, w
         game.step()
         expected = np.reshape(slowly(world) + slowly(hud), (-1, 3))
         np.testing.assert_allclose(quickly(stage), expected, rtol=1e-4, atol=2e-3)
-    assert all(len(layer._pieces.pieces) < 150 for layer in stage._layers.values())
+    assert all(len(layer._pieces_.pieces) < 150 for layer in stage.layers.values())

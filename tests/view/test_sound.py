@@ -89,7 +89,7 @@ def test_an_edited_sound_is_heard_and_other_edits_do_not_interrupt_it(game, worl
         write(path, content)
         game.refresh()
         speaker.update([music])
-        return speaker.streams[music._id]
+        return speaker.streams[music._id_]
 
     first = voice_after("mods/art/notes.txt", "one")
     assert voice_after("mods/art/notes.txt", "two") is first

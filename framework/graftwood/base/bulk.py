@@ -1,4 +1,4 @@
-"""Keep the cost of making many objects in step with their number."""
+"""Pause the garbage collector while many objects are made."""
 
 import gc
 from collections.abc import Iterator

@@ -1,28 +1,28 @@
-"""Keep one mod's exception from costing the game.
+"""Turn an exception into a problem at the line of the mod that caused it."""
 
-Every call into mod code is made inside a `try` that ends in `Faults.caught`. That blames a
-mod, reports one problem, and switches the callback off until a mod involved changes.
-"""
-
+import inspect
 import re
 import sys
 import traceback
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from types import FrameType
+from typing import Any
 
-from graftwood.base.hangs import Hang, HangWatch
+from graftwood.base.hangs import Hang
 from graftwood.base.hints import about_error, instead_of
-from graftwood.base.ownership import PREFIX, frame_owner, long_name, name_of, owner_of
-from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, nearest
-
-if TYPE_CHECKING:
-    from graftwood.scene.node import Node
+from graftwood.base.ownership import PREFIX, frame_owner
+from graftwood.base.problems import GraftwoodError, Problem, nearest
 
 CAUGHT = BaseException
 """What mod code may raise without ending the game. `explain` lets Ctrl-C go on and end it."""
 
-OFF = "It is off until you edit the mod."
+_CODES = {
+    SyntaxError: "syntax-error",
+    ModuleNotFoundError: "missing-module",
+    ImportError: "import-error",
+    Hang: "hang",
+}
 
 
 def _describe(error: BaseException) -> str:
@@ -70,134 +70,28 @@ def explain(error: BaseException, mod: str | None = None) -> Problem:
     if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
         file, line = error.filename, error.lineno
     text = "".join(traceback.format_exception(error, limit=-30))
-    return Problem(_describe(error), mod, file, line, text)
+    code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), "exception")
+    if isinstance(error, GraftwoodError):
+        code = error.problem.code
+    return Problem(_describe(error), mod, file, line, text, code=code)
 
 
-@dataclass(frozen=True)
-class Fault:
-    """An exception that left a callback, as the reloader needs it to decide on a rollback."""
-
-    problem: Problem
-    callback: str
-    functions: tuple[str, ...]
-    """Long names of the mod functions that it passed through, outermost first."""
-    last_completed: int | None
-    """The `Faults.swaps` count at which the callback last returned."""
-    cut_short: bool = False
-    """It ran out of time or stack, so how far it got will differ the next time."""
+def problem_in(frames: Iterable[FrameType], message: str, code: str) -> Problem:
+    """A problem at the first of these stack frames that is a mod's, if any is."""
+    for frame in frames:
+        if mod := frame_owner(frame):
+            return Problem(message, mod, frame.f_code.co_filename, frame.f_lineno, code=code)
+    return Problem(message, code=code)
 
 
-class Faults:
-    """The guard around mod code for one game."""
+def callers() -> Iterator[FrameType]:
+    """The stack frames of the running code, innermost first."""
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        yield frame
 
-    def __init__(self, problems: ProblemLog, hang_seconds: float = 2.0) -> None:
-        self.problems = problems
-        self.running = HangWatch(hang_seconds)
-        self.swaps = 0
-        self.completed: dict[object, int] = {}
-        self.off: dict[tuple[str, int], frozenset[str]] = {}
-        """(callback, node id or 0) to the mods whose change switches it on again."""
-        self.undo_edit: Callable[[Fault], bool] = lambda fault: False
-        """Set by the reloader. True means that the edit behind the fault will be rolled back."""
-        self.problem_with: Callable[[Node, str], Problem] = lambda node, text: Problem(text)
-        self.reset_misfits: Callable[[Node], list[Problem]] = lambda node: []
-        """Both are set by the tree."""
-        self.on_fault: list[Callable[[Fault], None]] = []
-        self._completed_before: dict[str, int] = {}
 
-    def is_off(self, function: object, node: "Node | None") -> bool:
-        return bool(self.off) and (name_of(function), node._id if node else 0) in self.off
-
-    def call(self, function: Callable[..., Any], *args: Any, node: "Node | None" = None) -> Any:
-        """Call mod code. The result is None if it raises or is switched off."""
-        if self.off and self.is_off(function, node):
-            return None
-        try:
-            result = function(*args)
-        except CAUGHT as error:
-            self.caught(error, function, node)
-            return None
-        self.completed[getattr(function, "__func__", function)] = self.swaps
-        return result
-
-    def caught(self, error: BaseException, function: object, node: "Node | None") -> None:
-        """Report an exception from a callback, and switch that callback off."""
-        name = name_of(function)
-        last = self.completed.get(getattr(function, "__func__", function))
-        owner, code = owner_of(function), getattr(function, "__code__", None)
-        misfits = [] if node is None or self.problems.strict else self.reset_misfits(node)
-        for problem in misfits:
-            self.problems.add(replace(problem, mod=None))
-        if misfits and not owner and not isinstance(error, KeyboardInterrupt):
-            return
-        place = None
-        if owner and code:
-            place = Problem("", owner, code.co_filename, code.co_firstlineno)
-        elif node is not None:
-            place = self.problem_with(node, "")
-        mods = self.report(error, name, last, owner, OFF, place)
-        self.off[name, node._id if node else 0] = mods
-        if node is not None and node._tree is not None:
-            node._tree.changed(node)
-
-    def report(
-        self,
-        error: BaseException,
-        callback: str,
-        last_completed: int | None,
-        owner: str | None,
-        outcome: str,
-        place: Problem | None = None,
-    ) -> frozenset[str]:
-        """Report an exception, or raise it in a strict game. Returns the mods involved.
-
-        `place` locates one that passed through no mod's code. Its message is a prefix.
-        """
-        if self.problems.strict:
-            if isinstance(error, Exception):
-                raise error
-            raise GraftwoodError(explain(error, owner)) from error
-        problem = explain(error, owner)
-        frames = [f for f, _ in traceback.walk_tb(error.__traceback__) if frame_owner(f)]
-        if place and not frames and not (isinstance(error, GraftwoodError) and problem.file):
-            message = place.message + problem.message
-            problem = replace(place, message=message, traceback=problem.traceback)
-        functions = (long_name(f.f_globals["__name__"], f.f_code.co_qualname) for f in frames)
-        if last_completed is None:
-            last_completed = self._completed_before.get(callback)
-        cut = isinstance(error, Hang | RecursionError | MemoryError)
-        fault = Fault(problem, callback, tuple(dict.fromkeys(functions)), last_completed, cut)
-        mods = frozenset(filter(None, [owner, *map(frame_owner, frames)]))
-        if not self.undo_edit(fault):
-            where = re.split("[:/]", callback)[-1]
-            self.problems.add(
-                replace(problem, message=f"{problem.message} (In {where}. {outcome})"),
-                mods,
-                key=(problem.file, problem.line or callback, type(error).__name__),
-            )
-        for listener in self.on_fault:
-            listener(fault)
-        return mods
-
-    def forgive(self) -> None:
-        """Switch everything on again, as after a load, which brings other nodes."""
-        self.problems.clear_incidents({mod for mods in self.off.values() for mod in mods})
-        self.off = {}
-
-    def retry(self, node: "Node") -> None:
-        """An edit has set a field of `node`, which may be what made its callbacks fail."""
-        mods = {mod for (_, number), who in self.off.items() if number == node._id for mod in who}
-        if mods:
-            self.off = {key: who for key, who in self.off.items() if not who & mods}
-            self.problems.clear_incidents(mods)
-
-    def swapped(self, mods: set[str]) -> None:
-        """Give whatever `mods` were involved in another chance, and let go of their old code."""
-        self.swaps += 1
-        failing = {name for name, _ in self.off}
-        self.off = {key: who for key, who in self.off.items() if who and not who & mods}
-        for function in [f for f in self.completed if owner_of(f) in mods]:
-            self._completed_before[name_of(function)] = self.completed.pop(function)
-        for name in failing:
-            self._completed_before.pop(name, None)
-        self.problems.clear_incidents(mods)
+def problem_at(function: Callable[..., Any], mod: str | None, message: str, code: str) -> Problem:
+    """A problem at the first line of a function."""
+    source = inspect.unwrap(function).__code__
+    return Problem(message, mod, source.co_filename, source.co_firstlineno, code=code)

@@ -50,6 +50,7 @@ def check_size(size: int, limit: int, file: str, mod: str | None = None) -> None
         raise GraftwoodError(
             f"this is {size / limits.MEGABYTE:.0f} MB, and the limit is "
             f"{limit // limits.MEGABYTE} MB. Split it or make it smaller.",
+            code="limit",
             mod=mod,
             file=file,
         )
@@ -80,14 +81,14 @@ class TomlFile:
         try:
             self.data: dict[str, Any] = tomllib.loads(self.text)
         except RecursionError:
-            raise self.error(too_deep) from None
+            raise self.error(too_deep, "limit") from None
         except ValueError as error:
             raise self._syntax_error(str(error)) from None
         if _nesting(self.data) > limits.DEPTH:
-            raise self.error(too_deep)
+            raise self.error(too_deep, "limit")
 
-    def error(self, message: str, line: int | None = None) -> GraftwoodError:
-        return GraftwoodError(message, mod=self.mod, file=self.file, line=line or 1)
+    def error(self, message: str, code: str, line: int | None = None) -> GraftwoodError:
+        return GraftwoodError(message, mod=self.mod, file=self.file, line=line or 1, code=code)
 
     def table_line(self, name: str, index: int = 0) -> int:
         """The line of the `index`th `[name]` or `[[name]]` header; 0 if there is none."""
@@ -124,9 +125,9 @@ class TomlFile:
         elif message.startswith(("Invalid value", "Expected newline")):
             advice = 'Put text in "quotes", and write numbers like 1.5.'
         else:
-            advice = "Mend that line and save again."
+            advice = "Fix that line and save again."
         what = message[: place.start()] if place else message
-        return self.error(f"this is not valid TOML: {what}. {advice}", line)
+        return self.error(f"this is not valid TOML: {what}. {advice}", "syntax-error", line)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -147,5 +148,6 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise GraftwoodError(
             f"could not be written: {error.strerror or error}. Any earlier file is unchanged; "
             "free some space or choose another place.",
+            code="write-failed",
             file=str(path),
         ) from error

@@ -70,8 +70,9 @@ class HangWatch:
         seen: tuple[int, FrameType | None] = (0, None)
         samples = 0
         while not self._closed.wait(_INTERVAL):
-            stack = sys._current_frames().get(self._game_thread) if self._depth else None
-            now = (self._stretch, _running_call(stack))
+            stacks = sys._current_frames() if self._depth else {}  # noqa: SLF001 (documented)
+            now = (self._stretch, _running_call(stacks.get(self._game_thread)))
+            del stacks
             samples = samples + 1 if now == seen else 0
             seen = now
             if now[1] is not None and samples * _INTERVAL >= self.seconds > 0:

@@ -1,27 +1,38 @@
 """Problems: what went wrong, where, and what to do next.
 
 A running game does not raise for a bad mod or file. It keeps a list of open problems,
-logs each once, and drops it when the cause is mended.
+logs each once, and drops it when the cause is fixed. A warning is a problem that holds nothing
+back, and that a strict game does not raise.
 """
 
 import difflib
 import logging
 from collections import deque
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 log = logging.getLogger("graftwood")
 
 
 @dataclass(frozen=True)
 class Problem:
-    """One thing that is wrong. `mod`, `file` and `line` are None where they do not apply."""
+    """One thing that is wrong. `mod`, `file` and `line` are None where they do not apply.
+
+    - `message`: what is wrong and what to do next, for a person. Its wording may change.
+    - `traceback`: that of the exception behind it, if there was one.
+    - `code`: the kind of problem, such as "unknown-hook", for a program.
+    - `warning`: the game plays on as it is, though perhaps not as its authors meant.
+    - `subject`: the missing type, for "unknown-type"; the mod, for "mod-not-running".
+    """
 
     message: str
     mod: str | None = None
     file: str | None = None
     line: int | None = None
     traceback: str = field(default="", compare=False, repr=False)
+    code: str = field(default="other", compare=False, kw_only=True)
+    warning: bool = field(default=False, kw_only=True)
+    subject: str = field(default="", compare=False, repr=False, kw_only=True)
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part)
@@ -30,7 +41,10 @@ class Problem:
 
 
 class GraftwoodError(Exception):
-    """A refusal that a person can act on. `.problem` says where and what."""
+    """A refusal that a person can act on. `.problem` says where and what.
+
+    With no `code`, it is "bad-file" if it names a file, and otherwise "bad-call".
+    """
 
     def __init__(
         self,
@@ -39,9 +53,18 @@ class GraftwoodError(Exception):
         mod: str | None = None,
         file: str | None = None,
         line: int | None = None,
+        code: str = "",
     ) -> None:
-        self.problem = Problem(message, mod, file, line) if isinstance(message, str) else message
+        if isinstance(message, str):
+            code = code or ("bad-file" if file else "bad-call")
+            message = Problem(message, mod, file, line, code=code)
+        self.problem = message
         super().__init__(str(self.problem))
+
+
+def code_in_file(error: GraftwoodError) -> str:
+    """The code for an error that a value in a file caused, and that is now blamed on that line."""
+    return "bad-value" if error.problem.code == "bad-call" else error.problem.code
 
 
 def nearest(name: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
@@ -85,6 +108,14 @@ class ProblemLog:
         self._incidents: dict[Hashable, tuple[Problem, frozenset[str]]] = {}
 
     @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.open if not problem.warning]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self.open if problem.warning]
+
+    @property
     def open(self) -> list[Problem]:
         found = [problem for problems in self._findings.values() for problem in problems]
         return list(dict.fromkeys(found + [problem for problem, _ in self._incidents.values()]))
@@ -111,7 +142,7 @@ class ProblemLog:
             self._announce(problem)
 
     def clear_incidents(self, mods: set[str]) -> None:
-        """Drop the incidents that a change to `mods` may have mended."""
+        """Drop the incidents that a change to `mods` may have fixed."""
         self._incidents = {
             key: (problem, involved)
             for key, (problem, involved) in self._incidents.items()
@@ -123,6 +154,10 @@ class ProblemLog:
         log.info("%s", text)
 
     def _announce(self, problem: Problem) -> None:
-        if self.strict:
+        if problem.warning:
+            labelled = replace(problem, message=f"warning: {problem.message}")
+            log.warning("%s", labelled, extra={"problem": problem})
+        elif self.strict:
             raise GraftwoodError(problem)
-        log.error("%s", problem, extra={"problem": problem})
+        else:
+            log.error("%s", problem, extra={"problem": problem})

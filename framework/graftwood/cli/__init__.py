@@ -1,6 +1,7 @@
 """The `graftwood` command. Each subcommand is a module here with a `command`, loaded when used."""
 
 import importlib
+from importlib.metadata import EntryPoint
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import click
 from graftwood.base.problems import GraftwoodError
 from graftwood.base.version import VERSION
 from graftwood.cli.common import say, short
+from graftwood.modding.sources.installed import entry_points
 
 COMMANDS = (
     "run",
@@ -23,15 +25,19 @@ COMMANDS = (
 )
 
 
+GROUP = "graftwood.commands"
+"""The entry points by which a pip package adds a command."""
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS, *sorted({p.name for _, p in entry_points(GROUP)}.difference(COMMANDS))]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"graftwood.cli.{cmd_name}").command
-        return command
+        if cmd_name in COMMANDS:
+            command: click.Command = importlib.import_module(f"graftwood.cli.{cmd_name}").command
+            return command
+        return next((_installed(p) for _, p in entry_points(GROUP) if p.name == cmd_name), None)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -39,6 +45,24 @@ class _Commands(click.Group):
         except GraftwoodError as error:
             say(short(error), err=True)
             ctx.exit(1)
+
+
+def _installed(point: EntryPoint) -> click.Command:
+    """A package's command. One that cannot be loaded says why when it is run, and not before."""
+    try:
+        command = point.load()
+        if isinstance(command, click.Command):
+            return command
+        reason = "is no click command. Put @click.command() on it"
+    except Exception as error:
+        reason = f"cannot be loaded ({type(error).__name__}: {error}). Install its package again"
+
+    @click.command(help="(It cannot be loaded.)", context_settings={"ignore_unknown_options": True})
+    @click.argument("args", nargs=-1)
+    def broken(args: tuple[str, ...]) -> None:
+        raise GraftwoodError(f'the command "{point.name}" is {point.value}, which {reason}.')
+
+    return broken
 
 
 @click.group(

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from graftwood.base.problems import Problem
 from graftwood.cli.common import FOLDER, count, located, say, short
 from graftwood.toolkit.check import check
-from graftwood.toolkit.check.finding import Finding
 from graftwood.toolkit.project import game_around, game_here, mod_around
 
 JSON_FORMAT = 1
@@ -26,27 +26,27 @@ def command(folder: Path, as_json: bool, strict: bool) -> None:
     """
     folder = folder.resolve()
     report = check((mod_around(folder) and game_around(folder)) or folder)
-    errors, warnings = len(report.errors), len(report.findings) - len(report.errors)
+    errors, warnings = len(report.errors), len(report.problems) - len(report.errors)
     if as_json:
-        problems = [_plain(finding) for finding in report.findings]
+        problems = [_plain(problem) for problem in report.problems]
         click.echo(json.dumps({"format": JSON_FORMAT, "problems": problems}, indent=2))
     else:
-        for finding in report.findings:
-            say(describe(finding))
+        for problem in report.problems:
+            say(describe(problem))
         seen = f"{count(len(report.lineup.chosen), 'mod')} and {count(report.scenes, 'scene')}"
         found = f"{count(errors, 'error')}, {count(warnings, 'warning')}"
-        say(f"Checked {seen}: {found if report.findings else 'no problems'}.")
+        say(f"Checked {seen}: {found if report.problems else 'no problems'}.")
     sys.exit(1 if errors or (strict and warnings) else 0)
 
 
-def describe(finding: Finding) -> str:
-    return located(finding.problem, "warning: " if finding.warning else "")
+def describe(problem: Problem) -> str:
+    return located(problem, "warning: " if problem.warning else "")
 
 
-def _plain(finding: Finding) -> dict[str, object]:
-    problem = finding.problem
+def _plain(problem: Problem) -> dict[str, object]:
     return {
-        "severity": "warning" if finding.warning else "error",
+        "severity": "warning" if problem.warning else "error",
+        "code": problem.code,
         "mod": problem.mod,
         "file": short(problem.file),
         "line": problem.line,

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from graftwood.cli.common import game_option, say, short
-from graftwood.modding.files import is_litter
-from graftwood.modding.manifest import is_mod_id
+from graftwood.modding.sources.files import is_litter
+from graftwood.modding.sources.manifest import is_mod_id
 from graftwood.scenefile.patches import PATCH_FILE
 from graftwood.toolkit.project import Project
 from graftwood.toolkit.scaffold import GAME_TEMPLATES, MOD_TEMPLATES, new_game, new_mod

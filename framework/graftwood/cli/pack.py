@@ -34,11 +34,11 @@ def command(ids: tuple[str, ...], output: Path | None, with_deps: bool, game: Pa
     names = report.lineup.with_requirements(ids) if with_deps else list(dict.fromkeys(ids))
     for name in ids:
         report.lineup.named(name)
-    findings = [f for f in report.findings if concerns(f.problem, names, report.lineup)]
-    for finding in findings:
-        say(describe(finding), err=True)
-    if errors := sum(not finding.warning for finding in findings):
-        raise GraftwoodError(f"Nothing was packed. Mend the {count(errors, 'error')} above first.")
+    problems = [p for p in report.problems if concerns(p, names, report.lineup)]
+    for problem in problems:
+        say(describe(problem), err=True)
+    if errors := sum(not problem.warning for problem in problems):
+        raise GraftwoodError(f"Nothing was packed. Fix the {count(errors, 'error')} above first.")
     editions = select(report.lineup, names)
     first = editions[0].manifest
     output = output or Path(f"{first.id}-{first.version}.zip")

@@ -9,7 +9,7 @@ import click
 from graftwood.base.problems import log
 from graftwood.cli.common import fast_option, game_option, screenshot_option
 from graftwood.cli.run import open_window, reporting, save_screenshot
-from graftwood.game import Game
+from graftwood.game import Game, runtime_of
 from graftwood.timeline.replay import Replay
 from graftwood.view.inspector import Launcher
 from graftwood.view.loop import Loop
@@ -29,7 +29,7 @@ def command(file: Path, game: Path, headless: bool, fast: bool, screenshot: Path
     with ExitStack() as stack:
         stack.enter_context(reporting())
         played = stack.enter_context(Game(game, watch=not headless, record=True))
-        replay = Replay(played, file)
+        replay = Replay(runtime_of(played), file)
         window = None if headless else open_window(played, vsync=not fast)
         loop, transport = Loop(played, window, fast=fast or not window), replay.transport
         launcher = window and Launcher(window, loop, transport)

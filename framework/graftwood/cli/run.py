@@ -12,7 +12,7 @@ import click
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.cli.common import FOLDER, fast_option, game_to_play, say, screenshot_option
-from graftwood.game import Game
+from graftwood.game import Game, runtime_of
 from graftwood.scenefile.scenes import scene_of
 from graftwood.timeline.recording import recording_to
 from graftwood.view import display
@@ -59,10 +59,10 @@ def command(
         game = stack.enter_context(
             Game(folder, scene=scene, seed=seed, watch=True, record=True, strict=strict)
         )
-        if scene and game._scenes.library.find(scene) is None:
+        if scene and runtime_of(game).scenes.library.find(scene) is None:
             sys.exit(1)  # the game has said which scenes there are
         if record:
-            stack.enter_context(recording_to(game, record))
+            stack.enter_context(recording_to(runtime_of(game), record))
         window = None if headless else open_window(game, vsync=not fast)
         loop = Loop(game, window, fast=fast)
         if window:
@@ -77,10 +77,12 @@ def command(
 
 def _has_scene(game: Game) -> bool:
     """False while an empty root stands in for a scene whose file cannot be read."""
-    name = scene_of(game._tree.scene)
-    if name is None or (name == game._scenes.optional and not game._scenes.library.find(name)):
+    name = scene_of(runtime_of(game).tree.scene)
+    if name is None or (
+        name == runtime_of(game).scenes.optional and not runtime_of(game).scenes.library.find(name)
+    ):
         return True
-    return bool(game._scenes.library.blueprint(name).nodes)
+    return bool(runtime_of(game).scenes.library.blueprint(name).nodes)
 
 
 def open_window(game: Game, *, vsync: bool) -> "Window | None":

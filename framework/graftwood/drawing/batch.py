@@ -53,12 +53,12 @@ class Batch:
         transpose: ArrayLike = False,
         cull: bool = True,
     ) -> None:
-        self._count = np.size(x)
-        self._cull = cull
-        self._resolved: dict[Pictures, Quads] = {}
+        self._count_ = np.size(x)
+        self._cull_ = cull
+        self._resolved_: dict[Pictures, Quads] = {}
         self._x, self._y = self._column("x", x)[:, 0], self._column("y", y)[:, 0]
-        if len(self._y) != self._count:
-            self._y = np.repeat(self._y, self._count)
+        if len(self._y) != self._count_:
+            self._y = np.repeat(self._y, self._count_)
         textures = [texture] if isinstance(texture, str) else texture
         self._textures = {name: index for index, name in enumerate(dict.fromkeys(textures))}
         which = [self._textures[name] for name in textures] if len(self._textures) > 1 else 0
@@ -78,33 +78,33 @@ class Batch:
         self._color = self._column("color", colors, 4)
 
     @classmethod
-    def _of(cls, quads: Quads, pictures: Pictures) -> "Batch":
+    def _of_(cls, quads: Quads, pictures: Pictures) -> "Batch":
         """A batch for one frame, from columns that are ready."""
         batch = cls.__new__(cls)
-        batch._count, batch._cull, batch._resolved = len(quads), False, {pictures: quads}
+        batch._count_, batch._cull_, batch._resolved_ = len(quads), False, {pictures: quads}
         return batch
 
     def __len__(self) -> int:
-        return self._count
+        return self._count_
 
     def _column(self, name: str, value: ArrayLike, width: int = 1) -> Floats:
         try:
             rows = np.array(value, np.float32, order="C")
         except (TypeError, ValueError):
             rows = None
-        if rows is None or value is None or rows.size not in (width, width * self._count):
+        if rows is None or value is None or rows.size not in (width, width * self._count_):
             each = "a number" if width == 1 else f"{width} numbers"
             raise GraftwoodError(
-                f'"{name}" must be {each}, or a column with that for each of {self._count} quads.'
+                f'"{name}" must be {each}, or a column with that for each of {self._count_} quads.'
             )
         return rows.reshape(-1, width)
 
-    def _quads(self, pictures: Pictures) -> Quads:
+    def _quads_(self, pictures: Pictures) -> Quads:
         """The batch as the view takes it. This waits for the view, which knows texture sizes."""
-        known = self._resolved.get(pictures)
+        known = self._resolved_.get(pictures)
         if known is None:
-            self._resolved.clear()
-            known = self._resolved[pictures] = self._resolve(pictures)
+            self._resolved_.clear()
+            known = self._resolved_[pictures] = self._resolve(pictures)
         return known
 
     def _resolve(self, pictures: Pictures) -> Quads:
@@ -127,7 +127,7 @@ class Batch:
         part = np.hstack(np.broadcast_arrays(start / whole, (start + extent) / whole))
         return Quads(self._x, self._y, corners, part, self._color, number.astype(np.intp))
 
-    def _packed(self, pictures: Pictures, transform: Transform) -> bytes:
-        if self._count and self._last_packed[0] != (pictures, transform):
-            self._last_packed = (pictures, transform), self._quads(pictures).packed(transform)
+    def _packed_(self, pictures: Pictures, transform: Transform) -> bytes:
+        if self._count_ and self._last_packed[0] != (pictures, transform):
+            self._last_packed = (pictures, transform), self._quads_(pictures).packed(transform)
         return self._last_packed[1]

@@ -50,25 +50,26 @@ class Canvas:
     """
 
     def __init__(self, pictures: Pictures) -> None:
-        self._pictures = pictures
-        self._pieces = [Piece()]
-        self._transform: Transform | None = None
+        self._pictures_ = pictures
+        self._pieces_ = [Piece()]
+        self._transform_: Transform | None = None
 
     def get_texture_size(self, texture: str) -> Vector2:
-        return Vector2(*self._pictures.texture(texture)[1:])
+        """A picture's width and height, in pixels."""
+        return Vector2(*self._pictures_.texture(texture)[1:])
 
     def set_transform(
         self, position: Point = (0, 0), rotation: float = 0.0, scale: Point = (1, 1)
     ) -> None:
         """Move, turn and scale all that is drawn from here on. No arguments undo it."""
-        self._transform = Transform.of(position[0], position[1], rotation, scale[0], scale[1])
+        self._transform_ = Transform.of(position[0], position[1], rotation, scale[0], scale[1])
 
     def set_sort_origin(self, y: float) -> None:
         """Y-sort what is drawn from here on as if it stood `y` below the node.
 
         This lets the rows of a map stand before and behind the characters that walk on it.
         """
-        self._pieces.append(Piece(float(y)))
+        self._pieces_.append(Piece(float(y)))
 
     # Textures
 
@@ -87,7 +88,7 @@ class Canvas:
 
         `size` stretches it, a flip mirrors it in place, and `color` multiplies it.
         """
-        number, across, down = self._pictures.texture(texture)
+        number, across, down = self._pictures_.texture(texture)
         x, y, width, height = (0, 0, across, down) if region is None else region
         left, right = (x + width, x) if flip_h else (x, x + width)
         top, bottom = (y + height, y) if flip_v else (y, y + height)
@@ -117,13 +118,13 @@ class Canvas:
 
     def draw_batch(self, batch: "Batch") -> None:
         """Draw many quads at once. Keep a batch that does not change: drawing it again is free."""
-        transform, last = self._transform or Transform(), self._pieces[-1]
+        transform, last = self._transform_ or Transform(), self._pieces_[-1]
         if len(batch) <= _MERGED:
-            last.quads += batch._packed(self._pictures, transform)
+            last.quads += batch._packed_(self._pictures_, transform)
         else:
-            batch._quads(self._pictures)  # so that a bad texture is blamed on this call
-            self._pieces.append(Piece(last.sort_origin, batch=(batch, transform)))
-            self._pieces.append(Piece(last.sort_origin))
+            batch._quads_(self._pictures_)  # so that a bad texture is blamed on this call
+            self._pieces_.append(Piece(last.sort_origin, batch=(batch, transform)))
+            self._pieces_.append(Piece(last.sort_origin))
 
     # Shapes
 
@@ -139,6 +140,7 @@ class Canvas:
             self._box((edge, y + width, width, down - 2 * width), rgba)
 
     def draw_line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
+        """Draw a straight line between two points."""
         self.draw_polyline((start, end), color, width)
 
     def draw_polyline(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
@@ -173,11 +175,13 @@ class Canvas:
     def draw_circle(
         self, center: Point, radius: float, color: Color, filled: bool = True, width: float = 1.0
     ) -> None:
+        """Draw a disc, or unless `filled`, a ring of that `width`."""
         self.draw_ellipse(center, (radius, radius), color, filled, width)
 
     def draw_ellipse(
         self, center: Point, radii: Point, color: Color, filled: bool = True, width: float = 1.0
     ) -> None:
+        """As `draw_circle`, with one radius across and one down."""
         self.draw_polygon(_arc(center, radii, 0, math.tau)[:-1], color, filled, width)
 
     def draw_arc(
@@ -219,7 +223,7 @@ class Canvas:
         left. Lines wrap at `width`, unless that is 0. The built-in font is drawn at the nearest
         multiple of 8 to `font_size`; `font = "mod:file.ttf"` is drawn at any size.
         """
-        face = find_font(self._pictures.game, font, font_size)
+        face = find_font(self._pictures_.game, font, font_size)
         layout = lay_out(str(text), face, width)
         across = _share(align, "left", "center", "right")
         top = position[1] - math.floor(layout.size.y * _share(valign, "top", "center", "bottom"))
@@ -229,7 +233,7 @@ class Canvas:
                 x, y = position[0] - math.floor(length * across), top + row * face.line_height
                 for char in line:
                     if box := face.box(char, is_outline):
-                        number = self._pictures.glyph(Glyph(face, char, is_outline))
+                        number = self._pictures_.glyph(Glyph(face, char, is_outline))
                         self._box((x + box[0], y + box[1], box[2], box[3]), rgba, number)
                     x += face.advance(char)
         return layout.size
@@ -244,10 +248,10 @@ class Canvas:
     def _quad(
         self, corners: Sequence[float], rgba: Rgba, picture: int = PLAIN, part: Rect = _WHOLE
     ) -> None:
-        if transform := self._transform:
+        if transform := self._transform_:
             corners = [n for i in (0, 2, 4, 6) for n in transform.apply(corners[i : i + 2])]
         try:
-            self._pieces[-1].quads += QUAD.pack(*corners, *part, *rgba, picture)
+            self._pieces_[-1].quads += QUAD.pack(*corners, *part, *rgba, picture)
         except struct.error:
             raise GraftwoodError(
                 "a point must be two numbers, and a rect four: x, y, width and height."

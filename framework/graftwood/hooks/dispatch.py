@@ -1,40 +1,56 @@
 """Call hooks.
 
-pluggy's own loop cannot look up a key, await, or go on after an exception. So each hook keeps a
-ready chain for every key, and runs it under the game's guard. A property test holds the order
-and the results equal to pluggy's.
+pluggy's own loop cannot look up a key, await, or go on after an exception. So each hook builds
+a chain for every key from what pluggy has registered, and runs it under the game's guard. A
+property test holds the order and the results equal to pluggy's.
 """
 
 import inspect
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from graftwood.base.faults import CAUGHT, Faults
-from graftwood.base.problems import GraftwoodError
-from graftwood.hooks.markers import Impl, Marked, Spec, plain_key
-from graftwood.hooks.validation import refusal
+import pluggy
+
+from graftwood.base.faults import CAUGHT
+from graftwood.base.ownership import owner_of
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.hooks.markers import HookSpec, Implementation, Marked, plain_key
+from graftwood.hooks.registry import Plugin, Registry
+from graftwood.scene.guard import Faults
+from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
 from graftwood.scene.routines import current_routine
 
-if TYPE_CHECKING:
-    from graftwood.game import Game
-
 Arguments = dict[str, Any]
-Observer = Callable[[str, Impl, Arguments, Any], None]
+Observer = Callable[[str, Implementation, Arguments, Any], None]
 _SKIPPED: Any = object()
 
 
 class _Link(NamedTuple):
-    impl: Impl
+    impl: Implementation
     function: Callable[..., Any]
     call: Callable[[Arguments], Any]
     claims: bool
+    registered: pluggy.HookImpl
 
 
 class _Chain(NamedTuple):
     wrappers: list[_Link]
     links: list[_Link]
+
+
+def _as_new_style(generator: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+    """A `hookwrapper` is sent a `Result`, which it may change, and returns nothing."""
+    try:
+        next(generator)
+    except StopIteration:
+        return None
+    outcome = pluggy.Result((yield), None)
+    try:
+        yield generator.send(outcome)
+    except StopIteration:
+        return outcome.get_result()
 
 
 def _bind(function: Callable[..., Any], offered: Iterable[str]) -> Callable[[Arguments], Any]:
@@ -52,21 +68,41 @@ def _bind(function: Callable[..., Any], offered: Iterable[str]) -> Callable[[Arg
 class Hook:
     """One hook of one game: `game.hook.<name>`."""
 
-    def __init__(self, hooks: "Hooks", spec: Spec, impls: list[Impl]) -> None:
-        self._hooks, self._faults, self._spec, self._impls = hooks, hooks._faults, spec, impls
+    def __init__(
+        self, hooks: "Hooks", spec: HookSpec, registered: Sequence[pluggy.HookImpl]
+    ) -> None:
+        self._hooks, self._faults, self._spec = hooks, hooks._faults_, spec
+        self._monitors = hooks._registry_.monitors
+        ranked = [(*hooks._registry_.ranked(each, spec.name), each) for each in registered]
+        self._impls = [(impl, each) for impl, _, _, each in sorted(ranked, key=itemgetter(1, 2))]
         parameters = inspect.signature(spec.function).parameters
         self._names = parameters.keys()
         self._given = {n: p.default for n, p in parameters.items() if p.default is not p.empty}
         if "game" in parameters:
-            self._given["game"] = hooks._game
+            self._given["game"] = hooks._game_
         self._awaitable, self._fold = spec.awaitable, spec.fold
         self._lists = spec.combine == "all" and spec.fold is None
         self._chains: dict[Hashable, _Chain] = {}
 
     @property
+    def implementations(self) -> list[Implementation]:
+        """In load order. Each has its `function`, `mod`, `keys`, `priority` and `wrapper`."""
+        return [impl for impl, _ in self._impls]
+
+    def is_heard(self, key: Hashable = None) -> bool:
+        """Whether a call with this key would run any code. Asking is cheaper than calling."""
+        wrappers, links = self._chains.get(key) or self._chain(key)
+        return bool(links or wrappers or self._monitors)
+
+    def winner(self, key: Hashable) -> Implementation | None:
+        """For `combine="one"`, the implementation with a key that answers this one."""
+        return next((link.impl for link in self._chain(key).links if link.claims), None)
+
+    @property
     def keys(self) -> list[Hashable]:
         """The keys that some mod implements, such as the names of all behaviours."""
-        return list(dict.fromkeys(k for impl in self._impls if not impl.wrapper for k in impl.keys))
+        impls = (impl for impl in self.implementations if not impl.wrapper)
+        return list(dict.fromkeys(key for impl in impls for key in impl.keys))
 
     def __call__(
         self,
@@ -90,6 +126,8 @@ class Hook:
         chain = self._chains.get(key) or self._chain(key)
         if self._awaitable:
             return self._await(chain, arguments, only_while)
+        if self._monitors:
+            self._before(chain, arguments)
         entered = self._enter(chain, arguments) if chain.wrappers else None
         results: list[Any] = []
         for link in chain.links:
@@ -98,13 +136,14 @@ class Hook:
             result = self._run(link, arguments)
             if (result is not None or link.claims) and self._take(link, result, results, arguments):
                 break
-        return self._leave(entered, results, arguments)
+        return self._leave(chain, entered, results, arguments)
 
     async def _await(
         self, chain: _Chain, arguments: Arguments, only_while: Callable[[], bool] | None
     ) -> Any:
         routine = await current_routine()
-        routine._mods.update(link.impl.mod for link in (*chain.wrappers, *chain.links))
+        routine._mods_.update(link.impl.mod for link in (*chain.wrappers, *chain.links))
+        self._before(chain, arguments)
         entered = self._enter(chain, arguments)
         results: list[Any] = []
         for link in chain.links:
@@ -123,7 +162,7 @@ class Hook:
                     result = self._caught(error, link, arguments)
             if self._take(link, result, results, arguments):
                 break
-        return self._leave(entered, results, arguments)
+        return self._leave(chain, entered, results, arguments)
 
     def _note(self, link: _Link, completed: int | None) -> None:
         """Making a coroutine is not yet completing it."""
@@ -142,8 +181,8 @@ class Hook:
             return self._caught(error, link, arguments)
         if not link.impl.wrapper:
             faults.completed[link.function] = faults.swaps
-        if self._hooks._observer:
-            self._hooks._observer(self._spec.name, link.impl, arguments, result)
+        if self._hooks._observer_:
+            self._hooks._observer_(self._spec.name, link.impl, arguments, result)
         return result
 
     def _caught(self, error: BaseException, link: _Link, arguments: Arguments) -> Any:
@@ -157,7 +196,7 @@ class Hook:
         """Combine one result. True ends the call."""
         if result is _SKIPPED:
             return False
-        if result is None:
+        if result is None or (self._spec.answer and not self._is_sound(link, result)):
             return link.claims
         if self._fold:
             arguments[self._fold] = result
@@ -173,9 +212,10 @@ class Hook:
             generator = self._run(link, arguments)
             if generator is None or generator is _SKIPPED:
                 continue
+            generator = _as_new_style(generator) if link.impl.hookwrapper else generator
             try:
                 if next(generator, _SKIPPED) is _SKIPPED:
-                    raise refusal(link.function, link.impl.mod, "a wrapper must always yield once.")
+                    raise GraftwoodError(link.impl.problem("a wrapper must always yield once."))
                 entered.append((link, generator))
             except CAUGHT as error:
                 self._caught(error, link, arguments)
@@ -183,6 +223,7 @@ class Hook:
 
     def _leave(
         self,
+        chain: _Chain,
         entered: list[tuple[_Link, Generator[Any, Any, Any]]] | None,
         results: list[Any],
         arguments: Arguments,
@@ -194,37 +235,64 @@ class Hook:
         for link, generator in reversed(entered) if entered else ():
             try:
                 generator.send(result)
-                raise refusal(link.function, link.impl.mod, "a wrapper must yield only once.")
+                raise GraftwoodError(link.impl.problem("a wrapper must yield only once."))
             except StopIteration as stop:
                 self._note(link, self._faults.swaps)
-                if stop.value is not None or not (self._fold or self._lists):
+                if stop.value is None:
+                    result = result if self._fold or self._lists else None
+                elif self._lists or not self._spec.answer or self._is_sound(link, stop.value):
                     result = stop.value
             except CAUGHT as error:
                 self._caught(error, link, arguments)
+        for monitor in self._monitors:
+            self._tell(monitor.after, pluggy.Result(result, None), *self._call_of(chain, arguments))
         return result
+
+    def _is_sound(self, link: _Link, answer: Any) -> bool:
+        assert self._spec.answer
+        test, wanted = self._spec.answer
+        if self._faults.call(test, answer):
+            return True
+        problem = link.impl.problem(
+            f'"{self._spec.name}" answered {answer!r:.40}, which was ignored. '
+            f"Return {wanted}, or None.",
+            "bad-answer",
+        )
+        self._faults.problems.add(problem, key=(problem.file, problem.line))
+        return False
+
+    # Call monitoring
+
+    def _before(self, chain: _Chain, arguments: Arguments) -> None:
+        for monitor in self._monitors:
+            self._tell(monitor.before, *self._call_of(chain, arguments))
+
+    def _call_of(self, chain: _Chain, arguments: Arguments) -> tuple[object, ...]:
+        """As pluggy tells it to a monitor, where the last implementation listed runs first."""
+        links = reversed([*chain.wrappers, *chain.links])
+        return self._spec.name, [link.registered for link in links], dict(arguments)
+
+    def _tell(self, monitor: Callable[..., object], *args: object) -> None:
+        if owner_of(monitor):
+            self._faults.call(monitor, *args)
+        else:
+            monitor(*args)
 
     def _chain(self, key: Hashable) -> _Chain:
         given = key if type(key) is tuple else (key,)
         wide = [k for each in given for k in (each.__mro__ if isinstance(each, type) else (each,))]
         wanted, combine = [plain_key(each) for each in wide], self._spec.combine
         ranked = []
-        for index, impl in enumerate(self._impls):
+        for index, (impl, registered) in enumerate(self._impls):
             matches = [wanted.index(each) for each in impl.keys if each in wanted]
             if matches or not impl.keys:
+                stage = 1 if impl.trylast else -impl.tryfirst
                 closeness = min(matches, default=-1) if combine == "one" else 0
-                ranked.append(
-                    (-impl.priority, closeness, index if combine == "all" else -index, impl)
-                )
-        ranked.sort(key=itemgetter(0, 1, 2))
-        links = [
-            _Link(
-                impl,
-                impl.function,
-                _bind(impl.function, self._names),
-                combine == "one" and bool(impl.keys),
-            )
-            for *_, impl in ranked
-        ]
+                order = index if combine == "all" or impl.trylast else -index
+                call, claims = _bind(impl.function, self._names), combine == "one" and impl.keys
+                link = _Link(impl, impl.function, call, bool(claims), registered)
+                ranked.append(((-impl.priority, stage, closeness, order), link))
+        links = [link for _, link in sorted(ranked, key=itemgetter(0))]
         self._chains[key] = chain = _Chain(
             [link for link in links if link.impl.wrapper],
             [link for link in links if not link.impl.wrapper],
@@ -235,34 +303,46 @@ class Hook:
 class Hooks:
     """`game.hook`: each attribute is a `Hook`."""
 
-    def __init__(
-        self, game: "Game", faults: Faults, specs: Mapping[str, Spec], mods: list[Marked]
-    ) -> None:
-        self._game, self._faults, self._specs, self._mods = game, faults, specs, mods
-        self._observer: Observer | None = None
+    def __init__(self, game: object, faults: Faults, specs: Mapping[str, HookSpec]) -> None:
+        self._game_, self._faults_ = game, faults
+        self._registry_ = Registry(self._call_)
+        self._observer_: Observer | None = None
         """Told of each implementation that returns, with its hook, arguments and result."""
+        self._update_(specs, {})
 
     def __getattr__(self, name: str) -> Hook:
-        if name.startswith("_") or name not in self._specs:
-            raise AttributeError(f'there is no hook "{name}"')
-        impls = [impl for mod in self._mods for impl in mod.impls if impl.hook == name]
-        hook = vars(self)[name] = Hook(self, self._specs[name], impls)
+        specs = self._registry_.specs if name != "_registry_" else {}
+        found = name[1:-1] if is_reserved(name) and name not in specs else name
+        if found not in specs:
+            raise AttributeError(f'there is no hook "{name}"', name=name, obj=self)
+        registered = getattr(self._registry_.hook, found).get_hookimpls()
+        hook = vars(self)[name] = Hook(self, specs[found], registered)
         return hook
 
-    def _new_losing_claims(self, now: Marked, before: Marked) -> Iterator[str]:
-        """Say so when an edit claims a key of a hook with one winner, and another mod wins it."""
-        old = {(impl.hook, key) for impl in before.impls for key in impl.keys}
-        for impl in now.impls:
-            spec = self._specs.get(impl.hook)
-            for key in impl.keys if spec and spec.combine == "one" and not impl.wrapper else ():
-                if (impl.hook, key) not in old:
-                    links = getattr(self, impl.hook)._chain(key).links
-                    winner = next(link.impl.mod for link in links if link.claims)
-                    if winner != now.mod:
-                        yield (
-                            f'"{key}" of {impl.hook} goes to {winner}, not {now.mod}. To replace '
-                            f'it, add "{winner}" to `requires`, or give yours a higher priority'
-                        )
-
     def __dir__(self) -> list[str]:
-        return list(self._specs)
+        return [name for name in self._registry_.specs if not is_reserved(name)]
+
+    def _update_(self, specs: Mapping[str, HookSpec], plugins: dict[str, Plugin]) -> list[Problem]:
+        for name in [name for name, hook in vars(self).items() if isinstance(hook, Hook)]:
+            delattr(self, name)
+        return self._registry_.update(specs, plugins)
+
+    def _call_(
+        self, name: str, registered: Sequence[pluggy.HookImpl], arguments: Mapping[str, Any]
+    ) -> Any:
+        """A call through `game.plugin_manager.hook`, which may leave out or add implementations."""
+        return Hook(self, self._registry_.specs[name], registered)(**arguments)
+
+
+def new_losing_claims(hooks: Hooks, now: Marked, before: Marked) -> Iterator[str]:
+    """Say so when an edit claims a key of a hook with one winner, and another mod wins it."""
+    old = {(impl.hook, key) for impl in before.impls for key in impl.keys}
+    for impl in now.impls:
+        hook = None if impl.wrapper else getattr(hooks, impl.hook, None)
+        for key in impl.keys if hook else ():
+            winner = hook.winner(key) if hook and (impl.hook, key) not in old else None
+            if winner and winner.mod != now.mod:
+                yield (
+                    f'"{key}" of {impl.hook} goes to {winner.mod}, not {now.mod}. To replace '
+                    f'it, add "{winner.mod}" to `requires`, or give yours a higher priority'
+                )

@@ -1,80 +1,78 @@
-"""Register a mod's hooks with pluggy, and turn what it refuses into a problem at the right line."""
+"""Match a mod's implementations to the hooks that it can see, and report any that fits none."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
+from dataclasses import replace
 from types import ModuleType
-from typing import Any
 
-import pluggy
-
-from graftwood.base.problems import GraftwoodError, nearest, suggest
-from graftwood.hooks.markers import Impl, Marked, Spec
-
-_PROJECT = "graftwood"
+from graftwood.base.problems import Problem, nearest, suggest
+from graftwood.base.version import asks_for
+from graftwood.hooks.markers import HookSpec, Implementation, Marked
+from graftwood.scene.namespaces import kept_advice, reserved
 
 
-def specs_in(module: ModuleType) -> dict[str, Spec]:
+def specs_in(module: ModuleType) -> dict[str, HookSpec]:
+    """The engine's hooks. One that a later release added is there by its reserved name too, which
+    still leads to it when a mod has kept a hook of its own of that name."""
     found = (getattr(thing, "__hookspec__", None) for thing in vars(module).values())
-    return {spec.name: spec for spec in found if isinstance(spec, Spec)}
+    specs = {spec.name: spec for spec in found if isinstance(spec, HookSpec)}
+    return specs | {reserved(name): spec for name, spec in specs.items() if spec.since}
 
 
-def refusal(function: Callable[..., Any], mod: str | None, message: str) -> GraftwoodError:
-    code = inspect.unwrap(function).__code__
-    return GraftwoodError(message, mod=mod, file=code.co_filename, line=code.co_firstlineno)
+def bind(
+    marked: Marked, specs: Mapping[str, HookSpec], reach: Container[str], wanted: str
+) -> list[Problem]:
+    """Leave in `marked` the implementations that can run, and return what is wrong with the rest.
 
-
-def validate(marked: Marked, visible: Mapping[str, Spec], others: Mapping[str, Spec]) -> None:
-    """`visible` are the hooks that the mod may implement; `others`, all that exist."""
-    for impl in marked.impls:
-        spec = visible.get(impl.hook)
-        if spec is None and impl.optional:
-            continue
-        if spec is None:
+    `reach` holds the mods whose hooks it may implement, and `wanted` is its range of Graftwoods.
+    """
+    visible = {spec.name: spec for spec in specs.values() if spec.mod is None}
+    visible |= {spec.name: spec for spec in specs.values() if spec.mod and spec.mod in reach}
+    visible |= {spec.name: spec for spec in marked.specs}
+    problems, impls, marked.impls = [], marked.impls, []
+    for impl in impls:
+        spec, problem = visible.get(impl.hook), None
+        if spec and spec.since and impl.optional and not asks_for(wanted, spec.since):
+            advice = kept_advice(f'The optional hook "{impl.hook}"', spec.since)
+            problems.append(replace(impl.problem(advice, "kept-name"), warning=True))
+        elif spec:
+            problem = objection(impl, spec)
+            impl = replace(impl, hook=reserved(impl.hook)) if spec.since else impl
+        elif not impl.optional:
             advice = suggest(impl.hook, visible) or " If a mod declares it, require that mod."
-            if impl.hook in others:
-                advice = f' Add "{others[impl.hook].mod}" to `requires` in mod.toml.'
-            raise refusal(impl.function, impl.mod, f'there is no hook "{impl.hook}" here.{advice}')
-        if message := _objection(impl, spec):
-            raise refusal(impl.function, impl.mod, message)
+            if impl.hook in specs:
+                advice = f' Add "{specs[impl.hook].mod}" to `requires` in mod.toml.'
+            problem = impl.problem(f'there is no hook "{impl.hook}" here.{advice}', "unknown-hook")
+        if problem:
+            problems.append(replace(problem, warning=impl.lenient))
+        else:
+            marked.impls.append(impl)
+    return problems
 
 
-def register(manager: pluggy.PluginManager, spec: Spec, impls: list[Impl]) -> pluggy.HookCaller:
-    """Declare `spec` to a manager, and register `impls` so that pluggy calls them in that order."""
-    specs = ModuleType("specs")
-    mark = pluggy.HookspecMarker(_PROJECT)
-    setattr(specs, spec.name, mark(spec.function, firstresult=spec.combine != "all"))
-    manager.add_hookspecs(specs)
-    for index, impl in reversed(list(enumerate(impls))):
-        plugin = ModuleType(f"{impl.mod}#{index}")
-        implement = pluggy.HookimplMarker(_PROJECT)(specname=spec.name, wrapper=impl.wrapper)
-        setattr(plugin, spec.name, implement(impl.function))
-        manager.register(plugin)
-    caller: pluggy.HookCaller = getattr(manager.hook, spec.name)
-    return caller
-
-
-def _objection(impl: Impl, spec: Spec) -> str | None:
+def objection(impl: Implementation, spec: HookSpec) -> Problem | None:
+    """Why `impl` cannot answer `spec`. It covers all that pluggy would refuse to register."""
     function = impl.function
     offered = list(inspect.signature(spec.function).parameters)
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
-            return f'name each argument of a hook plainly; "{parameter}" cannot be filled.'
+            message = f'name each argument of a hook plainly; "{parameter}" cannot be filled.'
+            return impl.problem(message)
         if name not in offered and parameter.default is parameter.empty:
             close = suggest(name, offered) if nearest(name, offered) else ""
-            return (
+            return impl.problem(
                 f'the hook "{spec.name}" has no argument "{name}".{close} '
                 f"It offers: {', '.join(offered) or 'none'}."
             )
+    yields = inspect.isgeneratorfunction(function)
     if inspect.iscoroutinefunction(function) and not spec.awaitable:
-        return f'"{spec.name}" is not awaitable. Use a plain `def`, and node.start(...) inside it.'
-    if not impl.wrapper and (
-        inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
-    ):
-        return "this yields, so it would never run. Mark it `@hookimpl(wrapper=True)`."
-    try:
-        register(pluggy.PluginManager(_PROJECT), spec, [impl])
-    except pluggy.PluginValidationError as error:
-        if impl.wrapper and not inspect.isgeneratorfunction(function):
-            return "a wrapper is a plain `def` that yields once: `result = yield`, `return result`."
-        return str(error).splitlines()[-1]
-    return None
+        message = (
+            f'"{spec.name}" is not awaitable. Use a plain `def`, and node.start(...) inside it.'
+        )
+    elif not impl.wrapper and (yields or inspect.isasyncgenfunction(function)):
+        message = "this yields, so it would never run. Mark it `@hookimpl(wrapper=True)`."
+    elif impl.wrapper and not yields:
+        message = "a wrapper is a plain `def` that yields once: `result = yield`, `return result`."
+    else:
+        return None
+    return impl.problem(message)

@@ -4,15 +4,15 @@ import io
 import posixpath
 import re
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, suggest
-from graftwood.modding.files import Files
+from graftwood.modding.sources.files import Files
 from graftwood.scene.names import mod_of
 
 if TYPE_CHECKING:
@@ -39,6 +39,13 @@ def _decode_image(data: bytes, clear: str = "") -> "Image":
     return PIL.Image.fromarray(pixels)
 
 
+def _no_reader(data: bytes) -> None:
+    raise GraftwoodError(
+        "no running mod reads files with this ending. Enable the one that does, declare it under "
+        "[formats] in mod.toml, or give assets.load() a function to read it with."
+    )
+
+
 @dataclass
 class _Loaded:
     name: str
@@ -57,18 +64,20 @@ class Assets:
         self.version = 0
         """Goes up whenever a file may have changed."""
         self._problems = problems
-        self._sources: Mapping[str | None, Files] = {}
+        self._sources_: Mapping[str | None, Files] = {}
+        self._readers: Mapping[str, Callable[[bytes], Any]] = {}
         self._stand_ins: dict[str, str] = {}
-        self._loaded: dict[tuple[str, str, tuple[Hashable, ...]], _Loaded] = {}
+        self._loaded_: dict[tuple[str, str, tuple[Hashable, ...]], _Loaded] = {}
         self._parsing: list[_Loaded] = []
 
     def exists(self, name: str) -> bool:
+        """Whether there is a file of that name."""
         return self._peek(name) is not None
 
     def read(self, name: str) -> bytes:
         """The bytes of a file. Raises if there is none."""
         if (data := self._peek(name)) is None:
-            raise GraftwoodError(self._unknown(name))
+            raise GraftwoodError(self._unknown_(name))
         return data
 
     def path(self, name: str) -> str:
@@ -78,7 +87,7 @@ class Assets:
 
     def join(self, name: str, relative: str) -> str:
         """The name of a file that the file `name` refers to. "../caves/a.png" is "caves:a.png"."""
-        if mod_of(relative) in self._sources and ":" in relative:
+        if mod_of(relative) in self._sources_ and ":" in relative:
             return relative
         mod, colon, path = name.rpartition(":")
         home = f"mods/{mod}/" if mod else "scenes/"
@@ -94,22 +103,31 @@ class Assets:
             return self.load(keyed[1], _decode_image, keyed[2])
         return self.load(name, _decode_image)
 
-    def load(self, name: str, parse: Callable[..., T], *args: Hashable) -> T | None:
+    @overload
+    def load(self, name: str) -> Any: ...
+    @overload
+    def load(self, name: str, parse: Callable[..., T], *args: Hashable) -> T | None: ...
+    def load(self, name: str, parse: Callable[..., Any] | None = None, *args: Hashable) -> Any:
         """`parse(bytes, *args)`, kept until the file, or any that `parse` read, changes.
 
-        If that fails, a problem is reported and the result is the last good one, or None.
+        With no `parse`, the file is read by the mod whose `[formats]` has its ending. If reading
+        fails, a problem is reported and the result is the last good one, or None.
         """
+        parse = parse or self._reader_for_(name) or _no_reader
         key = (name.casefold(), name_of(parse), args)
-        loaded = self._loaded.get(key) or self._loaded.setdefault(key, _Loaded(name, parse))
+        loaded = self._loaded_.get(key) or self._loaded_.setdefault(key, _Loaded(name, parse))
         if not loaded.fresh or loaded.parse is not parse:
             loaded.parse = parse
-            self._parse(key, loaded)
+            self._parse_(key, loaded)
         for outer in self._parsing:
             outer.read |= loaded.read
-        value: T | None = loaded.value
-        return value
+        return loaded.value
 
-    def _parse(self, key: tuple[str, str, tuple[Hashable, ...]], loaded: _Loaded) -> None:
+    def _reader_for_(self, name: str) -> Callable[[bytes], Any] | None:
+        endings = [ending for ending in self._readers if name.casefold().endswith(ending)]
+        return self._readers[max(endings, key=len)] if endings else None
+
+    def _parse_(self, key: tuple[str, str, tuple[Hashable, ...]], loaded: _Loaded) -> None:
         name, args = loaded.name, key[2]
         loaded.read, loaded.fresh, problems = {}, True, []
         self._parsing.append(loaded)
@@ -118,11 +136,13 @@ class Assets:
         except CAUGHT as error:
             problem = error.problem if isinstance(error, GraftwoodError) else explain(error)
             if problem.file is None or not (problem.mod or isinstance(error, GraftwoodError)):
-                problem = Problem(
-                    problem.message,
-                    mod_of(name),
-                    self.path(name) if self.exists(name) else None,
-                    traceback=problem.traceback,
+                is_absent = not self.exists(name)
+                problem = replace(
+                    problem,
+                    mod=mod_of(name),
+                    file=None if is_absent else self.path(name),
+                    line=None,
+                    code=problem.code if is_absent else "bad-file",
                 )
             problems = [problem]
         finally:
@@ -131,11 +151,11 @@ class Assets:
         self._problems.find(("asset", key), problems)
 
     def _find(self, name: str) -> tuple[Files, str] | None:
-        return self._own(self._stand_ins.get(name.casefold(), name)) or self._own(name)
+        return self._own_(self._stand_ins.get(name.casefold(), name)) or self._own_(name)
 
-    def _own(self, name: str) -> tuple[Files, str] | None:
+    def _own_(self, name: str) -> tuple[Files, str] | None:
         """The file of that name, whatever stands in for it."""
-        files = self._sources.get(mod_of(name))
+        files = self._sources_.get(mod_of(name))
         path = files.find(name.partition(":")[2] if ":" in name else name) if files else None
         return (files, path) if files and path else None
 
@@ -146,35 +166,48 @@ class Assets:
             loaded.read[name] = data
         return data
 
-    def _unknown(self, name: str) -> str:
+    def _unknown_(self, name: str, place: Problem | None = None) -> Problem:
+        """The problem that there is no such file, at the `place` that names it."""
+        mod, place = mod_of(name), place or Problem("", code="")
+        is_away = mod is not None and mod not in self._sources_ and not name.startswith("res://")
+        code, subject = ("mod-not-running", mod or "") if is_away else ("unknown-asset", "")
+        return replace(place, message=self._why_unknown(name), code=code, subject=subject)
+
+    def _why_unknown(self, name: str) -> str:
         mod = mod_of(name)
         if name.startswith("res://"):
             return f'there is no file "{name}". A file belongs to a mod: name it as mod:path.'
-        if mod is not None and mod not in self._sources:
+        if mod is not None and mod not in self._sources_:
             return f'there is no file "{name}": the mod "{mod}" is not running. Enable it.'
         names = [
             f"{m}:{p}" if m else p
-            for m, files in self._sources.items()
+            for m, files in self._sources_.items()
             for p in files
             if mod in (None, m)
         ]
         return f'there is no file "{name}".{suggest(name, names) or " Name it as mod:path."}'
 
-    def _update(self, sources: Mapping[str | None, Files], stand_ins: Mapping[str, str]) -> None:
+    def _update_(
+        self,
+        sources: Mapping[str | None, Files],
+        stand_ins: Mapping[str, str],
+        readers: Mapping[str, Callable[[bytes], Any]],
+    ) -> None:
         edited = [
             f"{mod}:{path}" if mod else path
-            for mod, files in self._sources.items()
+            for mod, files in self._sources_.items()
             if (after := sources.get(mod, files)) is not files
             for path, data in files.items()
-            if path.casefold().endswith(IMAGES) and after.get(path, data) != data
+            if path.casefold().endswith((*IMAGES, *readers)) and after.get(path, data) != data
         ]
-        for name in edited:  # so that a broken picture has a last good one, shown yet or not
-            self.image(name)
-        self._sources, self.version = sources, self.version + 1
+        self._readers = readers
+        for name in edited:  # so that a broken file has a last good one, used yet or not
+            self.load(name, self._reader_for_(name) or _decode_image)
+        self._sources_, self.version = sources, self.version + 1
         self._stand_ins = {name.casefold(): other for name, other in stand_ins.items()}
         stale = {
             key: loaded
-            for key, loaded in self._loaded.items()
+            for key, loaded in self._loaded_.items()
             if loaded.failed or any(self._peek(name) != data for name, data in loaded.read.items())
         }
         for loaded in stale.values():
@@ -184,3 +217,5 @@ class Assets:
                 self.load(loaded.name, loaded.parse, *key[2])
             else:
                 self._problems.find(("asset", key), [])
+        for name in filter(self._reader_for_, edited):
+            self.load(name)

@@ -1,18 +1,28 @@
 """A running mod."""
 
 import re
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
-from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.faults import callers
+from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.hooks.markers import Marked
-from graftwood.modding.shelf import Edition
+from graftwood.modding.sources.edition import Edition
+from graftwood.scene.fields import SCALARS
+from graftwood.scene.node import Node
+from graftwood.scene.vector import Vector2
+from graftwood.state.kinds.custom import CustomKind
+
+T = TypeVar("T")
 
 
 class Mod:
-    """One of `game.mods`. When its code is reloaded, another takes its place."""
+    """One of `game.mods`. When its code is reloaded, another takes its place.
+
+    - `id`, `version`, `name`: as its manifest gives them.
+    - `path`: its folder, which may lie inside a zip.
+    """
 
     module: ModuleType
     """Its `__init__.py`. A mod of data alone has an empty one."""
@@ -26,27 +36,32 @@ class Mod:
         self.path: str = edition.files.root
         self.settings: Mapping[str, Any] = MappingProxyType(dict(settings))
         """Changing one reloads the mod, so they may be read once, at import."""
-        self._edition, self._needs, self._recipe = edition, needs, recipe
-        self._marked = Marked(self.id)
-        self._types: dict[str, type] = {}
-        self._functions: dict[str, Callable[..., Any]] = {}
-        self._modules: list[str] = []
+        self._edition_, self._needs_, self._recipe_ = edition, needs, recipe
+        self._wanted_ = str(edition.manifest.graftwood)
+        self._formats_ = formats_for(edition, needs.values())
+        self._is_loaded_ = False
+        self._marked_ = Marked(self.id)
+        self._types_: dict[str, type] = {}
+        self._functions_: dict[str, Callable[..., Any]] = {}
+        self._kinds_: list[CustomKind] = []
+        self._warnings_: list[Problem] = []
+        self._modules_: list[str] = []
         self._mentioned: dict[str, bool] = {}
-        self._fingerprints: dict[str, int] = {}
+        self._fingerprints_: dict[str, int] = {}
         """Of each function's code, by long name, to tell which ones an edit changed."""
 
     def read(self, path: str) -> bytes:
         """One of the mod's own files, from its folder or its zip."""
-        files = self._edition.files
+        files = self._edition_.files
         if (found := files.find(path)) is None:
             raise GraftwoodError(f'"{self.id}" has no file "{path}".{suggest(path, files)}')
         return files[found]
 
-    def _mentions(self, attribute: str) -> bool:
+    def _mentions_(self, attribute: str) -> bool:
         """Whether its code or its scenes could be using an attribute of this name."""
         if attribute not in self._mentioned:
             use = re.compile(rb"""[."']%b\b""" % re.escape(attribute).encode())
-            files = self._edition.files
+            files = self._edition_.files
             texts = (files[path] for path in files if path.endswith((".py", ".toml")))
             self._mentioned[attribute] = any(map(use.search, texts))
         return self._mentioned[attribute]
@@ -55,9 +70,35 @@ class Mod:
         return f"<Mod {self.id} {self.version}>"
 
 
+def formats_for(edition: Edition, needs: Iterable[Mod]) -> frozenset[str]:
+    """The endings of the asset formats that a mod declares, or gets from those it depends on."""
+    return frozenset(edition.manifest.formats).union(*(need._formats_ for need in needs))
+
+
 def this_mod() -> Mod:
     """The mod whose code calls this: `SPEED = this_mod().settings["speed"]`."""
-    mod = sys._getframe(1).f_globals.get("__mod__")
+    return _caller("this_mod()")
+
+
+def value_kind(cls: type[T], *, save: Callable[[T], Any], load: Callable[[Any], T]) -> None:
+    """Let fields hold instances of a class: `value_kind(Dice, save=str, load=Dice.parse)`.
+
+    `save` turns one into anything that a field can hold, and `load` turns that back. Saves, scenes,
+    reloads, rewinds and the inspector all use the pair. Call this as the mod is imported.
+    """
+    mod = _caller("value_kind()")
+    if mod._is_loaded_:
+        raise GraftwoodError("value_kind() ran after its mod had loaded. Call it at the top level.")
+    if not (isinstance(cls, type) and callable(save) and callable(load)):
+        raise GraftwoodError("value_kind() takes a class, and functions as `save` and `load`.")
+    if cls in (*SCALARS, list, tuple, dict, bytes, Vector2) or issubclass(cls, Node):
+        raise GraftwoodError(f"fields hold a {cls.__name__} already. Remove this value_kind().")
+    mod._kinds_.append(CustomKind(f"{mod.id}:{cls.__qualname__}", cls, save, load))
+
+
+def _caller(function: str) -> Mod:
+    frame = next(frame for frame in callers() if frame.f_globals is not globals())
+    mod = frame.f_globals.get("__mod__")
     if not isinstance(mod, Mod):
-        raise GraftwoodError("this_mod() works only in a mod that a game has loaded.")
+        raise GraftwoodError(f"{function} works only in a mod that a game has loaded.")
     return mod

@@ -1,69 +1,50 @@
-"""A change is one transaction between two frames: read, plan, migrate, and only then swap."""
+"""A change is one transaction between two frames: read, plan, migrate, and only then swap.
+
+The reloader moves the state and returns an `Installation`. The runtime puts that in place.
+"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
-from graftwood.base.faults import CAUGHT, Fault, explain
+from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem
-from graftwood.hooks.dispatch import Hooks
-from graftwood.hooks.markers import Spec as HookSpec
-from graftwood.modding.disk import Disk
-from graftwood.modding.edits import Edit, Rejection, edits_to_blame, involved_mods
-from graftwood.modding.plan import KEPT, Plan, Planner, choose
-from graftwood.modding.shelf import Edition, scene_files
-from graftwood.scene.blueprint import Blueprint, Spec
+from graftwood.hooks.markers import HookSpec
+from graftwood.modding.installation import Installation, Swap
+from graftwood.modding.loading.planner import KEPT, LoadPlan, Planner, choose
+from graftwood.modding.rollback import CodeEdit, Rejection, edits_to_blame, involved_mods
+from graftwood.modding.sources.disk import Disk
+from graftwood.modding.sources.edition import Edition
 from graftwood.scene.clock import FPS
-from graftwood.scenefile.patches import is_dormant, patch_defaults
+from graftwood.scene.guard import Fault
+from graftwood.scene.tree import SceneTree
+from graftwood.scenefile.patches import patch_defaults
 from graftwood.state.catalog import Catalog
 from graftwood.state.migration import Migration, UndoLog
 
-if TYPE_CHECKING:
-    from graftwood.game import Game
-
 PATIENCE_FRAMES = 10 * FPS
-
-
-@dataclass(frozen=True)
-class Swap:
-    """What one transaction changed. `updated` mods changed only in media, scenes or patch."""
-
-    added: tuple[str, ...]
-    reloaded: tuple[str, ...]
-    updated: tuple[str, ...]
-    removed: tuple[str, ...]
-    rolled_back: bool
-
-    def __str__(self) -> str:
-        words = ("Loaded", "Rolled back" if self.rolled_back else "Reloaded", "Updated", "Removed")
-        groups = zip(words, (self.added, self.reloaded, self.updated, self.removed), strict=True)
-        return (
-            "; ".join(f"{w} {', '.join(names)}" for w, names in groups if names)
-            or "Updated the game"
-        )
 
 
 class Reloader:
     def __init__(
         self,
-        game: "Game",
+        tree: SceneTree,
         disk: Disk,
         specs: Mapping[str, HookSpec],
         settings: Mapping[str, Mapping[str, Any]],
     ) -> None:
-        self.game, self.tree, self.disk = game, game._tree, disk
-        self.running = Plan(specs=dict(specs))
+        self.tree, self.disk = tree, disk
+        self.running = LoadPlan(specs=dict(specs))
         self.pending: tuple[str, ...] = ()
         self.before_swap: list[Callable[[], None]] = []
         """Told each time a change is ready to go in, while the old code still runs."""
-        self.on_swap: list[Callable[[Swap], None]] = []
         self._planner = Planner(specs, settings)
         self._read: tuple[object, ...] = ()
-        self._next: Plan | None = None
+        self._next: LoadPlan | None = None
         self._waited = 0
         self._good: dict[str, Edition] = {}
-        self._offered: dict[str, Edition] = {}
-        self._edits: dict[str, Edit] = {}
+        self.offered: dict[str, Edition] = {}
+        self._edits: dict[str, CodeEdit] = {}
         self._rejections: list[Rejection] = []
         self._undo: UndoLog | None = None
         """Set while a rollback is under way."""
@@ -77,35 +58,34 @@ class Reloader:
     def refresh(self) -> None:
         self.disk.read_all()
         self._must_plan = True
-        self.settle()
 
     def poll(self) -> None:
         self._must_plan |= self.disk.poll()
-        self.settle()
 
     def frame_passed(self) -> None:
         self._waited = self._waited + 1 if self._next else 0
 
-    def settle(self) -> None:
-        """Apply what is due, and roll back any of it that fails at once."""
-        while self._must_plan or (self._next and self._may_swap(self._next)):
-            with self.tree.faults.running:
-                if self._must_plan:
-                    self._must_plan = False
-                    self._prepare()
-                elif self._next:
-                    plan, self._next, self.pending = self._next, None, ()
-                    self._swap(plan)
+    def has_work(self) -> bool:
+        return self._must_plan or (self._next is not None and self._may_swap(self._next))
+
+    def work(self) -> Installation | None:
+        """Plan, or else carry out the plan. What this returns must be installed at once."""
+        if self._must_plan or self._next is None:
+            self._must_plan = False
+            self._prepare()
+            return None
+        plan, self._next, self.pending = self._next, None, ()
+        return self._swap(plan)
 
     # Planning
 
     def _prepare(self) -> None:
         disk = self.disk
         self.tree.faults.running.seconds = disk.config.hang_seconds
-        self._offered, absent, problems = choose(
-            disk.shelf.offers, self._good, disk.config.disabled
+        self.offered, absent, problems = choose(
+            disk.finder.offers, self._good, disk.config.disabled
         )
-        wanted = dict(self._offered)
+        wanted = dict(self.offered)
         self._rejections = [
             rejection
             for rejection in self._rejections
@@ -126,15 +106,15 @@ class Reloader:
         self.pending = ()
         self.tree.problems.find("mods", [*disk.problems.values(), *problems, *plan.problems])
 
-    def _touched(self, plan: Plan) -> list[str]:
+    def _touched(self, plan: LoadPlan) -> list[str]:
         return _differing(self.running.mods, plan.mods)
 
-    def _may_swap(self, plan: Plan) -> bool:
+    def _may_swap(self, plan: LoadPlan) -> bool:
         """Routines in the old code get some time to end, so that nothing happens twice."""
         for listener in self.before_swap:
             listener()
         touched = self._touched(plan) if self.tree.routines else []
-        busy = [routine for routine in self.tree.routines if routine._uses(set(touched))]
+        busy = [routine for routine in self.tree.routines if routine._uses_(set(touched))]
         if busy and self._waited < PATIENCE_FRAMES:
             if not self.pending:
                 self.tree.problems.notice(
@@ -147,29 +127,30 @@ class Reloader:
                 routine.cancel()
         if busy:
             self.tree.problems.notice(
-                f"Cancelled {busy[0]._name}, which held up a reload for 10 s. For what repeats, "
+                f"Cancelled {busy[0]._name_}, which held up a reload for 10 s. For what repeats, "
                 "use node.after(...)"
             )
         return True
 
     # Swapping
 
-    def _swap(self, plan: Plan) -> None:
+    def _swap(self, plan: LoadPlan) -> Installation | None:
         tree, old, undo = self.tree, self.running, self._undo
         self._undo, self._waited = None, 0
         catalog = Catalog(plan.mods)
-        problems = patch_defaults(catalog, (edition.patch for edition in plan.fitted.values()))
-        migration = Migration(tree.catalog, catalog, undo)
+        problems = patch_defaults(catalog, (edition.patch for edition in plan.with_extras.values()))
+        migration = Migration(tree.catalog, catalog, undo, tree.aside)
         touched = self._touched(plan)
         try:
             if plan.mods != old.mods or catalog.defaults or tree.catalog.defaults:
                 for queue in (tree.steps, tree.routines, tree.deferred):
-                    migration.move(queue)
+                    migration(queue)
                 migration.live_nodes(tree.known.values())
+                tree.aside = migration.aside
         except CAUGHT as error:
             migration.abandon()
             self._refuse(plan, explain(error))
-            return
+            return None
         migration.commit()
         edited = _differing(plan.editions, old.editions)
         swap = Swap(
@@ -183,80 +164,29 @@ class Reloader:
         self._remember_edits(plan, swap, migration.log)
         tree.faults.swapped({*swap.added, *swap.updated, *touched})
         for name in {*edited, *swap.reloaded}:
-            plan.mods[name]._edition = plan.editions[name]
-        self._install(plan, catalog)
-        tree.problems.find("patches", problems + self._asset_problems())
-        for problem in migration.problems.values():
-            tree.problems.add(problem, touched)
-        self.game._scenes.follow_files()
-        if first:
-            return
-        for name in () if swap.rolled_back else swap.reloaded:
-            self.game.hook.on_mod_reloaded(key=name, mod=plan.mods[name])
-        tree.problems.notice(str(swap))
-        for name in (*swap.added, *swap.reloaded):
-            for text in self.game.hook._new_losing_claims(
-                plan.mods[name]._marked, old.marked(name)
-            ):
-                tree.problems.notice(text)
-        for listener in self.on_swap:
-            listener(swap)
-
-    def _install(self, plan: Plan, catalog: Catalog) -> None:
-        game, disk, editions = self.game, self.disk, plan.editions
-        self.running, self._good, self._read = plan, dict(editions), (disk.config, disk.own_files)
+            plan.mods[name]._edition_ = plan.editions[name]
+        config, own_files = self._read = self.disk.config, self.disk.own_files
+        self.running, self._good = plan, dict(plan.editions)
         self._planner.keep_only(plan.mods.values())
-        scenes = scene_files(disk.own_files, "", "")
-        stand_ins: dict[str, str] = {}
-        autoloads = {}
-        for name, edition in plan.fitted.items():
-            scenes.update(edition.scenes)
-            stand_ins.update(edition.patch.assets)
-            for entry in edition.manifest.autoload:
-                kind, place = f"{name}:{entry.rpartition(':')[2]}", edition.manifest.place
-                autoloads[kind] = Spec(kind, name=entry.rpartition(":")[2], places={"type": place})
-        self.tree.catalog, game.config = catalog, disk.config
-        hooks = Hooks(
-            game, self.tree.faults, plan.specs, [mod._marked for mod in plan.mods.values()]
+        moved = list(migration.problems.values())
+        return Installation(
+            plan, None if first else old, swap, catalog, config, own_files, problems, moved
         )
-        hooks._observer, game.hook = game.hook._observer, hooks
-        game.input._bind(
-            [*(edition.manifest.input for edition in plan.fitted.values()), disk.config.input]
-        )
-        game._scenes.library.update(
-            scenes, {name: edition.patch for name, edition in plan.fitted.items()}
-        )
-        if list(autoloads) != list(game._scenes.autoloads.nodes):
-            game._scenes.autoloads = Blueprint(autoloads)
-        game.assets._update(
-            {None: disk.own_files, **{n: e.files for n, e in editions.items()}}, stand_ins
-        )
-
-    def _asset_problems(self) -> list[Problem]:
-        assets, problems = self.game.assets, []
-        for edition in self.running.fitted.values():
-            for pair in edition.patch.assets.items():
-                for name in pair:
-                    if not is_dormant(name, self.running.mods) and assets._own(name) is None:
-                        problems.append(
-                            edition.patch.assets_place.problem(assets._unknown(name), pair[0])
-                        )
-        return problems
 
     # Rolling back
 
-    def _remember_edits(self, plan: Plan, swap: Swap, log: UndoLog) -> None:
+    def _remember_edits(self, plan: LoadPlan, swap: Swap, log: UndoLog) -> None:
         faults = self.tree.faults
         for name in (*swap.removed, *swap.reloaded):
             old, new = self.running.mods[name], plan.mods.get(name)
-            if new and _same_code(plan.editions[name], old._edition):
+            if new and _same_code(plan.editions[name], old._edition_, new._formats_):
                 continue
             self._edits.pop(name, None)
             if new and not swap.rolled_back:
-                changed = new._fingerprints.items() - old._fingerprints.items()
-                self._edits[name] = Edit(
+                changed = new._fingerprints_.items() - old._fingerprints_.items()
+                self._edits[name] = CodeEdit(
                     faults.swaps + 1,
-                    old._edition,
+                    old._edition_,
                     frozenset(function for function, _ in changed),
                     frozenset(callback for callback, _ in faults.off),
                     {key: undo for key, undo in log.items() if name in undo.mods},
@@ -273,7 +203,7 @@ class Reloader:
                 self._undo |= self._edits[name].undo
             outcome = f" The edit was rolled back.{KEPT}"
             editions = {
-                name: self.running.editions.get(name) if name in fresh else self._offered.get(name)
+                name: self.running.editions.get(name) if name in fresh else self.offered.get(name)
                 for name in involved
             }
             self._reject(
@@ -281,7 +211,7 @@ class Reloader:
             )
         return bool(blamed)
 
-    def _refuse(self, plan: Plan, problem: Problem) -> None:
+    def _refuse(self, plan: LoadPlan, problem: Problem) -> None:
         """The state could not be moved to `plan`: keep the mod to blame as it is, or else all."""
         differing = _differing(plan.editions, self.running.editions)
         blamed = [name for name in differing if name == problem.mod] or differing
@@ -290,7 +220,7 @@ class Reloader:
             self._good = dict(self.running.editions)
             self.tree.problems.add(problem)
         else:
-            self._reject(blamed, {name: self._offered.get(name) for name in blamed}, problem)
+            self._reject(blamed, {name: self.offered.get(name) for name in blamed}, problem)
 
     def _reject(
         self, mods: list[str], involved: Mapping[str, Edition | None], problem: Problem
@@ -303,5 +233,5 @@ def _differing(these: Mapping[str, object], others: Mapping[str, object]) -> lis
     return [name for name, thing in these.items() if others.get(name) is not thing]
 
 
-def _same_code(a: Edition | None, b: Edition | None) -> bool:
-    return a is b or (a is not None and b is not None and a.code_digest == b.code_digest)
+def _same_code(a: Edition, b: Edition, formats: frozenset[str]) -> bool:
+    return a is b or a.code_digest(formats) == b.code_digest(formats)

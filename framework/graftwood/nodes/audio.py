@@ -1,4 +1,4 @@
-"""Sound that lasts. What plays is game state, so music is saved and rewound with the rest."""
+"""Music and other long sounds. What plays is game state, so it is saved and rewound."""
 
 import io
 import math
@@ -38,12 +38,14 @@ class AudioStreamPlayer(Node):
     finished = Signal()
 
     def play(self, from_position: float = 0.0) -> None:
+        """Start so many seconds into the sound."""
         self.playing, self.playback_position = True, float(from_position)
 
     def stop(self) -> None:
+        """Fall silent, and go back to the start."""
         self.playing, self.playback_position = False, 0.0
 
-    def _advance(self, dt: float) -> None:
+    def _advance_(self, dt: float) -> None:
         if not (self.playing and self.stream):
             return
         length = self.game.assets.load(self.stream, _seconds) or math.inf

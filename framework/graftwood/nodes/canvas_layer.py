@@ -11,5 +11,6 @@ class CanvasLayer(Node):
     negative one lies behind it.
     """
 
-    layer: int = watched(1, "_reschedule")
-    visible: bool = watched(True, "_reschedule")
+    layer: int = watched(1, "_reschedule_")
+    visible: bool = watched(True, "_reschedule_")
+    """While it is off, nothing below the layer is drawn."""

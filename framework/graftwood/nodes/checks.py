@@ -1,6 +1,6 @@
 """Rules for the values that a scene gives to fields, beyond their types.
 
-A node type applies them in `_validate`, so that a slip is reported in its scene file while the
+A node type applies them in `_validate_`, so that a slip is reported in its scene file while the
 last good version plays on.
 """
 

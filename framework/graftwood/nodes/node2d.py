@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from graftwood.drawing.colors import WHITE, Color
 from graftwood.drawing.marks import Marks
 from graftwood.drawing.transform import Transform
+from graftwood.game import runtime_of
 from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.scene.branches import ancestors
 from graftwood.scene.fields import watched
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
@@ -32,16 +34,20 @@ class Node2D(Node):
     - `modulate`: a colour that multiplies all that this node and its children draw.
     """
 
-    x: float = watched(0.0, "_moved", polled=True)
-    y: float = watched(0.0, "_moved", polled=True)
-    rotation: float = watched(0.0, "_restyled")
-    scale_x: float = watched(1.0, "_restyled")
-    scale_y: float = watched(1.0, "_restyled")
-    visible: bool = watched(True, "_restyled")
-    z_index: int = watched(0, "_restyled")
-    y_sort: bool = watched(False, "_restyled")
-    y_sort_origin: float = watched(0.0, "_restyled")
-    modulate: Color = watched(WHITE, "_restyled")
+    x: float = watched(0.0, "_moved_", polled=True)
+    """Pixels to the right of the parent's origin."""
+    y: float = watched(0.0, "_moved_", polled=True)
+    """Pixels below the parent's origin."""
+    rotation: float = watched(0.0, "_restyled_")
+    scale_x: float = watched(1.0, "_restyled_")
+    """How much wider it is drawn. Below 0 mirrors it."""
+    scale_y: float = watched(1.0, "_restyled_")
+    """How much taller it is drawn."""
+    visible: bool = watched(True, "_restyled_")
+    z_index: int = watched(0, "_restyled_")
+    y_sort: bool = watched(False, "_restyled_")
+    y_sort_origin: float = watched(0.0, "_restyled_")
+    modulate: Color = watched(WHITE, "_restyled_")
 
     def _draw(self, canvas: "Canvas") -> None:
         """Draw on `canvas`, over whatever the base class shows. It must change no state.
@@ -50,16 +56,17 @@ class Node2D(Node):
         `drawn` field, a reload, a load or a rewind. It never runs in a game with no window.
         """
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         """`_draw` for the engine's own node types, so that a subclass need not call super()."""
 
     def queue_redraw(self) -> None:
         """Have `_draw` run again before the next picture."""
-        if self._tree and (marks := self._tree.services.get(Marks)):
+        if self._tree_ and (marks := self._tree_.services.get(Marks)):
             marks.redraw[self] = None
 
     @property
     def position(self) -> Vector2:
+        """`x` and `y` as one vector."""
         return Vector2(self.x, self.y)
 
     @position.setter
@@ -68,6 +75,7 @@ class Node2D(Node):
 
     @property
     def scale(self) -> Vector2:
+        """`scale_x` and `scale_y` as one vector. Assigning a number sets both."""
         return Vector2(self.scale_x, self.scale_y)
 
     @scale.setter
@@ -77,17 +85,19 @@ class Node2D(Node):
 
     @property
     def global_position(self) -> Vector2:
-        parent = self._parent
+        """Its position in the world, or on its `CanvasLayer`."""
+        parent = self._parent_
         return parent.to_global((self.x, self.y)) if isinstance(parent, Node2D) else self.position
 
     @global_position.setter
     def global_position(self, point: Sequence[float]) -> None:
-        parent = self._parent
+        parent = self._parent_
         self.position = parent.to_local(point) if isinstance(parent, Node2D) else point
 
     @property
     def global_rotation(self) -> float:
-        return Vector2(*self._global_transform()[:2]).angle()
+        """Its rotation with that of its parents, in radians."""
+        return Vector2(*self._global_transform_()[:2]).angle()
 
     @global_rotation.setter
     def global_rotation(self, angle: float) -> None:
@@ -95,6 +105,7 @@ class Node2D(Node):
 
     @property
     def rotation_degrees(self) -> float:
+        """`rotation` in degrees."""
         return math.degrees(self.rotation)
 
     @rotation_degrees.setter
@@ -116,36 +127,41 @@ class Node2D(Node):
             x, y = x * node.scale_x, y * node.scale_y
             if node.rotation:
                 x, y = Vector2(x, y).rotated(node.rotation)
-            x, y, node = x + node.x, y + node.y, node._parent
+            x, y, node = x + node.x, y + node.y, node._parent_
         return Vector2(x, y)
 
     def to_local(self, point: Sequence[float]) -> Vector2:
-        return self._global_transform().inverse().apply(point)
+        """From global coordinates to this node's own."""
+        return self._global_transform_().inverse().apply(point)
 
     def to_screen(self, point: Sequence[float] = (0, 0)) -> Vector2:
         """From this node's own coordinates to the viewport's, through the camera."""
-        return self._canvas_transform().apply(self.to_global(point))
+        return self._canvas_transform_().apply(self.to_global(point))
 
     def from_screen(self, point: Sequence[float]) -> Vector2:
         """From the viewport's coordinates, such as an event's `position`, to this node's own."""
-        return self.to_local(self._canvas_transform().inverse().apply(point))
+        return self.to_local(self._canvas_transform_().inverse().apply(point))
 
     def get_global_mouse_position(self) -> Vector2:
-        return self._canvas_transform().inverse().apply(self.game.input.mouse_position)
+        """Where the mouse points, in global coordinates."""
+        return self._canvas_transform_().inverse().apply(self.game.input.mouse_position)
 
     def get_local_mouse_position(self) -> Vector2:
+        """Where the mouse points, in this node's own coordinates."""
         return self.from_screen(self.game.input.mouse_position)
 
     def look_at(self, point: Sequence[float]) -> None:
         """Turn so that the node's x axis points at a global position."""
-        parent = self._parent
+        parent = self._parent_
         target = parent.to_local(point) if isinstance(parent, Node2D) else point
         self.rotation = (target - self.position).angle()
 
     def show(self) -> None:
+        """Set `visible`."""
         self.visible = True
 
     def hide(self) -> None:
+        """Clear `visible`, which hides its children too."""
         self.visible = False
 
     def is_visible_in_tree(self) -> bool:
@@ -154,34 +170,34 @@ class Node2D(Node):
         while isinstance(node, Node2D):
             if not node.visible:
                 return False
-            node = node._parent
+            node = node._parent_
         layer = self.find_parent(CanvasLayer)
-        if self._tree is None or not self._inside or (layer and not layer.visible):
+        if self._tree_ is None or not self._inside_ or (layer and not layer.visible):
             return False
-        scene = self._tree.scene
-        return not any(type(n) is Placeholder and n is not scene for n in self._ancestors())
+        scene = self._tree_.scene
+        return not any(type(n) is Placeholder and n is not scene for n in ancestors(self))
 
-    def _global_transform(self) -> Transform:
+    def _global_transform_(self) -> Transform:
         own = Transform.of(self.x, self.y, self.rotation, self.scale_x, self.scale_y)
-        parent = self._parent
-        return own.then(parent._global_transform()) if isinstance(parent, Node2D) else own
+        parent = self._parent_
+        return own.then(parent._global_transform_()) if isinstance(parent, Node2D) else own
 
-    def _canvas_transform(self) -> Transform:
+    def _canvas_transform_(self) -> Transform:
         """From global coordinates to the viewport's."""
         from graftwood.nodes.camera import world_transform
 
-        on_screen = self._tree is None or self.find_parent(CanvasLayer)
-        return Transform() if on_screen else world_transform(self.game._tree)
+        on_screen = self._tree_ is None or self.find_parent(CanvasLayer)
+        return Transform() if on_screen else world_transform(runtime_of(self.game).tree)
 
     @classmethod
-    def _moves_silently(cls) -> bool:
+    def _moves_silently_(cls) -> bool:
         """Whether `x` and `y` are plain attributes, which the view has to read each frame."""
         return not (isinstance(vars(cls)["x"], property) and isinstance(vars(cls)["y"], property))
 
-    def _moved(self) -> None:
-        if self._tree and (marks := self._tree.services.get(Marks)):
+    def _moved_(self) -> None:
+        if self._tree_ and (marks := self._tree_.services.get(Marks)):
             marks.moved[self] = None
 
-    def _restyled(self) -> None:
-        if self._tree and (marks := self._tree.services.get(Marks)):
+    def _restyled_(self) -> None:
+        if self._tree_ and (marks := self._tree_.services.get(Marks)):
             marks.restyled[self] = None

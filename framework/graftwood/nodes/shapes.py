@@ -19,10 +19,11 @@ class _Filled(Node2D):
     color: Color | None = drawn(WHITE)
     outline: Color | None = drawn(None)
     outline_width: float = drawn(1.0)
+    """The width of the outline, in pixels."""
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(values, color=to_rgba, outline=to_rgba)
 
 
@@ -30,10 +31,12 @@ class Rectangle2D(_Filled):
     """A rectangle around the node's position, or with its top left there if not `centered`."""
 
     width: float = drawn(16.0)
+    """In pixels."""
     height: float = drawn(16.0)
+    """In pixels."""
     centered: bool = drawn(True)
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         share = -0.5 if self.centered else 0.0
         rect = (self.width * share, self.height * share, self.width, self.height)
         if self.color:
@@ -46,8 +49,9 @@ class Circle2D(_Filled):
     """A circle around the node's position. Scale it for an ellipse."""
 
     radius: float = drawn(8.0)
+    """In pixels."""
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         if self.color:
             canvas.draw_circle((0, 0), self.radius, self.color)
         if self.outline:
@@ -59,7 +63,7 @@ class Polygon2D(_Filled):
 
     polygon: list[Vector2] = drawn([])
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         if self.color:
             for triangle in _triangles(self.polygon):
                 canvas.draw_polygon(triangle, self.color)
@@ -72,18 +76,21 @@ class Line2D(Node2D):
 
     points: list[Vector2] = drawn([])
     color: Color = drawn(WHITE)
+    """The colour of the line."""
     width: float = drawn(1.0)
+    """The width of the line, in pixels."""
     closed: bool = drawn(False)
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(values, color=to_rgba)
 
     def add_point(self, point: Sequence[float]) -> None:
+        """Extend the line to one more point."""
         self.points = [*self.points, Vector2(*map(float, point))]
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         ending = self.points[:1] if self.closed else []
         canvas.draw_polyline([*self.points, *ending], self.color, self.width)
 

@@ -46,9 +46,9 @@ class Sprite(Node2D):
     def get_rect(self) -> Box:
         """x, y, width and height of the picture, in the node's own coordinates."""
         size = texture_size(self.game, self.texture) if self.texture else (0, 0)
-        return self._boxes(*size)[0]
+        return self._boxes_(*size)[0]
 
-    def _boxes(self, across: float, down: float) -> tuple[Box, Box]:
+    def _boxes_(self, across: float, down: float) -> tuple[Box, Box]:
         """Where the picture goes, and where in the texture it comes from."""
         region = self.region or (0, 0, across, down)
         if self.hframes != 1 or self.vframes != 1:
@@ -58,9 +58,9 @@ class Sprite(Node2D):
             x, y = x - width / 2, y - height / 2
         return (x, y, width, height), region
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         if texture := self.texture:
-            rect, region = self._boxes(*canvas.get_texture_size(texture))
+            rect, region = self._boxes_(*canvas.get_texture_size(texture))
             canvas.draw_texture(
                 texture, rect[:2], region=region, flip_h=self.flip_h, flip_v=self.flip_v
             )

@@ -13,6 +13,7 @@ from graftwood.drawing.marks import drawn
 from graftwood.drawing.quads import Floats, Indices, Quads, spun
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import frame_region
+from graftwood.scene.fields import stored
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
@@ -57,16 +58,16 @@ class Column:
     def __get__(self, swarm: "Swarm | None", owner: type) -> "Array | Self":
         if swarm is None:
             return self
-        if self.name not in swarm._columns:
-            swarm._conform()
+        if self.name not in swarm._columns_:
+            swarm._conform_()
         swarm.queue_redraw()
-        return swarm._columns[self.name]
+        return swarm._columns_[self.name]
 
     def __set__(self, swarm: "Swarm", values: ArrayLike) -> None:
         if values is not (old := self.__get__(swarm, type(swarm))):
-            swarm._columns[self.name] = self._rows(values, len(old))
+            swarm._columns_[self.name] = self._rows_(values, len(old))
 
-    def _rows(self, values: ArrayLike, count: int) -> Array:
+    def _rows_(self, values: ArrayLike, count: int) -> Array:
         """A new array with `values` for `count` agents."""
         rows = np.empty((count, *self.default.shape), self.default.dtype)
         given = np.asarray(values)
@@ -103,15 +104,15 @@ class Swarm(Node2D):
     xs = Column(0.0)
     ys = Column(0.0)
 
-    _columns: dict[str, Array] = {}
-    _declared_columns: ClassVar[dict[str, Column]] = {"xs": xs, "ys": ys}
+    _columns_: dict[str, Array] = stored({}, "_columns")
+    _declared_columns_: ClassVar[dict[str, Column]] = {"xs": xs, "ys": ys}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         members = {name: v for base in reversed(cls.__mro__) for name, v in vars(base).items()}
-        cls._declared_columns = {n: v for n, v in members.items() if isinstance(v, Column)}
-        for name, column in cls._declared_columns.items():
-            if name not in Swarm._declared_columns and hasattr(Swarm, name):
+        cls._declared_columns_ = {n: v for n, v in members.items() if isinstance(v, Column)}
+        for name, column in cls._declared_columns_.items():
+            if name not in Swarm._declared_columns_ and hasattr(Swarm, name):
                 raise GraftwoodError(
                     f'{cls.__name__} cannot have the column "{name}": the node itself uses that '
                     f'name. Try "{name}s".'
@@ -123,26 +124,26 @@ class Swarm(Node2D):
     @property
     def count(self) -> int:
         """How many agents there are."""
-        return len(self._columns.get("xs", ()))
+        return len(self._columns_.get("xs", ()))
 
     def spawn(self, count: int = 1, **columns: ArrayLike) -> Indices:
         """Add agents at the end, and return their rows. Columns not given take their default."""
         if not isinstance(count, int | np.integer) or count < 0:
             raise GraftwoodError(f"spawn() takes how many agents to add, not {count!r}.")
-        declared = self._declared_columns
+        declared = self._declared_columns_
         for name in columns.keys() - declared:
             raise GraftwoodError(
                 f'{type(self).__name__} has no column "{name}".{suggest(name, declared)}'
             )
-        self._conform()
+        self._conform_()
         first, grown = self.count, {}
-        for name, old in self._columns.items():
+        for name, old in self._columns_.items():
             if column := declared.get(name):
-                new = column._rows(columns.get(name, column.default), count)
+                new = column._rows_(columns.get(name, column.default), count)
             else:
                 new = np.zeros((count, *old.shape[1:]), old.dtype)
             grown[name] = np.concatenate([old, new])
-        self._columns = grown
+        self._columns_ = grown
         self.queue_redraw()
         return np.arange(first, first + count)
 
@@ -157,7 +158,7 @@ class Swarm(Node2D):
                 f"remove() takes rows below {self.count}, or a mask of that length: {error}."
             ) from None
         if not keep.all():
-            self._columns = {name: rows[keep] for name, rows in self._columns.items()}
+            self._columns_ = {name: rows[keep] for name, rows in self._columns_.items()}
             self.queue_redraw()
 
     def clear(self) -> None:
@@ -166,7 +167,7 @@ class Swarm(Node2D):
 
     def in_circle(self, center: Sequence[float], radius: float) -> Indices:
         """The rows of the agents at most `radius` from a point, in the swarm's coordinates."""
-        return np.flatnonzero(self._squared_distances(center) <= radius * abs(radius))
+        return np.flatnonzero(self._squared_distances_(center) <= radius * abs(radius))
 
     def in_rect(self, rect: Sequence[float]) -> Indices:
         """The rows of the agents inside x, y, width and height, less its right and bottom."""
@@ -175,43 +176,43 @@ class Swarm(Node2D):
 
     def nearest(self, point: Sequence[float]) -> int | None:
         """The row of the agent closest to a point, or None if there are none."""
-        distances = np.nan_to_num(self._squared_distances(point), copy=False, nan=np.inf)
+        distances = np.nan_to_num(self._squared_distances_(point), copy=False, nan=np.inf)
         return int(distances.argmin()) if len(distances) else None
 
-    def _squared_distances(self, point: Sequence[float]) -> Array:
+    def _squared_distances_(self, point: Sequence[float]) -> Array:
         distances: Array = np.square(self.xs - float(point[0]))
         distances += np.square(self.ys - float(point[1]))
         return distances
 
-    def _conform(self) -> None:
+    def _conform_(self) -> None:
         """Make the arrays match the declarations, which an edit may have changed.
 
         A column that is no longer declared keeps its values, in case it comes back. So does one
         whose rows have another shape now, under a name that says which.
         """
-        columns, count = self._columns, self.count
-        for name, column in self._declared_columns.items():
+        columns, count = self._columns_, self.count
+        for name, column in self._declared_columns_.items():
             shape, rows = (count, *column.default.shape), columns.get(name)
             if rows is None or np.shape(rows) != shape:
                 if rows is not None and len(rows) == count:
                     columns[f"{name} {np.shape(rows)[1:]}"] = np.asarray(rows)
-                rows = columns.pop(f"{name} {shape[1:]}", column._rows(column.default, count))
+                rows = columns.pop(f"{name} {shape[1:]}", column._rows_(column.default, count))
             columns[name] = np.require(rows, column.default.dtype, ["C", "W"])
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what in ("enter", "restore"):
-            self._conform()
+            self._conform_()
 
-    def _advance(self, dt: float) -> None:
+    def _advance_(self, dt: float) -> None:
         self.queue_redraw()  # the arrays may have been changed through a kept reference
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         if not self.count:
             return
-        number, across, down = canvas._pictures.texture(self.texture)
+        number, across, down = canvas._pictures_.texture(self.texture)
         cell = frame_region((0, 0, across, down), self.hframes, self.vframes, 0)[2:]
         corners, parts, picture = _cells(number, *(self.size or cell), self.hframes, self.vframes)
-        shown = {name: self._columns[name] for name in _SHAPES if name in self._declared_columns}
+        shown = {name: self._columns_[name] for name in _SHAPES if name in self._declared_columns_}
         if "rotations" in shown or "scales" in shown:
             corners = spun(corners, self.count, shown.get("rotations"), shown.get("scales"))
         if "frames" in shown:
@@ -225,7 +226,7 @@ class Swarm(Node2D):
                 color = np.column_stack([color, np.ones(len(color), np.float32)])
         xs, ys = shown["xs"].astype(np.float32), shown["ys"].astype(np.float32)
         canvas.draw_batch(
-            Batch._of(Quads(xs, ys, corners, parts, color, picture), canvas._pictures)
+            Batch._of_(Quads(xs, ys, corners, parts, color, picture), canvas._pictures_)
         )
 
 

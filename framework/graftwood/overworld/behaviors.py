@@ -4,13 +4,12 @@ import inspect
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from graftwood.base.problems import Problem, suggest
-from graftwood.scene.blame import problem_with
+from graftwood import Game, Problem
+from graftwood.kit import is_ready, keep_problems, problem_with, suggest
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
     from graftwood.overworld.world import Overworld
-    from graftwood.scene.tree import SceneTree
 
 SLOT_FIELDS = ("default_behavior", "in_range_behavior")
 
@@ -23,14 +22,14 @@ def _folded(written: object) -> str:
 class Behaviors:
     """One game's index of `do_behavior`. A reload drops it."""
 
-    def __init__(self, tree: "SceneTree") -> None:
-        self._tree, self._hook = tree, tree.game.hook.do_behavior
+    def __init__(self, game: Game) -> None:
+        self._game, self._hook = game, game.hook.do_behavior
         self._names: dict[str, str] = {}
         self._traits: dict[str, tuple[str, ...]] = {}
         self._reported: set[str] = set()
         self._needs_player: dict[str, bool] = {}
         self._frequencies: dict[str, float] = {}
-        for impl in sorted(self._hook._impls, key=lambda impl: impl.priority):
+        for impl in sorted(self._hook.implementations, key=lambda impl: impl.priority):
             if impl.wrapper:
                 continue
             names = [key for key in impl.keys if isinstance(key, str)]
@@ -62,7 +61,7 @@ class Behaviors:
 
     def traits_of(self, name: str) -> tuple[str, ...]:
         if name not in self._traits:
-            answers = self._tree.game.hook.get_traits(key=name) if name else ()
+            answers = self._game.hook.get_traits(key=name) if name else ()
             listed = ((each,) if isinstance(each, str) else each for each in answers)
             self._traits[name] = tuple(trait for each in listed for trait in each)
         return self._traits[name]
@@ -86,7 +85,7 @@ class Behaviors:
     def check(self, actor: "Actor", name: str) -> None:
         """Report a behaviour that was put in a slot while the game ran, if it is unknown."""
         known = name in self._needs_player or name in self._reported
-        if name and not known and actor.world._is_ready:
+        if name and not known and is_ready(actor.world):
             self.audit(actor.world)
 
     def audit(self, world: "Overworld | None", also: "tuple[str, Actor] | None" = None) -> None:
@@ -98,7 +97,7 @@ class Behaviors:
                 if name and name not in self._needs_player:
                     missing.setdefault(name, (actor, field))
         self._reported = set(missing)
-        self._tree.problems.find(Behaviors, [self._problem(missing)] if missing else [])
+        keep_problems(self._game, Behaviors, [self._problem(missing)] if missing else [])
 
     def _problem(self, missing: "dict[str, tuple[Actor, str]]") -> Problem:
         first, (actor, field) = next(iter(missing.items()))
@@ -107,4 +106,4 @@ class Behaviors:
             f'no mod provides the behaviour {names}, so "{actor.name}" and any like it stand '
             f"still.{suggest(first, self._needs_player)} If a mod had it, enable that mod."
         )
-        return replace(problem_with(actor, "", field), message=message)
+        return replace(problem_with(actor, "", field, "unknown-behavior"), message=message)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from graftwood import Vector2
 from graftwood.overworld.vector import Vector3
-from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
@@ -21,7 +21,7 @@ def guides_of(actor: "Actor") -> dict[str, object]:
     guides: dict[str, object] = {
         "behaviour": (actor.behavior or None) if actor.active else "inactive",
         "slot": actor.slot,
-        "next step": actor._next.name.rpartition(":")[2] if actor._next else None,
+        "next step": actor._next_.name.rpartition(":")[2] if actor._next_ else None,
         "conditions": ", ".join(f"{name} {n}" for name, n in actor.conditions.items()) or None,
         "target": world.player if actor.slot == "in_range" else None,
         "heading for": actor.force_move.point if actor.force_move else None,
@@ -30,7 +30,7 @@ def guides_of(actor: "Actor") -> dict[str, object]:
     }
     if actor.path:
         guides["path"] = actor.path
-    for more in actor.game.hook.inspect_actor(key=actor._slotted, actor=actor):
+    for more in actor.game.hook.inspect_actor(key=actor._slotted_, actor=actor):
         guides |= more
     for label, value in guides.items():
         if isinstance(value, Vector3):

@@ -9,10 +9,9 @@ implementation takes only the arguments that it needs.
 
 from typing import TYPE_CHECKING, Literal
 
-from graftwood.hooks.markers import hookspec
+from graftwood import Canvas, hookspec
 
 if TYPE_CHECKING:
-    from graftwood.drawing.canvas import Canvas
     from graftwood.overworld.actor import Actor
     from graftwood.overworld.player import Player
 

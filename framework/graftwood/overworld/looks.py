@@ -7,27 +7,15 @@ notes the age at which the picture next changes, and the body asks to be drawn a
 import math
 from typing import TYPE_CHECKING
 
-from graftwood.drawing.colors import WHITE, Color
-from graftwood.nodes.animation.sheets import Cel, Sheet, Track, grid_sheet, read_aseprite
+from graftwood import Canvas, Color
+from graftwood.kit import FPS, WHITE, Cel, Sheet, Track, load_sheet
 from graftwood.overworld.terrain import ABYSS
-from graftwood.scene.clock import FPS
 
 if TYPE_CHECKING:
-    from graftwood.drawing.canvas import Canvas
-    from graftwood.game import Game
     from graftwood.overworld.body import Body
 
 NEVER = 2**62
 _EMOTE_HEIGHT = 1.7
-
-
-def load_sheet(game: "Game", name: str) -> Sheet | None:
-    """An Aseprite export, or a picture as a sheet of one cel."""
-    if name.lower().endswith(".json"):
-        sheet: Sheet | None = game.assets.load(name, read_aseprite)
-        return sheet
-    image = game.assets.image(name) if name else None
-    return None if image is None else grid_sheet(*image.size, 1, 1)
 
 
 def _cel_at(sheet: Sheet, track: Track, frames: int) -> tuple[Cel, int]:
@@ -59,7 +47,7 @@ def draw_clip(
     tracks, world = sheet.tracks, body.world
     track = tracks.get(clip) or tracks.get("idle") or next(iter(tracks.values()))
     cel, lasts = _cel_at(sheet, track, body.age - since)
-    body._repaint_at = min(body._repaint_at, body.age + lasts)
+    body._repaint_at_ = min(body._repaint_at_, body.age + lasts)
     texture = body.game.assets.join(name, sheet.image) if sheet.image else name
     (width, height), (left, top), (u, v, across, down) = cel.size, cel.inset, cel.region
     middle = world.foot_margin - lift - height / 2
@@ -92,15 +80,15 @@ def draw_figure(body: "Body", canvas: "Canvas") -> None:
     clip = body.animation
     if body.showing_back and body.has_clip(f"{clip}_back"):
         clip += "_back"
-    since, flip = body._clip_start, not body.facing_right
+    since, flip = body._clip_start_, not body.facing_right
     draw_clip(body, canvas, body.sheet, clip, since, flip=flip, angle=body.sprite_angle)
 
 
 def draw_emote(body: "Body", canvas: "Canvas") -> None:
     if name := body.emote:
-        _, since, until = body._emote
+        _, since, until = body._emote_
         world = body.world
-        body._repaint_at = min(body._repaint_at, until + 1)
+        body._repaint_at_ = min(body._repaint_at_, until + 1)
         sheet = load_sheet(body.game, world.emotes)
         if sheet and name in sheet.tracks:
             draw_clip(body, canvas, world.emotes, name, since, _EMOTE_HEIGHT * world.unit)

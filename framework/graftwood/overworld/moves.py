@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from graftwood.kit import FPS
 from graftwood.overworld.vector import Vector3
-from graftwood.scene.clock import FPS
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
@@ -25,8 +25,10 @@ class ForceMove:
     point: Vector3
     spot: Vector3
     multiplier: float = 1.0
+    """Multiplies the actor's `speed`."""
     max_frames: int | None = 500
     stops_at_walls: bool = False
+    """Whether a wall ahead ends the move."""
     frames: int = 0
 
 
@@ -43,6 +45,6 @@ def steer(actor: "Actor", move: ForceMove) -> None:
     else:
         distance = math.sqrt(squared)
         pace = min(actor.speed * move.multiplier * min(squared, 1.0), distance * FPS) / distance
-        actor._vx, actor._vz = x * pace, z * pace
+        actor._vx_, actor._vz_ = x * pace, z * pace
         actor.heading = Vector3(x / distance, 0.0, z / distance)
-        actor._face(x, z)
+        actor._face_(x, z)

@@ -15,7 +15,7 @@ class Player(Body):
     shielded: bool = False
     invulnerable: int = 0
 
-    def _advance(self, dt: float) -> None:
-        super()._advance(dt)
+    def _advance_(self, dt: float) -> None:
+        super()._advance_(dt)
         if self.invulnerable > 0:
             self.invulnerable -= 1

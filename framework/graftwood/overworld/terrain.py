@@ -2,15 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from graftwood.base.problems import GraftwoodError
-from graftwood.drawing.colors import Color
-from graftwood.nodes.node2d import Node2D
-from graftwood.scene.fields import transient, watched
-
-if TYPE_CHECKING:
-    from graftwood.drawing.canvas import Canvas
+from graftwood import Canvas, Color, GraftwoodError, Node2D, transient
+from graftwood.kit import field_default, watched
 
 ABYSS = -1000.0
 """The height of the ground where there is none."""
@@ -27,7 +22,9 @@ class Ground:
     name: str = ""
     height: float = 0.0
     kind: Literal["land", "water", "pit"] = "land"
+    """Whether bodies stand on it or fall through."""
     color: Color = "#5d9b4b"
+    """What a plain `Terrain` draws it in."""
 
 
 VOID = Ground("void", kind="pit")
@@ -38,7 +35,7 @@ def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in reversed(text.lstrip("\r\n").rstrip().splitlines())]
 
 
-class Grid:
+class HeightMap:
     """A terrain's rows, read. Lists are indexed by z, then x."""
 
     def __init__(self, rows: str, heights: str, legend: Mapping[str, Ground]) -> None:
@@ -82,53 +79,59 @@ class Terrain(Node2D):
     - `legend`: what each character is. A space, and all beyond the edge, is a pit.
     """
 
-    rows: str = watched("", "_reshape")
-    heights: str = watched("", "_reshape")
+    rows: str = watched("", "_reshape_")
+    heights: str = watched("", "_reshape_")
     legend: dict[str, Ground] = watched(
         {
             ".": Ground("grass"),
             "#": Ground("wall", height=2.0, color="#a8a4b0"),
             "~": Ground("water", kind="water", color="#3f8fc9"),
         },
-        "_reshape",
+        "_reshape_",
     )
-    _read: Grid | None = transient(None)
+    _read_: HeightMap | None = transient(None)
 
     @property
     def size(self) -> tuple[int, int]:
         """How many cells it has along x and along z."""
-        grid = self._grid()
+        grid = self._grid_()
         return grid.width, grid.depth
 
     def get_cell(self, x: float, z: float) -> Ground:
-        grid = self._grid()
+        """What the cell at a point is made of. Beyond the edge it is a pit."""
+        grid = self._grid_()
         inside = 0 <= x < grid.width and 0 <= z < grid.depth
         return grid.grounds[int(z)][int(x)] if inside else VOID
 
     def get_level(self, x: float, z: float) -> int:
         """The cell's digit in `heights`."""
-        grid = self._grid()
+        grid = self._grid_()
         return grid.levels[int(z)][int(x)] if 0 <= x < grid.width and 0 <= z < grid.depth else 0
 
-    def _grid(self) -> Grid:
-        if self._read is None:
-            self._read = Grid(self.rows, self.heights, self.legend)
-        return self._read
+    def _grid_(self) -> HeightMap:
+        if self._read_ is None:
+            self._read_ = HeightMap(self.rows, self.heights, self.legend)
+        return self._read_
 
-    def _reshape(self) -> None:
-        self._read = None
-        self._reschedule()
+    def _reshape_(self) -> None:
+        self._read_ = None
+        from graftwood.overworld.world import Overworld
+
+        world = self.find_parent(Overworld)
+        while world is not None:
+            world._surveyed_, world = None, world.find_parent(Overworld)
         self.queue_redraw()
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        fields = cls._layout.fields
-        Grid(*(values.get(name, fields[name].default) for name in ("rows", "heights", "legend")))
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        HeightMap(
+            *(values.get(name, field_default(cls, name)) for name in ("rows", "heights", "legend"))
+        )
 
     def _draw(self, canvas: "Canvas") -> None:
         from graftwood.overworld.world import world_of
 
-        grid, unit = self._grid(), world_of(self).unit
+        grid, unit = self._grid_(), world_of(self).unit
         for raised in (False, True):
             for z in reversed(range(grid.depth)):
                 canvas.set_sort_origin(-unit * (z + 1 if raised else grid.depth + 100))

@@ -4,15 +4,18 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from graftwood.base.problems import GraftwoodError
+from graftwood import GraftwoodError
 
 
 class Vector3(NamedTuple):
     """Immutable. It is a tuple, and any three numbers work as the other operand."""
 
     x: float = 0.0
+    """Units to the right."""
     y: float = 0.0
+    """Units up."""
     z: float = 0.0
+    """Units away from the camera."""
 
     def __add__(self, other: Sequence[float]) -> "Vector3":  # type: ignore[override]
         return Vector3(self.x + other[0], self.y + other[1], self.z + other[2])
@@ -33,6 +36,7 @@ class Vector3(NamedTuple):
         return Vector3(-self.x, -self.y, -self.z)
 
     def length(self) -> float:
+        """Its distance from zero."""
         return math.hypot(*self)
 
     def flat(self) -> "Vector3":
@@ -50,9 +54,11 @@ class Vector3(NamedTuple):
         return Vector3(self.x * cos + self.z * sin, self.y, self.z * cos - self.x * sin)
 
     def dot(self, other: Sequence[float]) -> float:
+        """The dot product."""
         return self.x * other[0] + self.y * other[1] + self.z * other[2]
 
     def lerp(self, other: Sequence[float], weight: float) -> "Vector3":
+        """The point that is `weight` of the way to `other`."""
         return self + (self - other) * -weight
 
     def arc(self, end: Sequence[float], height: float, weight: float) -> "Vector3":

@@ -41,16 +41,16 @@ class Place:
     table: str = ""
     index: int = 0
 
-    def problem(self, message: str, key: str = "") -> Problem:
+    def problem(self, message: str, key: str = "", code: str = "bad-value") -> Problem:
         line = None
         if self.toml:
             line = self.toml.table_line(self.table, self.index)
             line = self.toml.key_line(key.rpartition(".")[2], line) if key else line or 1
-        return Problem(message, self.mod, self.file, line)
+        return Problem(message, self.mod, self.file, line, code=code)
 
 
 @dataclass(frozen=True)
-class Spec:
+class NodeSpec:
     """One node. `values` are as TOML gives them; `places` says where each, and "type", stands."""
 
     type: str
@@ -82,7 +82,7 @@ class Wire:
 class Blueprint:
     """Specs by path, parents first. The root's path is "."; a graft has no root."""
 
-    nodes: dict[str, Spec] = field(default_factory=dict)
+    nodes: dict[str, NodeSpec] = field(default_factory=dict)
     wires: list[Wire] = field(default_factory=list)
     unresolved: tuple[str, ...] = ()
     """Paths whose scene could not be read. A merge leaves what lives there alone."""
@@ -105,7 +105,9 @@ class Blueprint:
     def from_plain(plain: dict[str, Any]) -> "Blueprint":
         return Blueprint(
             {
-                path: Spec(str(kind), dict(values), tuple(map(str, groups)), str(name), str(scene))
+                path: NodeSpec(
+                    str(kind), dict(values), tuple(map(str, groups)), str(name), str(scene)
+                )
                 for path, (kind, values, groups, name, scene) in plain["nodes"].items()
             },
             [
@@ -123,7 +125,7 @@ class Link:
     """The scene's name; empty for a graft, whose owner supplies new blueprints."""
     blueprint: Blueprint = field(default_factory=Blueprint)
     nodes: "dict[str, Node]" = field(default_factory=dict)
-    parked: dict[str, Spec] = field(default_factory=dict)
+    parked: dict[str, NodeSpec] = field(default_factory=dict)
     """Specs that left the file. Their nodes wait outside the tree, in case they return."""
     unapplied: dict[str, list[str]] = field(default_factory=dict)
     """By path, the keys that could not be set yet."""

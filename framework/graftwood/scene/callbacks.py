@@ -17,6 +17,9 @@ program_functions: weakref.WeakValueDictionary[str, Callable[..., Any]]
 program_functions = weakref.WeakValueDictionary()
 """Functions outside any mod that a program has connected. A save can name no others."""
 
+RENAMED_METHODS = {"_settle_world": "_settle_world_"}
+"""The engine's methods that saves of an earlier release name otherwise."""
+
 
 @dataclass(frozen=True)
 class Callback:
@@ -26,8 +29,11 @@ class Callback:
     """
 
     node: "Node | None"
+    """The node whose method it is, or None for a top-level function."""
     name: str
+    """The method's name, or the function's as "mod:name"."""
     args: tuple[Any, ...] = ()
+    """The values that follow the caller's own."""
 
     @staticmethod
     def of(target: "Callable[..., Any] | Callback", *args: Any) -> "Callback":

@@ -8,24 +8,31 @@ lays its field names over that pool: access stays as fast as `__slots__`, before
 import copy
 import dataclasses
 import enum
-import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property
 from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
 
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.scene.namespaces import (
+    Kept,
+    annotations_of,
+    kept_names,
+    link_added_members,
+    reserved,
+)
 
 T = TypeVar("T")
 
-POOL = tuple(f"_{index}" for index in range(64))
+POOL = tuple(f"_{index}_" for index in range(64))
 """Fields past these are kept in the node's `__dict__`, which works but is slower."""
 
 SCALARS = frozenset({type(None), bool, int, float, str})
-RESERVED = frozenset({"name", "parent", "type", "instance", "groups", "data", "game"})
+NOT_FIELDS = frozenset({"name", "parent", "type", "instance", "groups", "data", "game"})
+"""The keys of a scene's `[[node]]` that are no fields, and `game`."""
 
 
 def is_immutable(value: object) -> bool:
@@ -55,6 +62,10 @@ class Field:
     notify: str = ""
     polled: bool = False
     slot: str = ""
+    stored: str = ""
+    """Its name in saves and scenes, where that is not `name`."""
+    added: bool = False
+    """The engine gained it after its class was released, so a mod may have another of this name."""
 
     @property
     def type(self) -> Any:
@@ -120,6 +131,12 @@ def transient(default: T) -> T:
     return Field(default, transient=True)  # type: ignore[return-value]
 
 
+def stored(default: T, name: str) -> T:
+    """Declare a field that saves and scenes call `name`, whatever the class calls it."""
+    field = default if isinstance(default, Field) else Field(default)
+    return dataclasses.replace(field, stored=name)  # type: ignore[return-value]
+
+
 def watched(default: T, notify: str, *, polled: bool = False) -> T:
     """Declare a field that calls the node's method `notify` when it is given another value.
 
@@ -134,7 +151,7 @@ class Layout:
 
     def __init__(self, declared: dict[str, Field]) -> None:
         self.all = {
-            name: dataclasses.replace(field, slot=f"_{index}")
+            name: dataclasses.replace(field, slot=f"_{index}_")
             for index, (name, field) in enumerate(declared.items())
         }
         self.fields = {name: field for name, field in self.all.items() if not field.transient}
@@ -145,7 +162,7 @@ class Layout:
         ]
         self.slots = frozenset(field.slot for field in self.all.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
-        self.read = attrgetter(*(field.slot for field in self.fields.values()), "_id", "_id")
+        self.read = attrgetter(*(field.slot for field in self.fields.values()), "_id_", "_id_")
 
     def values(self, node: object) -> dict[str, Any]:
         return dict(zip(self.fields, self.read(node), strict=False))
@@ -185,15 +202,9 @@ def annotation_text(annotation: object) -> str:
     return re.sub(r"[\w<>]+\.|[\s'\"]", "", text)
 
 
-def _annotations(cls: type) -> dict[str, Any]:
-    if sys.version_info >= (3, 14):
-        import annotationlib
-
-        return annotationlib.get_annotations(cls, format=annotationlib.Format.STRING)
-    return inspect.get_annotations(cls)
-
-
-def _declare(cls: type, name: str, annotation: object, inherited: Field | None) -> Field:
+def _declare(
+    cls: type, name: str, annotation: object, inherited: Field | None, kept: Container[str]
+) -> Field:
     where = f'{cls.__name__} cannot have the field "{name}"'
     if name not in vars(cls) and inherited is None:
         raise GraftwoodError(f"{where} without a default. Write `{name}: ... = <value>`.")
@@ -205,13 +216,15 @@ def _declare(cls: type, name: str, annotation: object, inherited: Field | None) 
         field = value
     else:
         field = dataclasses.replace(inherited, default=value) if inherited else Field(value)
-    if inherited is None and (name in RESERVED or _is_member(cls, name)):
+    if inherited is None and (name in NOT_FIELDS or (_is_member(cls, name) and name not in kept)):
         raise GraftwoodError(f"{where}: its base class uses that name. Choose another.")
     if isinstance(field.default, set | frozenset) and not field.transient:
         raise GraftwoodError(
             f"{where} as a set: a set's order differs between runs, which would break replays. "
             "Use a list or a dict."
         )
+    added = inherited.added if inherited else name in vars(cls).get("_added_", ())
+    field = dataclasses.replace(field, added=added)
     if annotation is None and inherited:
         return dataclasses.replace(
             field, name=name, annotation=inherited.annotation, owner=inherited.owner
@@ -230,8 +243,9 @@ def _is_member(cls: type, name: str) -> bool:
 class NodeType(type):
     """The metaclass that turns annotated class attributes into fields."""
 
-    _declared: dict[str, Field]
-    _layout: Layout
+    _declared_: dict[str, Field]
+    _layout_: Layout
+    _kept_: dict[str, Kept]
 
     def __new__(
         mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any
@@ -239,24 +253,29 @@ class NodeType(type):
         if any(isinstance(base, NodeType) for base in bases):
             namespace["__slots__"] = ()
         cls = super().__new__(mcs, name, bases, namespace, **options)
+        kept = kept_names(cls)
         fields: dict[str, Field] = {}
         for base in reversed(cls.__mro__[1:]):
-            fields.update(_own_fields(base, fields))
-        cls._declared = _own_fields(cls, fields, new=True)
-        cls._layout = Layout(fields | cls._declared)
-        for field in cls._layout.all.values():
+            declared = vars(base).get("_declared_")
+            own = _own_fields(base, fields, kept) if declared is None else declared
+            for field in own.values():
+                if field.added and field.name in kept:
+                    field = dataclasses.replace(field, name=reserved(field.name))
+                fields[field.name] = field
+        cls._kept_, cls._declared_ = kept, _own_fields(cls, fields, kept)
+        cls._layout_ = Layout(fields | cls._declared_)
+        for field in cls._layout_.all.values():
             setattr(cls, field.name, _accessor(cls, field))
+        link_added_members(cls, kept, cls._layout_.all)
         return cls
 
 
-def _own_fields(cls: type, inherited: dict[str, Field], new: bool = False) -> dict[str, Field]:
+def _own_fields(cls: type, inherited: dict[str, Field], kept: Container[str]) -> dict[str, Field]:
     """What `cls` itself declares or gives a new default. A plain mixin may declare fields too."""
-    if isinstance(cls, NodeType) and not new:
-        return cls._declared
     members = vars(cls)
     annotations = {
         name: annotation
-        for name, annotation in _annotations(cls).items()
+        for name, annotation in annotations_of(cls).items()
         if not annotation_text(annotation).startswith(("ClassVar", "Final"))
         and not hasattr(members.get(name), "__get__")
     }
@@ -265,6 +284,6 @@ def _own_fields(cls: type, inherited: dict[str, Field], new: bool = False) -> di
         *(n for n, value in members.items() if n in inherited or isinstance(value, Field)),
     ]
     return {
-        name: _declare(cls, name, annotations.get(name), inherited.get(name))
+        name: _declare(cls, name, annotations.get(name), inherited.get(name), kept)
         for name in dict.fromkeys(names)
     }

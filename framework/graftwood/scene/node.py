@@ -3,17 +3,26 @@
 import dataclasses
 import importlib
 import inspect
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
 from graftwood.base import limits
 from graftwood.base.hints import instead_of
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.scene.branches import (
+    ancestors,
+    check_name,
+    follow,
+    free_name,
+    rename,
+    set_order,
+    walk,
+)
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import to_frames
 from graftwood.scene.fields import POOL, NodeType, watched
 from graftwood.scene.names import type_name
-from graftwood.scene.routines import Routine
+from graftwood.scene.routines import Routine, start_routine
 from graftwood.scene.signals import Connection, Signal
 from graftwood.scene.steps import Step
 
@@ -32,65 +41,70 @@ ProcessMode = Literal["inherit", "pausable", "when_paused", "always", "disabled"
 class NodeNotFound(GraftwoodError, LookupError):
     """No node stands at a path."""
 
-
-def check_name(name: object) -> str:
-    if not isinstance(name, str) or name in ("", ".", "..") or "/" in name:
-        raise GraftwoodError(f'{name!r} cannot be the name of a node. Use text without a "/".')
-    return name
+    def __init__(self, message: str) -> None:
+        super().__init__(message, code="unknown-node")
 
 
 def _of_kind(nodes: "Iterable[Node]", kind: type[Any]) -> list[Any]:
-    internal = getattr(kind, "_internal", False)
-    return [node for node in nodes if isinstance(node, kind) and (internal or not node._internal)]
+    return [
+        node
+        for node in nodes
+        if isinstance(node, kind) and (not node._internal_ or getattr(kind, "_internal_", False))
+    ]
 
 
 class Node(metaclass=NodeType):
     """A named member of the scene tree, made by keyword: `Bat(name="B", x=3)`.
 
     All that a node remembers is in its fields: annotated class attributes with a default.
+
+    - `name`, `groups`: what paths call it, and the groups that it is in.
+    - `process_mode`: whether it runs while the game is paused.
     """
 
     __slots__ = (
-        "_inside",
+        "_inside_",
         *POOL,
-        "_id",
-        "_tree",
-        "_name",
-        "_parent",
-        "_children",
-        "_groups",
-        "_connections",
-        "_waiting",
-        "_data",
-        "_aside",
-        "_origins",
-        "_given",
-        "_is_ready",
-        "_freed",
-        "_is_part",
-        "_unrestored",
+        "_id_",
+        "_tree_",
+        "_name_",
+        "_parent_",
+        "_children_",
+        "_groups_",
+        "_connections_",
+        "_waiting_",
+        "_data_",
+        "_aside_",
+        "_origins_",
+        "_given_",
+        "_is_ready_",
+        "_freed_",
+        "_is_part_",
+        "_unrestored_",
         "__dict__",
         "__weakref__",
     )
 
-    process_mode: ProcessMode = watched("inherit", "_reschedule")
+    process_mode: ProcessMode = watched("inherit", "_reschedule_")
 
-    _internal: ClassVar[bool] = False
+    _internal_: ClassVar[bool] = False
     """Set on types, such as Tween, that lists of children leave out unless asked for by type."""
 
     ready = Signal()
+    """Emitted once, after `_ready`."""
     tree_exiting = Signal()
+    """Emitted each time the node leaves the tree, after `_exit_tree`."""
 
     def __init__(self, name: str | None = None, groups: Iterable[str] = (), **fields: Any) -> None:
-        self._blank()
+        self._blank_()
         cls = type(self)
-        self._name = cls.__name__ if name is None else check_name(name)
-        self._groups: tuple[str, ...] = (
+        self._name_ = cls.__name__ if name is None else check_name(name)
+        self._groups_: tuple[str, ...] = (
             (groups,) if isinstance(groups, str) else tuple(dict.fromkeys(groups))
         )
-        self._given: tuple[str, ...] = tuple(fields)
+        self._given_: tuple[str, ...] = tuple(fields)
         for key, value in fields.items():
-            if field := cls._layout.all.get(key):
+            if field := cls._layout_.all.get(key):
                 if type(value) is str and (advice := field.refuses(value)):
                     raise GraftwoodError(f'"{key}" of {cls.__name__} cannot be {value!r}.{advice}')
                 widen = type(value) is int and field.type is float
@@ -98,25 +112,25 @@ class Node(metaclass=NodeType):
             elif isinstance(getattr(cls, key, None), property):
                 setattr(self, key, value)
             else:
-                advice = instead_of(key) or suggest(key, cls._layout.fields)
+                advice = instead_of(key) or suggest(key, cls._layout_.fields)
                 raise GraftwoodError(f'{cls.__name__} has no field "{key}".{advice}')
 
-    def _blank(self) -> None:
-        self._inside = self._is_ready = self._freed = self._unrestored = False
-        self._is_part = False  # made by another node's _ready, so not written to a scene file
-        self._id = 0
-        self._tree: SceneTree | None = None
-        self._name = ""
-        self._parent: Node | None = None
-        self._children: dict[str, Node] = {}
-        self._groups = ()
-        self._connections: dict[str, list[Connection]] = {}
-        self._waiting: list[tuple[str, Routine]] | None = None
-        self._data: dict[str, Any] | None = None
-        self._aside: dict[str, list[Any]] | None = None
-        self._origins: dict[str, Link] | None = None
-        self._given = ()
-        type(self)._layout.reset(self)
+    def _blank_(self) -> None:
+        self._inside_ = self._is_ready_ = self._freed_ = self._unrestored_ = False
+        self._is_part_ = False  # made by another node's _ready, so not written to a scene file
+        self._id_ = 0
+        self._tree_: SceneTree | None = None
+        self._name_ = ""
+        self._parent_: Node | None = None
+        self._children_: dict[str, Node] = {}
+        self._groups_ = ()
+        self._connections_: dict[str, list[Connection]] = {}
+        self._waiting_: list[tuple[str, Routine]] | None = None
+        self._data_: dict[str, Any] | None = None
+        self._aside_: dict[str, list[Any]] | None = None
+        self._origins_: dict[str, Link] | None = None
+        self._given_ = ()
+        type(self)._layout_.reset(self)
 
     # Callbacks for subclasses
 
@@ -146,19 +160,19 @@ class Node(metaclass=NodeType):
         in the line has its own called, bases first. A dataclass may have one too.
         """
 
-    # Callbacks for the engine's own node types, so that a subclass need not call super()
+    # Callbacks for base types that others subclass, which then need not call super()
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         """Runs just before the callback of the same meaning."""
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
         """Raise if the fields that a scene sets do not go together. That edit is then held back."""
 
-    def _advance(self, dt: float) -> None:
+    def _advance_(self, dt: float) -> None:
         """Runs each frame, in tree order, after every `_process`."""
 
-    def _early_input(self, event: "InputEvent") -> None:
+    def _early_input_(self, event: "InputEvent") -> None:
         """Runs for each input event, last node first, before any `_input`."""
 
     # The tree
@@ -167,31 +181,34 @@ class Node(metaclass=NodeType):
         name: str = ""
         groups: tuple[str, ...] = ()
     else:
-        name = property(lambda self: self._name, lambda self, name: self._rename(name))
-        groups = property(lambda self: self._groups)
+        name = property(lambda self: self._name_, rename, doc="Its name, which no sibling shares.")
+        groups = property(lambda self: self._groups_, doc="The groups that it is in.")
 
     @property
     def game(self) -> "Game":
         """The game that this node is in, or was last in."""
-        return (self._tree or self._need_tree("has no game")).game
+        return (self._tree_ or _need_tree(self, "has no game")).game
 
     @property
     def is_freed(self) -> bool:
         """A freed node keeps its fields and its identity, but can never be in the tree again."""
-        return self._freed
+        return self._freed_
 
     def is_inside_tree(self) -> bool:
-        return self._inside
+        """Whether it is in the current scene or an autoload."""
+        return self._inside_
 
     def get_parent(self) -> "Node | None":
-        return self._parent
+        """The node above it, or None."""
+        return self._parent_
 
     @overload
     def get_children(self) -> list[Any]: ...
     @overload
     def get_children(self, kind: type[N]) -> list[N]: ...
     def get_children(self, kind: type[Any] = object) -> list[Any]:
-        return _of_kind(self._children.values(), kind)
+        """Its children in order, or those of one type."""
+        return _of_kind(self._children_.values(), kind) if self._children_ else []
 
     @overload
     def find_children(self) -> list[Any]: ...
@@ -199,11 +216,11 @@ class Node(metaclass=NodeType):
     def find_children(self, kind: type[N]) -> list[N]: ...
     def find_children(self, kind: type[Any] = object) -> list[Any]:
         """All nodes below this one, or all of one type, in tree order."""
-        return _of_kind((node for node in self._walk() if node is not self), kind)
+        return _of_kind((node for node in walk(self) if node is not self), kind)
 
     def find_parent(self, kind: type[N]) -> N | None:
         """The nearest node of that type above this one."""
-        return next((node for node in self._ancestors() if isinstance(node, kind)), None)
+        return next((node for node in ancestors(self) if isinstance(node, kind)), None)
 
     @overload
     def get_node(self, path: str) -> Any: ...
@@ -211,136 +228,141 @@ class Node(metaclass=NodeType):
     def get_node(self, path: str, kind: type[N]) -> N: ...
     def get_node(self, path: str, kind: type[Any] = object) -> Any:
         """Follow a path such as "Body/Wing", "../Hero" or "/root/Weather", or raise."""
-        node, missing = self._follow(path)
+        node, missing = follow(self, path)
         if missing is not None:
             raise NodeNotFound(
-                f'there is no node "{path}": "{node._name}" has no child "{missing}".'
-                f"{suggest(missing, node._children)}"
+                f'there is no node "{path}": "{node._name_}" has no child "{missing}".'
+                f"{suggest(missing, node._children_)}"
             )
         if not isinstance(node, kind):
             raise NodeNotFound(f'"{path}" is a {type(node).__name__}, not a {kind.__name__}.')
         return node
 
     def get_node_or_null(self, path: str) -> Any:
-        node, missing = self._follow(path)
+        """As `get_node`, but None where the path leads nowhere."""
+        node, missing = follow(self, path)
         return node if missing is None else None
 
     def get_path(self) -> str:
         """The path that `game.get_node` takes to this node."""
-        root = self._tree.scene if self._tree and self._inside else None
-        return (root or [self, *self._ancestors()][-1]).get_path_to(self)
+        root = self._tree_.scene if self._tree_ and self._inside_ else None
+        return (root or [self, *ancestors(self)][-1]).get_path_to(self)
 
     def get_path_to(self, node: "Node") -> str:
-        mine, theirs = [self, *self._ancestors()], [node, *node._ancestors()]
+        """The path from this node to another. Raises if they are not in one tree."""
+        mine, theirs = [self, *ancestors(self)], [node, *ancestors(node)]
         if mine[-1] is not theirs[-1]:
-            raise NodeNotFound(f'"{self._name}" and "{node._name}" are not in the same tree.')
+            raise NodeNotFound(f'"{self._name_}" and "{node._name_}" are not in the same tree.')
         while mine and theirs and mine[-1] is theirs[-1]:
             mine.pop()
             theirs.pop()
-        return "/".join([".."] * len(mine) + [step._name for step in reversed(theirs)]) or "."
+        return "/".join([".."] * len(mine) + [step._name_ for step in reversed(theirs)]) or "."
 
     def add_child(self, child: N) -> N:
         """Add `child` last, and return it. A name that a sibling has gets a number."""
-        self._attach(child)
-        if self._inside and self._tree:
-            self._tree.enter(child)
+        self._attach_(child)
+        if self._inside_ and self._tree_:
+            self._tree_.enter(child)
         return child
 
     def remove_child(self, child: "Node") -> None:
         """Take `child` out of the tree without freeing it."""
-        self._need_child(child)
-        if child._inside and child._tree:
-            child._tree.exit(child)
-        if child._parent is self:
-            del self._children[child._name]
-            child._parent = None
-            if self._tree:
-                self._tree.changed(child)
-            self._lost_child()
+        _need_child(self, child)
+        if child._inside_ and child._tree_:
+            child._tree_.exit(child)
+        if child._parent_ is self:
+            del self._children_[child._name_]
+            child._parent_ = None
+            if self._tree_:
+                self._tree_.changed(child)
+            self._lost_child_()
 
     def reparent(self, parent: "Node") -> None:
-        if self in (parent, *parent._ancestors()):
+        """Take it from its parent, and add it to another."""
+        if self in (parent, *ancestors(parent)):
             raise GraftwoodError(f"{self!r} cannot be put inside itself.")
-        if self._parent:
-            self._parent.remove_child(self)
+        if self._parent_:
+            self._parent_.remove_child(self)
         parent.add_child(self)
 
     def move_child(self, child: "Node", index: int) -> None:
         """Put `child` at `index` among its siblings; -1 is last."""
-        self._need_child(child)
-        order = [other for other in self._children.values() if other is not child]
+        _need_child(self, child)
+        order = [other for other in self._children_.values() if other is not child]
         order.insert(index if index >= 0 else len(order) + 1 + index, child)
-        self._order(order)
+        set_order(self, order)
 
     def queue_free(self) -> None:
         """Free this node and all below it at the end of the frame."""
-        if self._tree is None:
-            if self._parent:
-                self._parent.remove_child(self)
-            for node in self._walk():
-                node._freed = True
-        elif not self._freed:
-            self._tree.doomed[self] = None
+        if self._tree_ is None:
+            if self._parent_:
+                self._parent_.remove_child(self)
+            for node in walk(self):
+                node._freed_ = True
+        elif not self._freed_:
+            self._tree_.doomed[self] = None
 
     def is_queued_for_deletion(self) -> bool:
-        return self._tree is not None and self in self._tree.doomed
+        """Whether `queue_free` has been called on it in this frame."""
+        return self._tree_ is not None and self in self._tree_.doomed
 
     def add_to_group(self, group: str) -> None:
-        if group not in self._groups:
-            self._groups += (group,)
-            self._reschedule()
+        """Join a group. Joining it again changes nothing."""
+        if group not in self._groups_:
+            self._groups_ += (group,)
+            self._reschedule_()
 
     def remove_from_group(self, group: str) -> None:
-        self._groups = tuple(other for other in self._groups if other != group)
-        self._reschedule()
+        """Leave a group, if it is in it."""
+        self._groups_ = tuple(other for other in self._groups_ if other != group)
+        self._reschedule_()
 
     def is_in_group(self, group: str) -> bool:
-        return group in self._groups
+        """Whether it is in that group."""
+        return group in self._groups_
 
     def can_process(self) -> bool:
         """Whether `_process`, `_input`, steps and routines run, given the game's pause."""
-        return self._inside and self._tree is not None and self in self._tree.plan.active
+        return self._inside_ and self._tree_ is not None and self in self._tree_.index.active
 
     # State and time
 
     def data(self, kind: type[T]) -> T:
         """A mod's own state on this node: one instance of a dataclass, made on first use."""
         name = type_name(kind)
-        if self._data is None:
-            self._data = {}
-        found: T | None = self._data.get(name)
+        if self._data_ is None:
+            self._data_ = {}
+        found: T | None = self._data_.get(name)
         if found is None:
             if not dataclasses.is_dataclass(kind):
                 raise GraftwoodError(f"node.data() takes a dataclass; put @dataclass on {name}.")
-            patched = self._tree.catalog.patched_defaults(kind) if self._tree else {}
-            found = self._data[name] = kind(**patched)
+            patched = self._tree_.catalog.patched_defaults(kind) if self._tree_ else {}
+            found = self._data_[name] = kind(**patched)
         return found
 
     def has_data(self, kind: type) -> bool:
-        return self._data is not None and type_name(kind) in self._data
+        """Whether `data(kind)` has been made on this node."""
+        return self._data_ is not None and type_name(kind) in self._data_
 
     def remove_data(self, kind: type) -> None:
-        if self._data:
-            self._data.pop(type_name(kind), None)
+        """Drop `data(kind)`, so that its next use starts from the defaults."""
+        if self._data_:
+            self._data_.pop(type_name(kind), None)
 
     def after(self, seconds: float, then: Callable[..., Any] | Callback, *args: Any) -> Step:
         """Call `then(*args)` once, later. A top-level function gets this node first."""
         step = Step(self, Callback.of(then, *args), to_frames(seconds))
-        (self._tree or self._need_tree("cannot schedule a step")).steps.append(step)
+        (self._tree_ or _need_tree(self, "cannot schedule a step")).steps.append(step)
         return step
 
     def start(self, action: Coroutine[Any, Any, Any]) -> Routine:
         """Run `action` up to its first await, and on from there until it or this node ends."""
         if not inspect.iscoroutine(action):
             raise GraftwoodError("start() takes a call of an `async def`: node.start(attack()).")
-        routine = Routine(self)
-        if self._freed or self._tree is None:
+        if self._tree_ is None:
             action.close()
-            routine.state = "cancelled"
-        tree = self._tree or self._need_tree("cannot start a routine")
-        if routine.running:
-            routine._begin(tree, action)
-        return routine
+            _need_tree(self, "cannot start a routine")
+        return start_routine(self, action)
 
     def create_tween(self) -> "Tween":
         """A new tween that runs, is saved and ends with this node."""
@@ -348,89 +370,45 @@ class Node(metaclass=NodeType):
         return tween
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self._name!r}{' (freed)' if self._freed else ''}>"
+        return f"<{type(self).__name__} {self._name_!r}{' (freed)' if self._freed_ else ''}>"
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     # Internals
 
-    def _walk(self) -> Iterator["Node"]:
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            if node._children:
-                stack.extend(reversed(node._children.values()))
-
-    def _ancestors(self) -> Iterator["Node"]:
-        node = self._parent
-        while node is not None:
-            yield node
-            node = node._parent
-
-    def _follow(self, path: str) -> "tuple[Node, str | None]":
-        """Where a path leads, or how far it gets and the name that is missing there."""
-        node = self
-        if f"{path}/".startswith("/root/") and self._tree:
-            node, path = self._tree.top, path.removeprefix("/root")
-        for name in path.split("/"):
-            if name not in ("", "."):
-                found = node._parent if name == ".." else node._children.get(name)
-                if found is None:
-                    return node, name
-                node = found
-        return node, None
-
-    def _attach(self, child: "Node") -> None:
+    def _attach_(self, child: "Node") -> None:
         if not isinstance(child, Node):
             raise GraftwoodError(f"add_child() takes a node, not {child!r}.")
-        line = [self, *self._ancestors()]
-        if self._freed or child._freed:
-            raise GraftwoodError(f"{self if self._freed else child!r} is gone; make a new node.")
-        if child._parent is not None:
+        line = [self, *ancestors(self)]
+        if self._freed_ or child._freed_:
+            raise GraftwoodError(f"{self if self._freed_ else child!r} is gone; make a new node.")
+        if child._parent_ is not None:
             raise GraftwoodError(f"{child!r} has a parent. Call remove_child() on that first.")
         if child in line:
             raise GraftwoodError(f"{child!r} cannot be put inside itself.")
         if len(line) > limits.DEPTH:
             raise GraftwoodError(f"nodes are nested more than {limits.DEPTH} deep. Flatten them.")
-        if child._tree is not None and self._tree not in (None, child._tree):
+        if child._tree_ is not None and self._tree_ not in (None, child._tree_):
             raise GraftwoodError(f"{child!r} belongs to another game; make a new node.")
-        child._name = self._free_name(child._name)
-        child._parent = self
-        self._children[child._name] = child
-        if self._tree:
-            self._tree.changed(child, is_last=True)
+        child._name_ = free_name(self, child._name_)
+        child._parent_ = self
+        self._children_[child._name_] = child
+        if self._tree_:
+            self._tree_.changed(child, is_last=True)
 
-    def _free_name(self, wanted: str) -> str:
-        name, number = wanted, len(self._children)
-        while name in self._children:
-            number += 1
-            if number == len(self._children) + 9 and self._tree:  # a crowd that comes and goes
-                number = max(number, self._tree.next_id)
-            name = f"{wanted}{number}"
-        return name
+    def _reschedule_(self) -> None:
+        if self._tree_ and self._inside_:
+            self._tree_.changed(self)
 
-    def _rename(self, name: str) -> None:
-        if check_name(name) != self._name:
-            self._name = self._parent._free_name(name) if self._parent else name
-            if self._parent:
-                self._parent._order(list(self._parent._children.values()))
-
-    def _order(self, children: "list[Node]") -> None:
-        self._children = {child._name: child for child in children}
-        self._reschedule()
-
-    def _reschedule(self) -> None:
-        if self._tree and self._inside:
-            self._tree.changed(self)
-
-    def _lost_child(self) -> None:
+    def _lost_child_(self) -> None:
         pass
 
-    def _need_child(self, child: "Node") -> None:
-        if child._parent is not self:
-            raise GraftwoodError(f"{child!r} is not a child of {self!r}.")
 
-    def _need_tree(self, what: str) -> "SceneTree":
-        raise GraftwoodError(f"{self!r} {what} before it is in the tree. Do this in _ready().")
+def _need_child(parent: Node, child: Node) -> None:
+    if child._parent_ is not parent:
+        raise GraftwoodError(f"{child!r} is not a child of {parent!r}.")
+
+
+def _need_tree(node: Node, what: str) -> "SceneTree":
+    raise GraftwoodError(f"{node!r} {what} before it is in the tree. Do this in _ready().")

@@ -3,10 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from graftwood.scene.fields import transient
+from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
-
-if TYPE_CHECKING:
-    from graftwood.state.schema import Schema
+from graftwood.scene.schema import Schema
 
 
 class Placeholder(Node):
@@ -16,18 +15,19 @@ class Placeholder(Node):
     running, and are hidden unless it is the root of the scene.
     """
 
-    _schema: "Schema | None" = transient(None)
-    _values: dict[str, Any] = transient({})
+    _schema_: Schema | None = transient(None)
+    _values_: dict[str, Any] = transient({})
 
     @property
     def missing_type(self) -> str:
-        return self._schema.name if self._schema else ""
+        """The stored name of the type that it waits for, such as "bats:Bat"."""
+        return self._schema_.name if self._schema_ else ""
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            if not name.startswith("_") and name in self._values:
-                return self._values[name]
+            if not is_reserved(name) and name in self._values_:
+                return self._values_[name]
             raise AttributeError(
                 f'"{self.name}" has no "{name}" while its type, {self.missing_type}, is missing'
             )

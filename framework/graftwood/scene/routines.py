@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from graftwood.base.faults import CAUGHT
+from graftwood.base.faults import CAUGHT, problem_in
 from graftwood.base.ownership import frame_owner, long_name, owner_of
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.scene.clock import FPS, to_frames
+from graftwood.scene.fields import stored
 from graftwood.scene.signals import BoundSignal, Connection, Signal
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
     from graftwood.scene.tree import SceneTree
 
 OVERDUE_FRAMES = 120 * FPS
+_OVERDUE = (
+    "this routine has run for two minutes. Routines hold up reloads and rewind, and a "
+    "load cancels them: use `node.after(...)` for what repeats or waits for the player."
+)
 
 
 @dataclass(frozen=True)
@@ -42,38 +47,47 @@ def wait(seconds: float) -> Awaitable[None]:
 
 
 def current_routine() -> Awaitable["Routine"]:
+    """In a routine, `await current_routine()` gives that routine at once."""
     return _Current()
 
 
 @dataclass(eq=False)
 class Routine:
-    """What `node.start` returns. Await it for its result, which is None unless it finished."""
+    """What `node.start` returns. Await it for its result, which is None unless it finished.
+
+    - `node`: the node that it runs on, and ends with.
+    - `state`: "running", and then how it ended.
+    - `result`: what the `async def` returned.
+    """
 
     node: "Node"
     state: Literal["running", "finished", "cancelled", "failed"] = "running"
     result: Any = None
-    _connections: dict[str, list[Connection]] = field(default_factory=dict)
+    _connections_: dict[str, list[Connection]] = field(
+        default_factory=dict, metadata={stored: "_connections"}
+    )
 
     done: ClassVar[Signal] = Signal()
     """Emitted once, however the routine ends, and after a load if it was in flight."""
 
     def __post_init__(self) -> None:
         """Set what no save holds. A load calls this too."""
-        self._waiting: list[tuple[str, Routine]] | None = None
+        self._waiting_: list[tuple[str, Routine]] | None = None
         self._coroutine: Coroutine[Any, Any, Any] | None = None
-        self._signal: BoundSignal | None = None
-        self._frames_left = 0
-        self._age = 0
+        self._signal_: BoundSignal | None = None
+        self._frames_left_ = 0
+        self._age_ = 0
         self._swaps = 0
         self._executing = False
-        self._name = ""
-        self._mods: set[str | None] = set()
+        self._name_ = ""
+        self._mods_: set[str | None] = set()
 
     def __deepcopy__(self, memo: object) -> "Routine":
         return self
 
     @property
     def running(self) -> bool:
+        """Whether it has yet to end."""
         return self.state == "running"
 
     def cancel(self) -> None:
@@ -86,48 +100,48 @@ class Routine:
         return self.result
 
     @property
-    def _tree(self) -> "SceneTree | None":
-        return self.node._tree
+    def _tree_(self) -> "SceneTree | None":
+        return self.node._tree_
 
-    def _begin(self, tree: "SceneTree", coroutine: Coroutine[Any, Any, Any]) -> None:
+    def _begin_(self, coroutine: Coroutine[Any, Any, Any]) -> None:
+        tree = self._tree_
+        if tree is None or self.node._freed_ or not self.running:
+            coroutine.close()
+            self.state = "cancelled"
+            return
         self._coroutine, self._swaps = coroutine, tree.faults.swaps
-        for frame in self._stack():
-            self._name = long_name(frame.f_globals.get("__name__"), frame.f_code.co_qualname)
-            self._mods.add(frame_owner(frame))
-        self._mods.update(map(owner_of, type(self.node).__mro__))
+        for frame in self._stack_():
+            self._name_ = long_name(frame.f_globals.get("__name__"), frame.f_code.co_qualname)
+            self._mods_.add(frame_owner(frame))
+        self._mods_.update(map(owner_of, type(self.node).__mro__))
         tree.routines.append(self)
-        self._resume(None)
+        self._resume_(None)
 
-    def _stack(self) -> Iterator[FrameType]:
+    def _stack_(self) -> Iterator[FrameType]:
         """The frames it is suspended in, outermost first."""
         link: Any = self._coroutine
         while frame := getattr(link, "cr_frame", None):
             yield frame
             link = link.cr_await
 
-    def _uses(self, mods: set[str]) -> bool:
-        return not mods.isdisjoint([*self._mods, *map(frame_owner, self._stack())])
+    def _uses_(self, mods: set[str]) -> bool:
+        return not mods.isdisjoint([*self._mods_, *map(frame_owner, self._stack_())])
 
-    def _advance(self) -> None:
-        self._age += 1
-        if self._age == OVERDUE_FRAMES and self._tree:
-            self._tree.problems.add(self._overdue())
-        if self._frames_left:
-            self._frames_left -= 1
-            if not self._frames_left:
-                self._resume(None)
+    def _advance_(self) -> None:
+        self._age_ += 1
+        if self._age_ == OVERDUE_FRAMES and self._tree_:
+            self._tree_.problems.add(self._problem_(_OVERDUE, "long-routine"))
+        if self._frames_left_:
+            self._frames_left_ -= 1
+            if not self._frames_left_:
+                self._resume_(None)
 
-    def _overdue(self) -> Problem:
-        message = (
-            "this routine has run for two minutes. Routines hold up reloads and rewind, and a "
-            "load cancels them: use `node.after(...)` for what repeats or waits for the player."
-        )
-        for frame in reversed(list(self._stack())):
-            if mod := frame_owner(frame):
-                return Problem(message, mod, frame.f_code.co_filename, frame.f_lineno)
-        return Problem(f"{self._name}: {message}")
+    def _problem_(self, message: str, code: str) -> Problem:
+        """A problem at the line of mod code that it waits on."""
+        problem = problem_in(reversed(list(self._stack_())), message, code)
+        return problem if problem.mod else Problem(f"{self._name_}: {message}", code=code)
 
-    def _resume(self, value: object) -> None:
+    def _resume_(self, value: object) -> None:
         coroutine = self._coroutine
         if coroutine is None:
             return
@@ -149,8 +163,8 @@ class Routine:
             self._executing = False
             if self.running:
                 self.result = stop.value
-            if self._tree:
-                self._tree.faults.completed[self._name] = self._swaps
+            if self._tree_:
+                self._tree_.faults.completed[self._name_] = self._swaps
             self._end("finished")
         except CAUGHT as error:
             self._executing = False
@@ -166,18 +180,18 @@ class Routine:
         if not self.running:
             self._close()
         elif isinstance(request, _Frames):
-            self._frames_left = request.count
+            self._frames_left_ = request.count
         elif getattr(request.emitter, "is_freed", False):
             self.cancel()
         else:
-            self._signal = request
-            request.emitter._waiting = [*(request.emitter._waiting or ()), (request.name, self)]
+            self._signal_ = request
+            request.emitter._waiting_ = [*(request.emitter._waiting_ or ()), (request.name, self)]
 
     def _stop_waiting(self) -> None:
-        if self._signal:
-            emitter = self._signal.emitter
-            emitter._waiting = [entry for entry in emitter._waiting or () if entry[1] is not self]
-        self._signal, self._frames_left = None, 0
+        if self._signal_:
+            emitter = self._signal_.emitter
+            emitter._waiting_ = [entry for entry in emitter._waiting_ or () if entry[1] is not self]
+        self._signal_, self._frames_left_ = None, 0
 
     def _close(self) -> None:
         """Unwind the coroutine, unless this is it cancelling itself: then at its next await."""
@@ -193,17 +207,24 @@ class Routine:
         if not self.running:
             return
         self.state = state
-        if self._tree and self in self._tree.routines:
-            self._tree.routines.remove(self)
+        if self._tree_ and self in self._tree_.routines:
+            self._tree_.routines.remove(self)
         self._close()
         self.done.emit()
-        self._connections = {}
+        self._connections_ = {}
 
     def _report(self, error: BaseException) -> None:
-        if self._tree:
-            faults = self._tree.faults
-            last = faults.completed.get(self._name)
-            faults.report(error, self._name, last, None, "The routine was ended.")
+        if self._tree_:
+            faults = self._tree_.faults
+            last = faults.completed.get(self._name_)
+            faults.report(error, self._name_, last, None, "The routine was ended.")
+
+
+def start_routine(node: "Node", action: Coroutine[Any, Any, Any]) -> Routine:
+    """What `Node.start` does. The engine calls this, as a node may have a `start` of its own."""
+    routine = Routine(node)
+    routine._begin_(action)
+    return routine
 
 
 async def _await(awaitable: Awaitable[Any]) -> Any:
@@ -213,7 +234,7 @@ async def _await(awaitable: Awaitable[Any]) -> Any:
 async def all_of(*awaitables: Awaitable[Any]) -> list[Any]:
     """Run them side by side, and return their results once all have ended."""
     node = (await current_routine()).node
-    branches = [node.start(_await(awaitable)) for awaitable in awaitables]
+    branches = [start_routine(node, _await(awaitable)) for awaitable in awaitables]
     try:
         return [await branch for branch in branches]
     finally:
@@ -225,9 +246,9 @@ async def all_of(*awaitables: Awaitable[Any]) -> list[Any]:
 class _Race:
     """An emitter for `any_of` to wait on."""
 
-    _tree: "SceneTree | None"
-    _connections: dict[str, list[Connection]] = field(default_factory=dict)
-    _waiting: list[tuple[str, Routine]] | None = None
+    _tree_: "SceneTree | None"
+    _connections_: dict[str, list[Connection]] = field(default_factory=dict)
+    _waiting_: list[tuple[str, Routine]] | None = None
     winner: tuple[int, Any] | None = None
 
     async def run(self, index: int, awaitable: Awaitable[Any]) -> None:
@@ -246,8 +267,8 @@ async def any_of(first: Awaitable[Any], *others: Awaitable[Any]) -> tuple[int, A
     The others are cancelled, except routines that were started elsewhere.
     """
     node = (await current_routine()).node
-    race = _Race(node._tree)
-    branches = [node.start(race.run(*entry)) for entry in enumerate((first, *others))]
+    race = _Race(node._tree_)
+    branches = [start_routine(node, race.run(*entry)) for entry in enumerate((first, *others))]
     try:
         while race.winner is None:
             await BoundSignal(race, "won")

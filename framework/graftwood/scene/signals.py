@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, overload
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.scene.callbacks import Callback, program_functions
+from graftwood.scene.namespaces import is_reserved
 
 if TYPE_CHECKING:
     from graftwood.scene.routines import Routine
@@ -21,11 +22,11 @@ class Connection:
 class Emitter(Protocol):
     """What signals live on: a node or a routine."""
 
-    _connections: dict[str, list[Connection]]
-    _waiting: "list[tuple[str, Routine]] | None"
+    _connections_: dict[str, list[Connection]]
+    _waiting_: "list[tuple[str, Routine]] | None"
 
     @property
-    def _tree(self) -> "SceneTree | None": ...
+    def _tree_(self) -> "SceneTree | None": ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,45 +34,48 @@ class BoundSignal:
     """One signal of one node. Await it to get what was emitted: None, one value or a tuple."""
 
     emitter: Emitter
+    """The node or routine that it belongs to."""
     name: str
+    """Its name there."""
 
     def connect(
         self, target: Callable[..., Any] | Callback, *args: Any, one_shot: bool = False
     ) -> None:
         """Call `target(*emitted, *args)` on each emit. Connecting it again changes nothing."""
         callback = Callback.of(target, *args)
-        connections = self.emitter._connections.setdefault(self.name, [])
+        connections = self.emitter._connections_.setdefault(self.name, [])
         if all(connection.callback != callback for connection in connections):
             connections.append(Connection(callback, one_shot))
 
     def disconnect(self, target: Callable[..., Any] | Callback) -> None:
         """Remove every connection to `target`, whatever values were bound."""
-        self._remove(self._connections_to(target))
+        self._remove_(self._connections_to(target))
 
     def is_connected(self, target: Callable[..., Any] | Callback) -> bool:
+        """Whether it calls `target`, with any values."""
         return bool(self._connections_to(target))
 
     def emit(self, *args: Any) -> None:
         """Call the connections in the order they were made, then wake the waiting routines."""
         emitter = self.emitter
-        waiting = [entry for entry in emitter._waiting or () if entry[0] == self.name]
-        for connection in tuple(emitter._connections.get(self.name, ())):
-            if not any(connection is live for live in emitter._connections.get(self.name, ())):
+        waiting = [entry for entry in emitter._waiting_ or () if entry[0] == self.name]
+        for connection in tuple(emitter._connections_.get(self.name, ())):
+            if not any(connection is live for live in emitter._connections_.get(self.name, ())):
                 continue
             node = connection.callback.node
             if connection.one_shot or (node is not None and node.is_freed):
-                self._remove([connection])
+                self._remove_([connection])
             self._call(connection.callback, args)
         for entry in waiting:
-            if emitter._waiting and any(entry is live for live in emitter._waiting):
-                entry[1]._resume(args[0] if len(args) == 1 else args or None)
+            if emitter._waiting_ and any(entry is live for live in emitter._waiting_):
+                entry[1]._resume_(args[0] if len(args) == 1 else args or None)
 
     def __await__(self) -> Generator[Any, Any, Any]:
         return (yield self)
 
     def _call(self, callback: Callback, args: tuple[Any, ...]) -> None:
         node = callback.node
-        if tree := self.emitter._tree or (node and node._tree):
+        if tree := self.emitter._tree_ or (node and node._tree_):
             tree.call(callback, *args)
         elif function := (
             getattr(node, callback.name) if node else program_functions.get(callback.name)
@@ -84,12 +88,12 @@ class BoundSignal:
         wanted = Callback.of(target)
         return [
             connection
-            for connection in self.emitter._connections.get(self.name, ())
+            for connection in self.emitter._connections_.get(self.name, ())
             if connection.callback.node is wanted.node and connection.callback.name == wanted.name
         ]
 
-    def _remove(self, gone: list[Connection]) -> None:
-        table = self.emitter._connections
+    def _remove_(self, gone: list[Connection]) -> None:
+        table = self.emitter._connections_
         table[self.name] = [c for c in table.get(self.name, ()) if not any(c is g for g in gone)]
         if not table[self.name]:
             del table[self.name]
@@ -113,4 +117,5 @@ class Signal:
 
 
 def signals_of(cls: type) -> list[str]:
-    return [name for name in dir(cls) if isinstance(getattr(cls, name, None), Signal)]
+    names = (name for name in dir(cls) if not is_reserved(name))
+    return [name for name in names if isinstance(getattr(cls, name, None), Signal)]

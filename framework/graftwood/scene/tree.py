@@ -5,19 +5,21 @@ import weakref
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from graftwood.base.faults import CAUGHT, Faults
+from graftwood.base.faults import CAUGHT
 from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem
-from graftwood.scene.blame import problem_with, reset_misfits
-from graftwood.scene.callbacks import Callback
+from graftwood.scene.branches import walk
+from graftwood.scene.callbacks import RENAMED_METHODS, Callback
 from graftwood.scene.clock import DT
 from graftwood.scene.fields import fresh, overrides
+from graftwood.scene.guard import Faults
+from graftwood.scene.index import TreeIndex
 from graftwood.scene.input import InputEvent
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
-from graftwood.scene.plan import Plan
-from graftwood.scene.routines import Routine
+from graftwood.scene.routines import Routine, start_routine
+from graftwood.scene.signals import BoundSignal
 from graftwood.scene.steps import Step
 
 if TYPE_CHECKING:
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from graftwood.state.catalog import Catalog
 
 T = TypeVar("T")
+Aside = dict[int, tuple[object, dict[str, list[Any]]]]
+"""By the `id` of a record or a dict: that value, and what an edit left it no place for."""
 
 
 class SceneTree:
@@ -32,7 +36,6 @@ class SceneTree:
 
     def __init__(self, game: "Game", faults: Faults, catalog: "Catalog") -> None:
         self.game, self.faults, self.problems, self.catalog = game, faults, faults.problems, catalog
-        faults.problem_with, faults.reset_misfits = problem_with, reset_misfits
         self.frame = 0
         self.paused = False
         self.scene: Node | None = None
@@ -46,9 +49,10 @@ class SceneTree:
         """Nodes whose `_ready` raised, with what it had made by then."""
         self.strays: set[str] = set()
         """Undeclared attributes that have been reported."""
+        self.aside: Aside = {}
         self.next_id = 1
         self.known: weakref.WeakValueDictionary[int, Node] = weakref.WeakValueDictionary()
-        self.plan = Plan(self)
+        self.index = TreeIndex(self)
         """Replaced whenever the tree's shape changes, so `is` tells whether it has."""
         self.epoch = 0
         """Counts reloads, loads and rewinds, which set fields without telling anyone."""
@@ -58,13 +62,13 @@ class SceneTree:
         self.enter(self.top)
 
     def changed(self, branch: Node | None = None, is_last: bool = False) -> None:
-        """Something about `branch`, or else about any node, bears on the plan's lists.
+        """Something about `branch`, or else about any node, bears on the index's lists.
 
         `is_last` says that it has just been put after its siblings.
         """
-        self.plan = Plan(self, None if branch is None else self.plan)
+        self.index = TreeIndex(self, None if branch is None else self.index)
         if branch is not None:
-            self.plan._lists.note(branch, is_last)
+            self.index.lists.note(branch, is_last)
 
     def service(self, make: "Callable[[SceneTree], T]") -> T:
         """This game's instance of a cache, such as a spatial index. A new epoch drops it."""
@@ -77,65 +81,68 @@ class SceneTree:
 
     def adopt(self, node: Node) -> None:
         """Make a new node this game's own."""
-        node._tree, node._id = self, self.next_id
-        node._is_part |= self._building > 0
-        self.known[node._id] = node
+        node._tree_, node._id_ = self, self.next_id
+        node._is_part_ |= self._building > 0
+        self.known[node._id_] = node
         self.next_id += 1
         if self.catalog.defaults:
             self.catalog.apply_patched_defaults(node)
-        node._given = ()
+        node._given_ = ()
 
     def enter(self, *branches: Node) -> None:
         """All of `branches` enter before any is ready."""
         for branch in branches:
-            for node in branch._walk():
-                if node._tree is None:
+            for node in walk(branch):
+                if node._tree_ is None:
                     self.adopt(node)
         for branch in branches:
-            if not branch._inside and (branch is self.top or branch._parent):
+            if not branch._inside_ and (branch is self.top or branch._parent_):
                 self._enter(branch)
             self.changed(branch)
         for branch in branches:
             self.make_ready(branch)
 
     def _enter(self, node: Node) -> None:
-        node._inside = True
-        if node._tree is None:
+        node._inside_ = True
+        if node._tree_ is None:
             self.adopt(node)
-        if node._groups:
+        if node._groups_:
             self.changed(node)
         self._tell(node, "enter", "_enter_tree")
-        for child in list(node._children.values()):
-            if not child._inside and child._parent is node and node._inside:
+        for child in list(node._children_.values()):
+            if not child._inside_ and child._parent_ is node and node._inside_:
                 self._enter(child)
 
     def make_ready(self, node: Node) -> None:
-        for child in list(node._children.values()):
+        for child in list(node._children_.values()):
             self.make_ready(child)
-        if node._inside:
+        if node._inside_:
             self._restore(node)
-        if node._inside and not node._is_ready and type(node) is not Placeholder:
-            node._is_ready = True
+        if node._inside_ and not node._is_ready_ and type(node) is not Placeholder:
+            node._is_ready_ = True
             self._tell(node, "restore", "_restore")
             self._tell(node, "ready", None)
             self._ready(node)
-            node.ready.emit()
+            BoundSignal(node, "ready").emit()
 
     def _ready(self, node: Node) -> None:
         first_id, first_step = self.next_id, len(self.steps)
         self._tell(node, None, "_ready")
-        if self.faults.off and self.faults.is_off(node._ready, node):
-            children = [child for child in node._children.values() if child._id >= first_id]
+        if self.faults.off and self._ready_is_off(node):
+            children = [child for child in node._children_.values() if child._id_ >= first_id]
             self.half_ready[node] = children, self.steps[first_step:]
 
+    def _ready_is_off(self, node: Node) -> bool:
+        return self.faults.is_off(node._ready, node)
+
     def _finish_readying(self) -> None:
-        """Run each mended `_ready` again, without the children and steps of its failed run."""
+        """Run each corrected `_ready` again, without the children and steps of its failed run."""
         for node, (children, steps) in list(self.half_ready.items()):
-            if node._freed:
+            if node._freed_:
                 del self.half_ready[node]
-            elif type(node) is Placeholder or self.faults.is_off(node._ready, node):
+            elif type(node) is Placeholder or self._ready_is_off(node):
                 continue
-            elif node._inside:
+            elif node._inside_:
                 del self.half_ready[node]
                 for step in steps:
                     step.cancel()
@@ -145,7 +152,7 @@ class SceneTree:
 
     def wake(self) -> None:
         """Start the nodes that entered as placeholders, and have their type now."""
-        late = [n for n in self.plan.nodes if not n._is_ready and type(n) is not Placeholder]
+        late = [n for n in self.index.nodes if not n._is_ready_ and type(n) is not Placeholder]
         for node in late:
             self._enter(node)
         if late:
@@ -153,60 +160,60 @@ class SceneTree:
         self._finish_readying()
 
     def exit(self, node: Node) -> None:
-        for child in reversed(list(node._children.values())):
-            if child._inside:
+        for child in reversed(list(node._children_.values())):
+            if child._inside_:
                 self.exit(child)
         self._tell(node, "exit", "_exit_tree")
-        node.tree_exiting.emit()
-        node._inside = False
+        BoundSignal(node, "tree_exiting").emit()
+        node._inside_ = False
         self.changed(node)
 
     def free(self, branch: Node) -> None:
-        if branch._parent:
-            branch._parent.remove_child(branch)
+        if branch._parent_:
+            branch._parent_.remove_child(branch)
         if branch is self.scene:
             self.scene = None
-        nodes = list(branch._walk())
+        nodes = list(walk(branch))
         for node in nodes:
-            node._freed = True
-        for routine in [routine for routine in self.routines if routine.node._freed]:
+            node._freed_ = True
+        for routine in [routine for routine in self.routines if routine.node._freed_]:
             routine.cancel()
         for node in nodes:
-            for _, routine in node._waiting or ():
+            for _, routine in node._waiting_ or ():
                 routine.cancel()
-            node._connections, node._origins = {}, None
+            node._connections_, node._origins_ = {}, None
 
     def restored(self) -> None:
         """Start a new epoch, once state has been set behind the nodes' backs."""
         self.epoch += 1
         self.services.clear()
         self.changed()
-        nodes = self.plan.nodes
+        nodes = self.index.nodes
         inside = set(nodes)
-        nodes = nodes + [n for n in self.known.values() if n not in inside and not n._freed]
+        nodes = nodes + [n for n in self.known.values() if n not in inside and not n._freed_]
         classes = set(map(type, nodes)) - {Placeholder}
-        listening = {c for c in classes if overrides(c, "_restore") or overrides(c, "_notify")}
+        listening = {c for c in classes if overrides(c, "_restore") or overrides(c, "_notify_")}
         for node in nodes:
             cls = type(node)
-            node._unrestored = cls in listening and node._is_ready
-            for field in cls._layout.transients if cls in classes else ():
+            node._unrestored_ = cls in listening and node._is_ready_
+            for field in cls._layout_.transients if cls in classes else ():
                 setattr(node, field.slot, fresh(field.default))
         for node in nodes:
-            if node._inside:
+            if node._inside_:
                 self._restore(node)
 
     def _restore(self, node: Node) -> None:
         """A node outside the tree gets its `_restore` when it comes back, with all around it."""
-        if node._unrestored:
-            node._unrestored = False
+        if node._unrestored_:
+            node._unrestored_ = False
             self._tell(node, "restore", "_restore")
 
     def _tell(self, node: Node, what: str | None, method: str | None) -> None:
         cls = type(node)
         self._building += 1
         try:
-            if what and cls._notify is not Node._notify:
-                self.faults.call(node._notify, what, node=node)
+            if what and cls._notify_ is not Node._notify_:
+                self.faults.call(node._notify_, what, node=node)
             if method and getattr(cls, method) is not getattr(Node, method):
                 self._invoke(getattr(node, method), (), node)
         finally:
@@ -217,7 +224,7 @@ class SceneTree:
     def call(self, callback: Callback, *args: Any, about: Node | None = None) -> Any:
         """Run the newest code behind `callback`. One whose node or mod is away does nothing."""
         node = callback.node
-        if self._is_away(callback) or (node is not None and node._freed):
+        if self.is_away(callback) or (node is not None and node._freed_):
             return None
         function = self._function(callback)
         if not callable(function):
@@ -228,6 +235,7 @@ class SceneTree:
                     "was cancelled. Keep the old name as an alias while a game or save needs it.",
                     mod,
                     *place_of(type(node)),
+                    code="unknown-function",
                 )
             )
             return None
@@ -236,9 +244,12 @@ class SceneTree:
     def _function(self, callback: Callback) -> Any:
         if callback.node is None:
             return self.catalog.function(callback.name)
-        return None if "__" in callback.name else getattr(callback.node, callback.name, None)
+        node, name = callback.node, callback.name
+        if "__" in name:
+            return None
+        return getattr(node, name, None) or getattr(node, RENAMED_METHODS.get(name, name), None)
 
-    def _is_away(self, callback: Callback) -> bool:
+    def is_away(self, callback: Callback) -> bool:
         if callback.node is not None:
             return type(callback.node) is Placeholder
         mod = mod_of(callback.name)
@@ -249,7 +260,7 @@ class SceneTree:
     ) -> Any:
         result = self.faults.call(function, *args, node=node)
         if result is not None and inspect.iscoroutine(result):
-            return (node if node and node._tree else self.top).start(result)
+            return start_routine(node if node and node._tree_ else self.top, result)
         return result
 
     # A frame
@@ -263,10 +274,10 @@ class SceneTree:
         if steps:
             self._run_steps(steps)
         for routine in routines:
-            if routine.running and (routine.node in self.plan.active):
-                routine._advance()
+            if routine.running and (routine.node in self.index.active):
+                routine._advance_()
         self._run_each("_process")
-        self._run_each("_advance")
+        self._run_each("_advance_")
 
     def end_frame(self) -> None:
         """Run deferred calls and free what was queued. Calls that they defer wait a frame."""
@@ -275,31 +286,31 @@ class SceneTree:
             self.call(callback)
         while self.doomed:
             for node in list(self.doomed):
-                if not node._freed:
+                if not node._freed_:
                     self.free(node)
                 del self.doomed[node]
 
     def _dispatch(self, event: InputEvent) -> None:
-        for method in ("_early_input", "_input"):
-            for node in reversed(self.plan.callers(method)[0]):
-                if node._inside and not event.accepted:
+        for method in ("_early_input_", "_input"):
+            for node in reversed(self.index.callers(method)[0]):
+                if node._inside_ and not event.accepted:
                     self._invoke(getattr(node, method), (event,), node)
 
     def _run_steps(self, steps: list[Step]) -> None:
-        active = self.plan.active
+        active = self.index.active
         for step in [step for step in steps if step.node in active]:
             if step.frames_left <= 0:
                 continue
             if step.frames_left > 1:
                 step.frames_left -= 1
-            elif step.node._inside and not self._is_away(step.callback) and not self._is_off(step):
+            elif step.node._inside_ and not self.is_away(step.callback) and not self._is_off(step):
                 self._take(step)
-        self.steps = [step for step in self.steps if step.frames_left > 0 and not step.node._freed]
+        self.steps = [step for step in self.steps if step.frames_left > 0 and not step.node._freed_]
 
     def _take(self, step: Step) -> None:
-        """One that raises before its chain goes on is taken back, to run again once mended."""
+        """One that raises before its chain goes on is taken back, to run again once it is fixed."""
         node, count = step.callback.node or step.node, len(self.steps)
-        layout = type(node)._layout
+        layout = type(node)._layout_
         before = layout.read(node)
         step.frames_left = 0
         self.call(step.callback, *([] if step.callback.node else [node]), about=step.node)
@@ -315,19 +326,19 @@ class SceneTree:
         )
 
     def _run_each(self, method: str) -> None:
-        nodes, functions = self.plan.callers(method)
+        nodes, functions = self.index.callers(method)
         faults, dt, remaining = self.faults, DT, iter(nodes)
         node, failed = self.top, set()
         while True:
             try:
                 if method == "_process":
                     for node in remaining:
-                        if node._inside:
+                        if node._inside_:
                             node._process(dt)
                 else:
                     for node in remaining:
-                        if node._inside:
-                            node._advance(dt)
+                        if node._inside_:
+                            node._advance_(dt)
                 break
             except CAUGHT as error:
                 function = getattr(type(node), method)

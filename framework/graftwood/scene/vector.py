@@ -10,6 +10,8 @@ def _pair(value: Any) -> Any:
 
 
 class _Coordinates(NamedTuple):
+    """The tuple under `Vector2`: `x` is right and `y` is down."""
+
     x: float = 0.0
     y: float = 0.0
 
@@ -20,11 +22,17 @@ class Vector2(_Coordinates):
     __slots__ = ()
 
     ZERO: ClassVar["Vector2"]
+    """(0, 0)."""
     ONE: ClassVar["Vector2"]
+    """(1, 1)."""
     LEFT: ClassVar["Vector2"]
+    """(-1, 0)."""
     RIGHT: ClassVar["Vector2"]
+    """(1, 0)."""
     UP: ClassVar["Vector2"]
+    """(0, -1), since y points down."""
     DOWN: ClassVar["Vector2"]
+    """(0, 1)."""
 
     def __add__(self, other: Sequence[float]) -> "Vector2":  # type: ignore[override]
         return Vector2(self.x + other[0], self.y + other[1])
@@ -60,9 +68,11 @@ class Vector2(_Coordinates):
         return Vector2(-self.x, -self.y)
 
     def length(self) -> float:
+        """Its distance from zero."""
         return math.hypot(self.x, self.y)
 
     def angle(self) -> float:
+        """Its direction in radians, clockwise from the right."""
         return math.atan2(self.y, self.x)
 
     def normalized(self) -> "Vector2":
@@ -71,6 +81,7 @@ class Vector2(_Coordinates):
         return self / length if length else Vector2()
 
     def limit_length(self, length: float = 1.0) -> "Vector2":
+        """The same direction, at no more than that length."""
         return self.normalized() * length if self.length() > length else self
 
     def angle_to(self, other: Sequence[float]) -> float:
@@ -82,22 +93,28 @@ class Vector2(_Coordinates):
         return self - Vector2(*normal) * self.dot(normal)
 
     def bounce(self, normal: Sequence[float]) -> "Vector2":
+        """Reflected off a surface with this unit normal."""
         return self - Vector2(*normal) * (2 * self.dot(normal))
 
     def rotated(self, angle: float) -> "Vector2":
+        """Turned by so many radians, clockwise."""
         cos, sin = math.cos(angle), math.sin(angle)
         return Vector2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
 
     def dot(self, other: Sequence[float]) -> float:
+        """The dot product."""
         return self.x * other[0] + self.y * other[1]
 
     def distance_to(self, other: Sequence[float]) -> float:
+        """The length of the way to another point."""
         return (self - other).length()
 
     def direction_to(self, other: Sequence[float]) -> "Vector2":
+        """The way to another point, at length 1."""
         return (other - self).normalized()
 
     def lerp(self, other: Sequence[float], weight: float) -> "Vector2":
+        """The point that is `weight` of the way to `other`."""
         return self + (other - self) * weight
 
     def move_toward(self, other: Sequence[float], distance: float) -> "Vector2":

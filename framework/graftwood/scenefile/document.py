@@ -8,7 +8,7 @@ from graftwood.base import limits
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError
 from graftwood.scene.blueprint import DATA, ROOT, Place, Wire
-from graftwood.scene.node import check_name
+from graftwood.scene.branches import check_name
 from graftwood.scenefile.tables import Table
 
 FORMAT = 1

@@ -2,27 +2,29 @@
 
 import dataclasses
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.hints import instead_of
-from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
-from graftwood.scene.blueprint import DATA, ROOT, Blueprint, Spec, Wire
+from graftwood.base.problems import GraftwoodError, Problem, code_in_file, nearest, suggest
+from graftwood.scene.blueprint import DATA, ROOT, Blueprint, NodeSpec, Wire
+from graftwood.scene.branches import ancestors
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node, NodeNotFound
+from graftwood.scene.schema import declared_fields, field_for_key
 from graftwood.scene.signals import Signal, signals_of
 from graftwood.scenefile.document import NODE_KEYS
 from graftwood.scenefile.patches import is_dormant
-from graftwood.scenefile.values import Reader, default_of
+from graftwood.scenefile.values import ValueReader, default_of
 from graftwood.state.catalog import Catalog
-from graftwood.state.schema import declared_fields
 
 TYPE = "type"
 
 
 def blank(cls: type[Node]) -> Node:
     node = cls.__new__(cls)
-    node._blank()
+    node._blank_()
     return node
 
 
@@ -30,10 +32,10 @@ def nearest_node(start: Node) -> Callable[[str], Node]:
     """Follow a path from `start`, or else from the nearest node above it where it leads on."""
 
     def find(path: str) -> Node:
-        for node in (start, *start._ancestors()):
+        for node in (start, *ancestors(start)):
             if (found := node.get_node_or_null(path)) is not None:
                 return found  # type: ignore[no-any-return]
-        siblings = (start._parent or start)._children
+        siblings = (start._parent_ or start)._children_
         raise NodeNotFound(
             f'there is no node "{path}".{suggest(path, siblings) or " Check the path."}'
         )
@@ -53,25 +55,28 @@ class Key:
             if self._record is None or not dataclasses.is_dataclass(self._record):
                 advice = suggest(record, catalog.names(dataclasses.is_dataclass))
                 raise GraftwoodError(
-                    f'there is no dataclass "{record}".{advice or " Enable its mod."}'
+                    f'there is no dataclass "{record}".{advice or " Enable its mod."}',
+                    code="unknown-type",
                 )
         owner = self._record or cls
         fields = declared_fields(owner)
-        self._field = fields.get(self._name)
+        self._field = field_for_key(owner, self._name)
+        self._name = self._field.name if self._field else self._name
         member = getattr(owner, self._name, None)
         settable = (
-            isinstance(member, property) and member.fset and self._name not in cls._layout.all
+            isinstance(member, property) and member.fset and self._name not in cls._layout_.all
         )
         if self._field is None and not settable and (self._name or not self._record):
             names = [name for name in fields if not name.startswith("_")]
             names += filter(None, [nearest(self._name, NODE_KEYS)])
             advice = instead_of(self._name) or suggest(self._name, names)
             raise GraftwoodError(
-                f"{catalog.name(owner)} has no such field.{advice or ' Remove it.'}"
+                f"{catalog.name(owner)} has no such field.{advice or ' Remove it.'}",
+                code="unknown-field",
             )
 
     def read(self, written: Any, find_node: Callable[[str], Node]) -> Any:
-        return Reader(self._catalog, find_node).read(
+        return ValueReader(self._catalog, find_node).read(
             written, self._field.type if self._field else Any
         )
 
@@ -96,9 +101,9 @@ class Key:
     def set(self, node: Node, value: Any) -> None:
         try:
             holder = self._holder(node)
-            if self._field and holder is node and node._tree is None:
+            if self._field and holder is node and node._tree_ is None:
                 setattr(node, self._field.slot, value)
-                node._given += (self._name,)
+                node._given_ += (self._name,)
             elif self._name:
                 object.__setattr__(holder, self._name, value)
         except CAUGHT as error:
@@ -109,27 +114,31 @@ class Key:
             return node
         if not node.has_data(self._record):
             made = self._record(**self._catalog.patched_defaults(self._record))
-            node._data = (node._data or {}) | {self._catalog.name(self._record): made}
+            node._data_ = (node._data_ or {}) | {self._catalog.name(self._record): made}
         return node.data(self._record)
 
 
-def key_problem(path: str, spec: Spec, key: str, error: GraftwoodError) -> Problem:
+def key_problem(path: str, spec: NodeSpec, key: str, error: GraftwoodError) -> Problem:
     name = spec.name or path
-    return spec.place(key).problem(f'node "{name}", "{key.removeprefix(DATA)}": {error}', key)
+    message = f'node "{name}", "{key.removeprefix(DATA)}": {error}'
+    return spec.place(key).problem(message, key, code_in_file(error))
 
 
-def spec_problems(catalog: Catalog, path: str, spec: Spec) -> dict[str, Problem]:
+def spec_problems(catalog: Catalog, path: str, spec: NodeSpec) -> dict[str, Problem]:
     """By key, what is wrong with one node as written. Data of an absent mod is no problem."""
     cls = catalog.find_node_type(spec.type)
     if cls is None:
         names = catalog.names(lambda kind: issubclass(kind, Node))
         advice = instead_of(spec.type) or suggest(spec.type, names)
+        code, subject = "unknown-type", spec.type
         if is_dormant(spec.type, catalog.mods):
+            code, subject = "mod-not-running", mod_of(spec.type) or ""
             advice += f' The mod "{mod_of(spec.type)}" is not running; its nodes wait for it.'
         elif not advice:
             advice = ' A mod\'s type is "mod:Class", and must be imported by its __init__.py.'
         message = f'node "{spec.name or path}" has unknown type "{spec.type}".{advice}'
-        return {TYPE: spec.place().problem(message, TYPE if spec.place().toml else "")}
+        problem = spec.place().problem(message, TYPE if spec.place().toml else "", code)
+        return {TYPE: replace(problem, subject=subject)}
     problems, values = {}, {}
     for key, written in spec.values.items():
         try:
@@ -151,7 +160,7 @@ def spec_problems(catalog: Catalog, path: str, spec: Spec) -> dict[str, Problem]
 
 def _objection(cls: type[Node], values: dict[str, Any]) -> str | None:
     try:
-        cls._validate(values)
+        cls._validate_(values)
     except CAUGHT as error:
         return explain(error).message
     return None
@@ -165,12 +174,12 @@ def wire_problem(catalog: Catalog, blueprint: Blueprint, wire: Wire) -> Problem 
     if source and not isinstance(getattr(source, wire.signal, None), Signal):
         advice = suggest(wire.signal, signals_of(source))
         return wire.place.problem(
-            f'"{wire.source}" has no signal "{wire.signal}".{advice}', "signal"
+            f'"{wire.source}" has no signal "{wire.signal}".{advice}', "signal", "unknown-signal"
         )
     if wire.target and target and not callable(getattr(target, wire.method, None)):
         advice = suggest(wire.method, dir(target)) or " Define it in the node's class."
         return wire.place.problem(
-            f'"{wire.target}" has no method "{wire.method}".{advice}', "method"
+            f'"{wire.target}" has no method "{wire.method}".{advice}', "method", "unknown-function"
         )
     if not wire.target and not (
         catalog.function(wire.method) or is_dormant(wire.method, catalog.mods)
@@ -178,10 +187,12 @@ def wire_problem(catalog: Catalog, blueprint: Blueprint, wire: Wire) -> Problem 
         names = [
             f"{name}:{function}"
             for name, mod in catalog.mods.items()
-            for function in mod._functions
+            for function in mod._functions_
         ]
         advice = suggest(wire.method, names) or ' Write it as "mod:name".'
-        return wire.place.problem(f'there is no function "{wire.method}".{advice}', "function")
+        return wire.place.problem(
+            f'there is no function "{wire.method}".{advice}', "function", "unknown-function"
+        )
     return None
 
 

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.scene.blueprint import ROOT, Blueprint, Place, Spec, Wire, is_within, join, parent_of
+from graftwood.scene.blueprint import (
+    ROOT,
+    Blueprint,
+    NodeSpec,
+    Place,
+    Wire,
+    is_within,
+    join,
+    parent_of,
+)
 from graftwood.scene.names import mod_of
 from graftwood.scenefile.document import Document, Entry, parse_scene, scene_name
 from graftwood.scenefile.patches import Patch, is_dormant
@@ -27,7 +36,7 @@ class _Refusal(GraftwoodError):
 
 @dataclass
 class _Draft:
-    nodes: dict[str, Spec] = field(default_factory=dict)
+    nodes: dict[str, NodeSpec] = field(default_factory=dict)
     wires: list[Wire] = field(default_factory=list)
     unresolved: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -37,13 +46,18 @@ class _Draft:
     def copy(self) -> "_Draft":
         return _Draft(dict(self.nodes), self.wires[:], self.unresolved[:], self.problems[:])
 
-    def refuse(self, place: Place, message: str, key: str = "") -> None:
-        self.problems.append(place.problem(message, key))
+    def refuse(self, place: Place, message: str, key: str, code: str = "bad-value") -> None:
+        self.problems.append(place.problem(message, key, code))
         self.mistakes += 1
 
     def lacks(self, path: str, place: Place, message: str, key: str) -> bool:
         if path not in self.nodes and not any(is_within(path, gap) for gap in self.unresolved):
-            self.refuse(place, message + (suggest(path, self.nodes) or " Check the path."), key)
+            self.refuse(
+                place,
+                message + (suggest(path, self.nodes) or " Check the path."),
+                key,
+                "unknown-node",
+            )
         return path not in self.nodes
 
 
@@ -64,19 +78,19 @@ class SceneLibrary:
         for name, file in self.files.items():
             if files.get(name, file) != file:
                 self._edited.add(name)
-                if isinstance(document := self._parse(name), Document):
+                if isinstance(document := self.parse(name), Document):
                     self._good.setdefault((name, ""), document)
         self.files, self._patches, self._built = files, patches, {}
         self._edited &= files.keys()
 
     def problems(self, mods: Iterable[str]) -> list[Problem]:
         """What is wrong with edited files and with patches, whether or not they are in use."""
-        found = [self._parse(name) for name in sorted(self._edited)]
+        found = [self.parse(name) for name in sorted(self._edited)]
         for patch in self._patches.values():
             for name, document in patch.scenes.items():
                 if self.find(name) is None and not is_dormant(name, mods):
                     place = document.entries[0].place if document.entries else document.place
-                    found.append(place.problem(self.unknown(name)))
+                    found.append(place.problem(self.unknown(name), code="unknown-scene"))
         return [problem for problem in found if isinstance(problem, Problem)]
 
     def find(self, name: str) -> str | None:
@@ -105,11 +119,11 @@ class SceneLibrary:
     def compose(self, entries: list[Entry]) -> Blueprint:
         """A blueprint with no root, of entries that come from no scene file."""
         document = Document(entries, [], (), Place())
-        draft = self._apply(_Draft({ROOT: Spec("Node")}), document, ())
+        draft = self._apply(_Draft({ROOT: NodeSpec("Node")}), document, ())
         del draft.nodes[ROOT]
         return Blueprint(draft.nodes, draft.wires, tuple(draft.unresolved), tuple(draft.problems))
 
-    def _parse(self, name: str) -> Document | Problem:
+    def parse(self, name: str) -> Document | Problem:
         file = self.files[name]
         if name not in self._parsed or self._parsed[name][0] != file:
             try:
@@ -121,9 +135,11 @@ class SceneLibrary:
     def _build(self, wanted: str, chain: tuple[str, ...]) -> Blueprint:
         name = self.find(wanted)
         if name is None:
-            return Blueprint(unresolved=(ROOT,), problems=(Problem(self.unknown(wanted)),))
+            return Blueprint(
+                unresolved=(ROOT,), problems=(Problem(self.unknown(wanted), code="unknown-scene"),)
+            )
         if name not in self._built:
-            draft = self._layer(_Draft(), (name, ""), self._parse(name), (*chain, name))
+            draft = self._layer(_Draft(), (name, ""), self.parse(name), (*chain, name))
             if ROOT not in draft.nodes:
                 draft.unresolved = [ROOT]
             for mod, patch in self._patches.items():
@@ -203,9 +219,9 @@ class SceneLibrary:
         )
         if not entry.type and draft.lacks(path, place, message, ""):
             return
-        old = draft.nodes.get(path) or Spec("")
+        old = draft.nodes.get(path) or NodeSpec("")
         keys = [*entry.values, *(["type"] if entry.type else []), "name"]
-        draft.nodes[path] = Spec(
+        draft.nodes[path] = NodeSpec(
             entry.type or old.type,
             old.values | entry.values,
             tuple(dict.fromkeys(old.groups + entry.groups)),
@@ -228,7 +244,10 @@ class SceneLibrary:
         inner = self._build(name, chain) if name else Blueprint(unresolved=(ROOT,))
         if name is None:
             draft.refuse(
-                entry.place, f'node "{entry.name}": {self.unknown(entry.instance)}', "instance"
+                entry.place,
+                f'node "{entry.name}": {self.unknown(entry.instance)}',
+                "instance",
+                "unknown-scene",
             )
         draft.problems += inner.problems
         draft.unresolved += [join(path, gap) for gap in inner.unresolved]
@@ -255,6 +274,7 @@ def _check_size(draft: _Draft, path: str, place: Place, chain: tuple[str, ...]) 
         return
     raise _Refusal(
         place.problem(
-            f"this scene {what}, which is the limit: {' -> '.join(chain)}. Split or flatten it."
+            f"this scene {what}, which is the limit: {' -> '.join(chain)}. Split or flatten it.",
+            code="limit",
         )
     )

@@ -8,24 +8,25 @@ from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.scene.blueprint import ROOT, Blueprint, Link, Spec, Wire, is_within, parent_of
+from graftwood.scene.blueprint import ROOT, Blueprint, Link, NodeSpec, Wire, is_within, parent_of
+from graftwood.scene.branches import rename, set_order, walk
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import overrides
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.schema import Schema
 from graftwood.scene.signals import BoundSignal
 from graftwood.scene.tree import SceneTree
 from graftwood.scenefile.keys import Key, key_problem, nearest_node, spec_problems, wire_problem
-from graftwood.scenefile.values import Reader
+from graftwood.scenefile.values import ValueReader
 from graftwood.state.migration import Migration
-from graftwood.state.schema import Schema
-from graftwood.state.values import same
+from graftwood.state.walk import same
 
-_NOTHING = Spec("")
+_NOTHING = NodeSpec("")
 
 
-def _same_spec(a: Spec, b: Spec) -> bool:
+def _same_spec(a: NodeSpec, b: NodeSpec) -> bool:
     if a is b:
         return True
     plain = (a.type, a.groups, a.name) == (b.type, b.groups, b.name)
@@ -36,14 +37,14 @@ def _same_spec(a: Spec, b: Spec) -> bool:
     )
 
 
-def make_node(tree: SceneTree, path: str, spec: Spec, problems: list[Problem]) -> Node:
+def make_node(tree: SceneTree, path: str, spec: NodeSpec, problems: list[Problem]) -> Node:
     """A node of the spec's type with nothing set yet, or a placeholder for it."""
     name = spec.name or path.rpartition("/")[2]
     cls = tree.catalog.find_node_type(spec.type)
     if cls is not None:
         try:
             node = cls()
-            node._rename(name)
+            rename(node, name)
             return node
         except CAUGHT as error:
             problem = explain(error)
@@ -52,7 +53,7 @@ def make_node(tree: SceneTree, path: str, spec: Spec, problems: list[Problem]) -
             problems.append(
                 replace(problem, message=message) if problem.mod else spec.place().problem(message)
             )
-    return Placeholder(name=name, _schema=Schema(spec.type))
+    return Placeholder(name=name, _schema_=Schema(spec.type))
 
 
 class Merge:
@@ -79,7 +80,9 @@ class Merge:
             self._reorder(old, new)
         elif ROOT not in new.nodes:
             grafted = set(link.nodes.values())
-            host._order(sorted(host._children.values(), key=lambda child: child not in grafted))
+            set_order(
+                host, sorted(host._children_.values(), key=lambda child: child not in grafted)
+            )
         if self._arrivals:
             tree.enter(*self._arrivals)
 
@@ -108,11 +111,11 @@ class Merge:
 
     def _live(self, path: str) -> Node | None:
         node = self.host if path == ROOT else self.link.nodes.get(path)
-        return None if node is None or node._freed else node
+        return None if node is None or node._freed_ else node
 
     # Which nodes there are
 
-    def _place(self, path: str, spec: Spec, old: Blueprint) -> Spec:
+    def _place(self, path: str, spec: NodeSpec, old: Blueprint) -> NodeSpec:
         """See that the node exists, unless play has freed it. Returns its earlier spec."""
         link = self.link
         if path in old.nodes or path == ROOT:
@@ -127,13 +130,13 @@ class Merge:
             if parent:
                 link.nodes[path] = make_node(self.tree, path, spec, self.problems)
         node = self._live(path)
-        if node and parent and node._parent is None:
-            parent._attach(node)
-            if parent._inside and self.host._is_ready:  # otherwise it enters with the host
+        if node and parent and node._parent_ is None:
+            parent._attach_(node)
+            if parent._inside_ and self.host._is_ready_:  # otherwise it enters with the host
                 self._arrivals.append(node)
         return was
 
-    def _is_namesake(self, was: Spec, spec: Spec) -> bool:
+    def _is_namesake(self, was: NodeSpec, spec: NodeSpec) -> bool:
         """Whether another mod's node has taken the name of a parked one, which is then given up."""
         exists = self.catalog.find_node_type(spec.type) is not None
         return exists and mod_of(was.type) != mod_of(spec.type)
@@ -141,11 +144,11 @@ class Merge:
     def _park(self) -> None:
         parked = {node: None for path in self.link.parked if (node := self._live(path))}
         for node in parked:
-            if node._parent is not None and node._parent not in parked:
-                leaving = set(node._walk())
+            if node._parent_ is not None and node._parent_ not in parked:
+                leaving = set(walk(node))
                 for routine in [r for r in self.tree.routines if r.node in leaving]:
                     routine.cancel()
-                node._parent.remove_child(node)
+                node._parent_.remove_child(node)
 
     def _reorder(self, old: Blueprint, new: Blueprint) -> None:
         def families(blueprint: Blueprint) -> dict[str, list[str]]:
@@ -159,42 +162,43 @@ class Merge:
         for path, paths in families(new).items():
             parent = self._live(path)
             if parent and paths != earlier.get(path):
-                ours = [n for n in map(self._live, paths) if n and n._parent is parent]
+                ours = [n for n in map(self._live, paths) if n and n._parent_ is parent]
                 members, in_order = set(ours), iter(ours)
-                parent._order(
-                    [next(in_order) if n in members else n for n in parent._children.values()]
+                set_order(
+                    parent,
+                    [next(in_order) if n in members else n for n in parent._children_.values()],
                 )
 
     # What each holds
 
-    def _update(self, node: Node, path: str, was: Spec, spec: Spec) -> None:
+    def _update(self, node: Node, path: str, was: NodeSpec, spec: NodeSpec) -> None:
         link = self.link
         waiting = link.unapplied.pop(path, [])
         if was.type and was.type != spec.type:
-            fields = node._values if type(node) is Placeholder else type(node)._layout.fields
-            held = {*fields, *(node._aside or ())}
+            fields = node._values_ if type(node) is Placeholder else type(node)._layout_.fields
+            held = {*fields, *(node._aside_ or ())}
             waiting = [*waiting, *(key for key in spec.values if key not in held)]
             self._retype(node, spec)
         if spec.name and spec.name != was.name and (was.name or was.type):
             node.name = spec.name
         if spec.groups != was.groups:
-            kept = [g for g in node._groups if g in spec.groups or g not in was.groups]
-            node._groups = tuple(
+            kept = [g for g in node._groups_ if g in spec.groups or g not in was.groups]
+            node._groups_ = tuple(
                 dict.fromkeys(kept + [g for g in spec.groups if g not in was.groups])
             )
-            node._reschedule()
+            node._reschedule_()
         for key in was.values.keys() - spec.values.keys() - set(waiting):
             self._drop(node, path, key, was.values[key])
         refused = (
-            spec_problems(self.catalog, path, spec) if overrides(type(node), "_validate") else {}
+            spec_problems(self.catalog, path, spec) if overrides(type(node), "_validate_") else {}
         )
         for key, written in spec.values.items():
             due = key in waiting or key not in was.values or not same(was.values[key], written)
             if due and (key in refused or not self._set(node, path, spec, key)):
                 link.unapplied.setdefault(path, []).append(key)
 
-    def _retype(self, node: Node, spec: Spec) -> None:
-        had_ready = overrides(type(node), "_ready") or overrides(type(node), "_notify")
+    def _retype(self, node: Node, spec: NodeSpec) -> None:
+        had_ready = overrides(type(node), "_ready") or overrides(type(node), "_notify_")
         migration = Migration(self.catalog, self.catalog)
         try:
             migration.live_node(node, to=spec.type)
@@ -203,7 +207,7 @@ class Merge:
             self.problems.append(explain(error))
             return
         migration.commit()
-        node._is_ready &= had_ready
+        node._is_ready_ &= had_ready
         self.problems += migration.problems.values()
         self.touched = True
 
@@ -223,7 +227,7 @@ class Merge:
         self.touched = True
         self.tree.faults.retry(node)
 
-    def _set(self, node: Node, path: str, spec: Spec, key: str) -> bool:
+    def _set(self, node: Node, path: str, spec: NodeSpec, key: str) -> bool:
         if type(node) is Placeholder:
             return False
         try:
@@ -237,7 +241,7 @@ class Merge:
             if isinstance(error, NodeNotFound):
                 self.problems.append(key_problem(path, spec, key, error))
             return False
-        if node._is_ready:
+        if node._is_ready_:
             self.touched = True
             self.tree.faults.retry(node)
         return True
@@ -255,7 +259,7 @@ class Merge:
                 continue
             signal = BoundSignal(source, wire.signal)
             try:
-                args = Reader(self.catalog, nearest_node(source)).read(wire.args)
+                args = ValueReader(self.catalog, nearest_node(source)).read(wire.args)
             except GraftwoodError as error:
                 self.problems.append(wire.place.problem(f"args: {error}", "args"))
                 continue
@@ -263,5 +267,5 @@ class Merge:
             if key in after:
                 signal.connect(callback, one_shot=wire.one_shot)
             else:
-                made = source._connections.get(wire.signal, ())
-                signal._remove([c for c in made if c.callback == callback])
+                made = source._connections_.get(wire.signal, ())
+                signal._remove_([c for c in made if c.callback == callback])

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from graftwood.base.files import TomlFile
-from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.problems import GraftwoodError, Problem, code_in_file, suggest
 from graftwood.scene.blueprint import Place
 from graftwood.scene.names import mod_of
+from graftwood.scene.schema import declared_fields, field_for_key
 from graftwood.scenefile.document import FORMAT, SCENE_KEYS, Document, read_document, scene_name
 from graftwood.scenefile.tables import Table
-from graftwood.scenefile.values import Reader
+from graftwood.scenefile.values import ValueReader
 from graftwood.state.catalog import Catalog, is_stored_type
-from graftwood.state.schema import declared_fields
 
 PATCH_FILE = "patch.toml"
 
@@ -70,22 +70,25 @@ def is_dormant(name: str, mods: Iterable[str]) -> bool:
 
 def patch_defaults(catalog: Catalog, patches: Iterable[Patch]) -> list[Problem]:
     """Fill in `catalog.defaults`. A later patch wins, and a bad line is left out."""
-    problems, reader = [], Reader(Catalog(catalog.mods))
+    problems, reader = [], ValueReader(Catalog(catalog.mods))
     for patch in patches:
         for name, table in patch.defaults.items():
             cls = catalog.find(name)
             if cls is None:
                 if not is_dormant(name, catalog.mods):
                     advice = suggest(name, catalog.names(is_stored_type))
-                    problems.append(table.place.problem(f'there is no type "{name}".{advice}'))
+                    message = f'there is no type "{name}".{advice}'
+                    problems.append(table.place.problem(message, code="unknown-type"))
                 continue
             fields = {} if hasattr(cls, "__members__") else declared_fields(cls)
             for key, written in table.values.items():
                 try:
-                    if key not in fields:
-                        raise GraftwoodError(f"there is no such field.{suggest(key, fields)}")
-                    value = reader.read(written, fields[key].type)
-                    catalog.defaults.setdefault(catalog.name(cls), {})[key] = value
+                    if not fields or (found := field_for_key(cls, key)) is None:
+                        message = f"there is no such field.{suggest(key, fields)}"
+                        raise GraftwoodError(message, code="unknown-field")
+                    value = reader.read(written, found.type)
+                    catalog.defaults.setdefault(catalog.name(cls), {})[found.name] = value
                 except GraftwoodError as error:
-                    problems.append(table.place.problem(f'default "{key}" of {name}: {error}', key))
+                    message = f'default "{key}" of {name}: {error}'
+                    problems.append(table.place.problem(message, key, code_in_file(error)))
     return problems

@@ -6,16 +6,16 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.scene.blueprint import ROOT, Blueprint, Link, Place, Spec, join, parent_of
+from graftwood.scene.blueprint import ROOT, Blueprint, Link, NodeSpec, Place, join, parent_of
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.tree import SceneTree
 from graftwood.scenefile.document import read_entry, scene_name
 from graftwood.scenefile.keys import blueprint_problems
-from graftwood.scenefile.library import SceneLibrary
+from graftwood.scenefile.library import SceneFile, SceneLibrary
 from graftwood.scenefile.merge import Merge, make_node
-from graftwood.scenefile.patches import is_dormant
+from graftwood.scenefile.patches import Patch, is_dormant
 from graftwood.scenefile.tables import Table
 
 _SCENE = "scene"
@@ -24,7 +24,7 @@ _AUTOLOAD = "autoload"
 
 def scene_of(node: Node | None) -> str | None:
     """The name of the scene that `node` is the root of."""
-    link = (node._origins or {}).get(_SCENE) if node else None
+    link = (node._origins_ or {}).get(_SCENE) if node else None
     return link.scene if link else None
 
 
@@ -39,6 +39,14 @@ class Scenes:
         self._checked: WeakKeyDictionary[Blueprint, list[Problem]] = WeakKeyDictionary()
         self._checked_with = tree.catalog
 
+    def update(
+        self, files: Mapping[str, SceneFile], patches: dict[str, Patch], autoloads: Blueprint
+    ) -> None:
+        """Take what the files now say. `follow_files` brings the nodes in line."""
+        self.library.update(files, patches)
+        if list(autoloads.nodes) != list(self.autoloads.nodes):
+            self.autoloads = autoloads
+
     def instantiate(self, name: str, fields: dict[str, Any] | None = None) -> Node:
         blueprint = self.library.blueprint(name)
         if ROOT not in blueprint.nodes:
@@ -46,18 +54,18 @@ class Scenes:
         problems: list[Problem] = []
         root = make_node(self.tree, ROOT, blueprint.nodes[ROOT], problems)
         link = Link(self.library.find(name) or name)
-        root._origins = {_SCENE: link}
+        root._origins_ = {_SCENE: link}
         problems += Merge(self.tree, root, link, blueprint).problems
         for key, value in (fields or {}).items():
-            if key not in type(root)._layout.fields and not isinstance(
+            if key not in type(root)._layout_.fields and not isinstance(
                 getattr(type(root), key, None), property
             ):
                 raise GraftwoodError(
                     f'the root of "{name}" has no field "{key}".'
-                    f"{suggest(key, type(root)._layout.fields)}"
+                    f"{suggest(key, type(root)._layout_.fields)}"
                 )
             setattr(root, key, value)
-            root._given += (key,)
+            root._given_ += (key,)
         self._report(link.scene, self._check(blueprint) + problems)
         return root
 
@@ -66,8 +74,8 @@ class Scenes:
         if ROOT in self.library.blueprint(name).nodes:
             return self.instantiate(name)
         root = Node("Scene")
-        root._origins = {_SCENE: Link(scene_name(name), Blueprint({ROOT: Spec("Node")}))}
-        self._follow(root, root._origins[_SCENE])
+        root._origins_ = {_SCENE: Link(scene_name(name), Blueprint({ROOT: NodeSpec("Node")}))}
+        self._follow(root, root._origins_[_SCENE])
         return root
 
     def root_type(self, name: str) -> type[Node] | None:
@@ -86,7 +94,7 @@ class Scenes:
 
         Raises if one is wrong, and then changes nothing.
         """
-        if not tables and key not in (host._origins or {}):
+        if not tables and key not in (host._origins_ or {}):
             return
         entries, paths = [], {ROOT: ROOT}
         for stable, table in tables.items():
@@ -100,19 +108,19 @@ class Scenes:
 
     def graft(self, host: Node, key: str, blueprint: Blueprint) -> None:
         """Give `host` the nodes of a blueprint that has no root. A later one is merged in."""
-        host._origins = host._origins or {}
-        link = host._origins.setdefault(key, Link(""))
+        host._origins_ = host._origins_ or {}
+        link = host._origins_.setdefault(key, Link(""))
         problems = self._check(blueprint)
         if link.blueprint is not blueprint or link.unapplied:
             problems = problems + Merge(self.tree, host, link, blueprint).problems
             for node in link.nodes.values() if host is not self.tree.top else ():
-                node._is_part = True
-        self._report((host._id, key), problems)
+                node._is_part_ = True
+        self._report((host._id_, key), problems)
 
     def load_autoloads(self) -> None:
         top, scene = self.tree.top, self.tree.scene
         self.graft(top, _AUTOLOAD, self.autoloads)
-        if scene and scene._parent is top and next(reversed(top._children.values())) is not scene:
+        if scene and scene._parent_ is top and next(reversed(top._children_.values())) is not scene:
             top.move_child(scene, -1)
 
     def follow_files(self) -> None:
@@ -122,8 +130,8 @@ class Scenes:
         tree.restored()
         self.load_autoloads()
         touched = False
-        for host in [node for node in tree.known.values() if node._origins and not node._freed]:
-            if link := (host._origins or {}).get(_SCENE):
+        for host in [node for node in tree.known.values() if node._origins_ and not node._freed_]:
+            if link := (host._origins_ or {}).get(_SCENE):
                 touched |= self._follow(host, link)
         if touched:
             tree.restored()
@@ -158,16 +166,18 @@ class Scenes:
 
     def _lost_types(self) -> list[Problem]:
         """Types that a running mod no longer has, unless a scene's problem already says so."""
-        told = " ".join(problem.message for found in self._problems.values() for problem in found)
-        lost = {node.missing_type for node in self.tree.plan.nodes if type(node) is Placeholder}
+        told = {problem.subject for found in self._problems.values() for problem in found}
+        lost = {node.missing_type for node in self.tree.index.nodes if type(node) is Placeholder}
         return [
             Problem(
                 f'the type "{name}" has gone, so its nodes are asleep with their data kept. Bring '
                 f"it back, or name its successor: `{name.partition(':')[2]} = NewName`.",
                 mod_of(name),
+                code="unknown-type",
+                subject=name,
             )
             for name in sorted(lost)
-            if mod_of(name) in self.tree.catalog.mods and f'"{name}"' not in told
+            if mod_of(name) in self.tree.catalog.mods and name not in told
         ]
 
     def _report(self, topic: object, problems: list[Problem]) -> None:

@@ -25,14 +25,16 @@ class Table:
         name = f"{self.place.table}.{key}".lstrip(".")
         return Table(values, replace(self.place, table=name, index=index))
 
-    def error(self, message: str, key: str = "") -> GraftwoodError:
-        return GraftwoodError(self.place.problem(message, key))
+    def error(self, message: str, key: str = "", code: str = "bad-value") -> GraftwoodError:
+        return GraftwoodError(self.place.problem(message, key, code))
 
     def only(self, keys: Collection[str]) -> None:
         for key in self.values:
             if key not in keys:
                 raise self.error(
-                    f'"{key}" means nothing here.{suggest(key, keys) or " Remove it."}', key
+                    f'"{key}" means nothing here.{suggest(key, keys) or " Remove it."}',
+                    key,
+                    "unknown-key",
                 )
 
     def get(self, key: str, kind: type[T], default: T) -> T:
@@ -70,6 +72,7 @@ class Table:
                 f"this file has format {number}, which is newer than the {newest} that this "
                 "Graftwood reads. Upgrade Graftwood.",
                 "format",
+                "newer-format",
             )
 
     def actions(self) -> dict[str, tuple[str, ...]]:

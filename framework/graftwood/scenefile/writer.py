@@ -10,38 +10,41 @@ from typing import Any
 import tomli_w
 
 from graftwood.base.problems import GraftwoodError
-from graftwood.scene.blueprint import DATA, ROOT, Spec, Wire, join, parent_of
+from graftwood.scene.blueprint import DATA, ROOT, NodeSpec, Wire, join, parent_of
+from graftwood.scene.branches import ancestors, walk
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import Routine
+from graftwood.scene.schema import declared_fields
 from graftwood.scene.steps import Step
 from graftwood.scenefile.document import FORMAT
 from graftwood.scenefile.library import SceneLibrary
-from graftwood.scenefile.values import Writer
+from graftwood.scenefile.values import ValueWriter
 from graftwood.state.catalog import Catalog
-from graftwood.state.schema import declared_fields
-from graftwood.state.values import MissingRecord, record_values, same
+from graftwood.state.kinds import RECORD
+from graftwood.state.kinds.named import MissingRecord
+from graftwood.state.walk import same
 
 
 def scene_text(root: Node, catalog: Catalog, library: SceneLibrary) -> str:
     nodes = dict(_written_nodes(root, ROOT))
-    specs: dict[Node, Spec] = {}
+    specs: dict[Node, NodeSpec] = {}
     waiting: dict[Node, list[str]] = {}
-    for host in (*root._walk(), *root._ancestors()):
-        for link in (host._origins or {}).values():
+    for host in (*walk(root), *ancestors(root)):
+        for link in (host._origins_ or {}).values():
             for path, spec in link.blueprint.nodes.items():
                 if node := host if path == ROOT else link.nodes.get(path):
                     made_here = path == ROOT and host is not root
                     specs[node] = (
-                        Spec(spec.type, spec.values, instance=link.scene) if made_here else spec
+                        NodeSpec(spec.type, spec.values, instance=link.scene) if made_here else spec
                     )
                     waiting[node] = link.unapplied.get(path, [])
-    inherited: dict[str, Spec] = {}
+    inherited: dict[str, NodeSpec] = {}
     wires: list[Wire] = []
     entries = []
     for path, node in nodes.items():
-        spec = specs.get(node) or Spec("")
-        entry: dict[str, Any] = {"name": node._name}
+        spec = specs.get(node) or NodeSpec("")
+        entry: dict[str, Any] = {"name": node._name_}
         if parent_of(path) != ROOT:
             entry["parent"] = parent_of(path)
         kind = node.missing_type if type(node) is Placeholder else catalog.name(type(node))
@@ -62,10 +65,10 @@ def scene_text(root: Node, catalog: Catalog, library: SceneLibrary) -> str:
                 )
                 for w in inner.wires
             ]
-        base = inherited.get(path) or Spec("")
+        base = inherited.get(path) or NodeSpec("")
         if base.type != kind:
             entry["type"] = kind
-        if groups := [group for group in node._groups if group not in base.groups]:
+        if groups := [group for group in node._groups_ if group not in base.groups]:
             entry["groups"] = groups
         values = _values(node, base, catalog) | {k: spec.values[k] for k in waiting.get(node, ())}
         for key, value in values.items():
@@ -92,31 +95,33 @@ def _table(name: str, values: dict[str, Any]) -> str:
 
 def _written_nodes(node: Node, path: str) -> Iterator[tuple[str, Node]]:
     yield path, node
-    for child in node._children.values():
-        if (not child._is_part or node._is_part) and not child._internal:
-            yield from _written_nodes(child, join(path, child._name))
+    for child in node._children_.values():
+        if (not child._is_part_ or node._is_part_) and not child._internal_:
+            yield from _written_nodes(child, join(path, child._name_))
 
 
-def _values(node: Node, base: Spec, catalog: Catalog) -> dict[str, Any]:
+def _values(node: Node, base: NodeSpec, catalog: Catalog) -> dict[str, Any]:
     """The written values that loading needs, given what the node inherits from `base`."""
     holders: dict[str, Any] = {"": node}
-    holders |= {f"{DATA}{name}.": record for name, record in (node._data or {}).items()}
-    writer, found = Writer(catalog, node), {}
+    holders |= {f"{DATA}{name}.": record for name, record in (node._data_ or {}).items()}
+    writer, found = ValueWriter(catalog, node), {}
     shadowed = any(
-        key not in type(node)._layout.fields and not key.startswith(DATA) for key in base.values
+        key not in type(node)._layout_.fields and not key.startswith(DATA) for key in base.values
     )
     for prefix, holder in holders.items():
-        if isinstance(holder, Placeholder | MissingRecord) and holder._schema:
-            schema, values, types = holder._schema, holder._values, {}
+        if isinstance(holder, Placeholder | MissingRecord) and holder._schema_:
+            schema, values, types = holder._schema_, holder._values_, {}
         else:
             schema = catalog.schema(type(holder))
-            values = type(node)._layout.values(node) if holder is node else record_values(holder)
+            values = type(node)._layout_.values(node) if holder is node else RECORD.values(holder)
             types = {name: field.type for name, field in declared_fields(type(holder)).items()}
         if prefix and not any(key.startswith(prefix) for key in base.values):
             found[prefix] = True
         for name, value in values.items():
-            key = prefix + name
-            at_default = name in schema.defaults and same(value, schema.defaults[name])
+            key = prefix + schema.key(name)
+            at_default = name in schema.defaults and same(
+                value, schema.defaults[name], catalog.kinds
+            )
             if at_default and key not in base.values and not shadowed:
                 continue
             if _is_in_play(value, node):
@@ -125,7 +130,7 @@ def _values(node: Node, base: Spec, catalog: Catalog) -> dict[str, Any]:
                 written = writer.write(value, types.get(name, Any))
             except (GraftwoodError, RecursionError) as error:
                 reason = error if isinstance(error, GraftwoodError) else "it contains itself."
-                raise GraftwoodError(f'node "{node._name}", "{name}": {reason}') from None
+                raise GraftwoodError(f'node "{node._name_}", "{name}": {reason}') from None
             if key not in base.values or not same(written, base.values[key]):
                 found[key] = written
     return found
@@ -134,7 +139,7 @@ def _values(node: Node, base: Spec, catalog: Catalog) -> dict[str, Any]:
 def _is_in_play(value: object, node: Node) -> bool:
     """A pending step or routine, or a node that `_ready` will make again: no scene holds these."""
     if isinstance(value, Node):
-        return value._freed or (value._is_part and not node._is_part)
+        return value._freed_ or (value._is_part_ and not node._is_part_)
     return isinstance(value, Step | Routine)
 
 
@@ -143,13 +148,13 @@ def _connections(
 ) -> Iterator[dict[str, Any]]:
     paths = {node: path for path, node in nodes.items()}
     for source, node in nodes.items():
-        for signal, connections in node._connections.items():
+        for signal, connections in node._connections_.items():
             for connection in connections:
                 callback = connection.callback
                 target = "" if callback.node is None else paths.get(callback.node)
                 if target is None:
                     continue
-                args = Writer(catalog, node).write(list(callback.args))
+                args = ValueWriter(catalog, node).write(list(callback.args))
                 if (
                     Wire(source, signal, target, callback.name, args, connection.one_shot)
                     in inherited

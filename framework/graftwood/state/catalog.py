@@ -8,7 +8,8 @@ import enum
 import inspect
 import sys
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Protocol
 
 from graftwood.base.ownership import owner_of
@@ -16,8 +17,10 @@ from graftwood.scene.callbacks import program_functions
 from graftwood.scene.fields import NodeType, annotation_text, fresh
 from graftwood.scene.names import type_name
 from graftwood.scene.node import Node
-from graftwood.state.schema import REQUIRED, Schema, declared_fields
-from graftwood.state.values import is_record_type, same
+from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_record_type
+from graftwood.state.kinds import Kinds
+from graftwood.state.kinds.custom import CustomKind
+from graftwood.state.walk import same
 
 STATE_PACKAGES = tuple(
     f"graftwood.{name}." for name in ("scene", "nodes", "drawing", "overworld", "tactics")
@@ -34,10 +37,12 @@ class Provider(Protocol):
     @property
     def version(self) -> str: ...
     @property
-    def _types(self) -> Mapping[str, type]: ...
+    def _types_(self) -> Mapping[str, type]: ...
     @property
-    def _functions(self) -> Mapping[str, Callable[..., Any]]: ...
-    def _mentions(self, attribute: str) -> bool: ...
+    def _functions_(self) -> Mapping[str, Callable[..., Any]]: ...
+    @property
+    def _kinds_(self) -> Sequence[CustomKind]: ...
+    def _mentions_(self, attribute: str) -> bool: ...
 
 
 def is_stored_type(thing: object) -> bool:
@@ -74,6 +79,10 @@ class Catalog:
         self._patched: dict[type, dict[str, Any]] = {}
         self._unknown: set[str] = set()
 
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(kind for mod in self.mods.values() for kind in mod._kinds_)
+
     def name(self, cls: type) -> str:
         name = type_name(cls)
         if "/" in name:
@@ -83,7 +92,7 @@ class Catalog:
     def find(self, name: str) -> type | None:
         mod, colon, rest = name.partition(":")
         if colon:
-            types = self.mods[mod]._types if mod in self.mods else {}
+            types = self.mods[mod]._types_ if mod in self.mods else {}
             return types.get(rest) or types.get(rest.rpartition(".")[2])
         if "/" in name:
             return _program_type(name)
@@ -97,14 +106,14 @@ class Catalog:
 
     def names(self, kind: Callable[[type], bool]) -> list[str]:
         """The stored names of all types of a kind, for suggestions."""
-        classes = [cls for mod in self.mods.values() for cls in mod._types.values()]
+        classes = [cls for mod in self.mods.values() for cls in mod._types_.values()]
         return [type_name(cls) for cls in (*builtin_types().values(), *classes) if kind(cls)]
 
     def function(self, name: str) -> Callable[..., Any] | None:
         mod, colon, rest = name.partition(":")
         if not colon:
             return program_functions.get(name)
-        functions = self.mods[mod]._functions if mod in self.mods else {}
+        functions = self.mods[mod]._functions_ if mod in self.mods else {}
         return functions.get(rest) or functions.get(rest.rpartition(".")[2])
 
     def schema(self, cls: type) -> Schema:
@@ -117,6 +126,7 @@ class Catalog:
                 {name: annotation_text(field.annotation) for name, field in fields.items()},
                 defaults | self._patches(cls),
                 {mod: self.mods[mod].version for mod in owners},
+                {name: field.stored for name, field in fields.items() if field.stored},
             )
         return self._schemas[cls]
 
@@ -125,10 +135,12 @@ class Catalog:
 
     def apply_patched_defaults(self, node: Node) -> None:
         """Give a new node the patched default of each field that nobody has set."""
-        fields = type(node)._layout.fields
+        fields = type(node)._layout_.fields
         for name, value in self._patches(type(node)).items():
             field = fields[name]
-            if name not in node._given and same(getattr(node, field.slot), field.default):
+            if name not in node._given_ and same(
+                getattr(node, field.slot), field.default, self.kinds
+            ):
                 setattr(node, field.slot, fresh(value))
 
     def _patches(self, cls: type) -> dict[str, Any]:
@@ -138,7 +150,7 @@ class Catalog:
         if cls not in self._patched:
             patched: dict[str, Any] = {}
             for base in reversed(cls.__mro__):
-                own = base._declared if isinstance(base, NodeType) else vars(base)
+                own = base._declared_ if isinstance(base, NodeType) else vars(base)
                 patched = {name: value for name, value in patched.items() if name not in own}
                 patched |= self.defaults.get(type_name(base), {})
             fields = declared_fields(cls)

@@ -1,49 +1,44 @@
 """Field values as plain data, and back.
 
-A scalar stands for itself, and anything else is an object whose first key says what it is. A
-list, dict or dataclass that is held in two places is written once, under "shared".
+A scalar stands for itself, and anything else is an object with a key that says its kind. A value
+that is held in two places is written once, under "shared", and so is one that lies very deep.
 """
 
-import base64
-import enum
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from graftwood.base import limits
+from graftwood.base.faults import CAUGHT, explain
 from graftwood.scene.fields import SCALARS
 from graftwood.scene.node import Node
-from graftwood.scene.routines import Routine
+from graftwood.scene.schema import Schema
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
-from graftwood.state.schema import Schema
-from graftwood.state.values import (
-    MissingEnum,
-    MissingRecord,
-    describe_enum,
-    is_frozen,
-    is_record_type,
-    record_values,
-)
+from graftwood.state.kinds import CUSTOM, kind_of_saved
+from graftwood.state.kinds.kind import Kind, Saved
+from graftwood.state.walk import Inside, Walk, building
 
-LOST = "lost"
+LOST, SAME = "lost", "same"
 
 
-class Encoder:
+class Encoder(Walk):
     def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
+        super().__init__()
+        self.catalog, self._kinds = catalog, catalog.kinds
         self.types: dict[str, Any] = {}
-        self.shared: list[dict[str, Any]] = []
+        self.shared: list[Saved] = []
         self.nodes: dict[Node, int] = {}
         """Every node met so far. One that never was in the tree gets a number below zero."""
         self.unvisited: list[Node] = []
         self.complaints: list[str] = []
         self._keys: dict[Schema, str] = {}
-        self._seen: dict[int, tuple[object, dict[str, Any]]] = {}
 
     def node(self, node: Node) -> int:
         if node not in self.nodes:
-            self.nodes[node] = node._id or -1 - len(self.nodes)
+            self.nodes[node] = node._id_ or -1 - len(self.nodes)
             self.unvisited.append(node)
         return self.nodes[node]
 
@@ -54,95 +49,72 @@ class Encoder:
                 schema.name if schema.name not in self.types else f"{schema.name}#{len(self.types)}"
             )
             self._keys[schema] = key
-            self.types[key] = entry = {"fields": schema.types, "versions": schema.versions}
-            seen, complaints, self._seen, self.complaints = self._seen, self.complaints, {}, []
-            entry["defaults"] = {name: self.value(v) for name, v in schema.defaults.items()}
-            self._seen, self.complaints = seen, complaints
+            fields = schema.as_stored(schema.types)
+            self.types[key] = entry = {"fields": fields, "versions": schema.versions}
+            seen, complaints, self.seen, self.complaints = self.seen, self.complaints, {}, []
+            entry["defaults"] = schema.as_stored({n: self(v) for n, v in schema.defaults.items()})
+            self.seen, self.complaints = seen, complaints
         return self._keys[schema]
 
-    def value(self, value: Any, depth: int = 0) -> Any:
-        kind = type(value)
-        if kind in SCALARS:
-            return value
-        if kind is Vector2 and type(value[0]) in SCALARS and type(value[1]) in SCALARS:
+    def visit(self, value: Any, depth: int) -> Any:
+        if type(value) is Vector2 and type(value[0]) in SCALARS and type(value[1]) in SCALARS:
             return {"vector": [*value]}
-        if isinstance(value, Node):
-            return {"node": self.node(value)}
-        if id(value) in self._seen:
-            return self._share(self._seen[id(value)][1])
-        if depth >= limits.DEPTH:
-            return self._lose(f"values nested more than {limits.DEPTH} deep")
-        if kind is list or kind is tuple:
-            items: list[Any] = []
-            made = self._note(value, {kind.__name__: items})
-            items.extend([v if type(v) in SCALARS else self.value(v, depth + 1) for v in value])
-            return made
-        if kind is dict:
-            pairs: list[Any] = []
-            made = self._note(value, {"dict": pairs})
-            pairs.extend([[self.value(part, depth + 1) for part in pair] for pair in value.items()])
-            return made
-        if isinstance(value, enum.Enum | MissingEnum):
-            if isinstance(value, enum.Enum):
-                self.catalog.name(kind)
-            member = describe_enum(value)
-            return {"enum": member.type, "member": member.member}
-        if kind is MissingRecord or is_record_type(kind):
-            return self._record(value, depth)
-        if isinstance(value, np.generic) and type(value.item()) in SCALARS:
-            return value.item()
-        if kind is bytes:
-            return {"bytes": value}
-        if kind is np.ndarray and value.dtype.kind in "biufc":
-            array = {"array": value.tobytes(), "dtype": value.dtype.str, "shape": [*value.shape]}
-            return self._note(value, array)
-        return self._lose(f"a value of type {kind.__name__}")
+        kind = self._kinds.of(value)
+        if kind is None:
+            if isinstance(value, np.generic) and type(value.item()) in SCALARS:
+                return value.item()
+            return self._lose(f"a value of type {type(value).__name__}")
+        saved = kind.save(value, self)
+        if kind.is_leaf:
+            return saved
+        try:
+            parts = kind.parts(value)
+        except CAUGHT as error:  # in a mod's own kind
+            return self._lose(f"a {type(value).__name__} that failed to save ({explain(error)})")
+        if depth % limits.DEPTH == limits.DEPTH - 1:  # JSON and marshal recurse
+            self._share(saved)
+        return Inside(parts, partial(self._finish, kind, saved), saved)
 
-    def _record(self, record: Any, depth: int) -> dict[str, Any]:
-        kind = type(record)
-        schema = record._schema if kind is MissingRecord else self.catalog.schema(kind)
-        if kind not in (MissingRecord, Routine):
-            for stray in sorted(getattr(record, "__dict__", {}).keys() - schema.types.keys()):
-                self.complaints.append(f'the undeclared attribute "{stray}" of a {kind.__name__}')
-        fields: dict[str, Any] = {}
-        made = self._note(record, {"record": self.schema(schema), "fields": fields})
-        for name, value in record_values(record).items():
-            fields[name] = value if type(value) in SCALARS else self.value(value, depth + 1)
-        return made
+    def _finish(self, kind: Kind, saved: Saved, parts: list[Any]) -> Saved:
+        kind.put_parts(unshared(saved, self.shared), parts)
+        return saved
 
-    def _note(self, value: object, made: dict[str, Any]) -> dict[str, Any]:
-        if not is_frozen(type(value)):
-            self._seen[id(value)] = (value, made)
-        return made
+    def revisit(self, made: Saved) -> Saved:
+        if CUSTOM.tag in made and "data" not in made:
+            return self._lose(f"a {made[CUSTOM.tag]} that holds itself")
+        return self._share(made)
 
-    def _share(self, first: dict[str, Any]) -> dict[str, Any]:
-        if "same" not in first:
-            self.shared.append(dict(first))
-            first.clear()
-            first["same"] = len(self.shared) - 1
-        return first
+    def _share(self, saved: Saved) -> Saved:
+        if SAME not in saved:
+            self.shared.append(dict(saved))
+            saved.clear()
+            saved[SAME] = len(self.shared) - 1
+        return saved
 
-    def _lose(self, what: str) -> dict[str, Any]:
+    def _lose(self, what: str) -> Saved:
         self.complaints.append(what)
         return {LOST: True}
-
-
-def to_bytes(data: bytes | str) -> bytes:
-    """Bytes are themselves in memory, and base 64 in a file."""
-    return data if isinstance(data, bytes) else base64.b64decode(data, validate=True)
 
 
 def is_lost(encoded: object) -> bool:
     return isinstance(encoded, dict) and LOST in encoded
 
 
-class Decoder:
+def unshared(saved: Saved, shared: list[Saved]) -> Saved:
+    """The saved value itself, where this only refers to it."""
+    return shared[saved[SAME]] if SAME in saved else saved
+
+
+class Decoder(Walk):
     """Records and enums come out as missing ones, for a `Migration` to give them their types."""
 
     def __init__(self, snapshot: dict[str, Any], nodes: dict[int, Node]) -> None:
+        super().__init__()
         self._types, self._shared, self._nodes = snapshot["types"], snapshot["shared"], nodes
         self._schemas: dict[str, Schema] = {}
-        self._made: dict[int | None, Any] = {}
+
+    def node(self, number: int) -> Node:
+        return self._nodes[number]
 
     def schema(self, key: str) -> Schema:
         if key not in self._schemas:
@@ -150,45 +122,16 @@ class Decoder:
             self._schemas[key] = schema = Schema(
                 key.partition("#")[0], dict(entry["fields"]), {}, dict(entry["versions"])
             )
-            schema.defaults.update({name: self.value(v) for name, v in entry["defaults"].items()})
+            schema.defaults.update({name: self(v) for name, v in entry["defaults"].items()})
         return self._schemas[key]
 
-    def value(self, encoded: Any, number: int | None = None) -> Any:
-        if type(encoded) in SCALARS:
-            return encoded
-        made: Any
-        if "vector" in encoded:
-            x, y = encoded["vector"]
-            return Vector2(self.value(x), self.value(y))
-        if "node" in encoded:
-            return self._nodes[encoded["node"]]
-        if "list" in encoded:
-            made = self._made[number] = []
-            made.extend([v if type(v) in SCALARS else self.value(v) for v in encoded["list"]])
-        elif "tuple" in encoded:
-            made = tuple([v if type(v) in SCALARS else self.value(v) for v in encoded["tuple"]])
-        elif "dict" in encoded:
-            made = self._made[number] = {}
-            made.update([(self.value(key), self.value(item)) for key, item in encoded["dict"]])
-        elif "record" in encoded:
-            schema = self.schema(encoded["record"])
-            made = self._made[number] = MissingRecord(schema, {})
-            made._values.update({n: self.value(encoded["fields"][n]) for n in schema.types})
-        elif "enum" in encoded:
-            member = encoded["member"]
-            made = MissingEnum(str(encoded["enum"]), member if type(member) is int else str(member))
-        elif "same" in encoded:
-            index = int(encoded["same"])
-            made = (
-                self._made[index] if index in self._made else self.value(self._shared[index], index)
-            )
-        elif "array" in encoded:
-            flat = np.frombuffer(to_bytes(encoded["array"]), np.dtype(str(encoded["dtype"])))
-            made = self._made[number] = flat.reshape(encoded["shape"]).copy()
-        elif "bytes" in encoded:
-            made = to_bytes(encoded["bytes"])
-        elif is_lost(encoded):
-            made = None
-        else:
-            raise ValueError(f"{encoded!r:.40} is not a value")
-        return made
+    def visit(self, value: Any, depth: int) -> Any:
+        if SAME in value:
+            return Inside((self._shared[int(value[SAME])],), itemgetter(0))
+        kind = kind_of_saved(value)
+        if kind is None:
+            if is_lost(value):
+                return None
+            raise ValueError(f"{value!r:.40} is not a value")
+        blank = kind.load(value, self)
+        return blank if kind.is_leaf else building(kind, blank, kind.saved_parts(value))

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import Any, Literal, Union, get_args, get_origin
 
 from graftwood.scene.node import Node
-from graftwood.state.values import MissingEnum, MissingRecord
+from graftwood.state.kinds.containers import item_types
+from graftwood.state.kinds.custom import MissingValue
+from graftwood.state.kinds.named import MissingEnum, MissingRecord
 
 
 def options(annotation: Any) -> tuple[Any, ...]:
@@ -18,14 +20,6 @@ def options(annotation: Any) -> tuple[Any, ...]:
     return (type(None) if annotation is None else annotation,)
 
 
-def item_types(annotation: Any, count: int) -> list[Any] | None:
-    """The annotation of each item of a list or a tuple; None if it takes another count."""
-    args = get_args(annotation)
-    if get_origin(annotation) is tuple and args and args[-1] is not ...:
-        return list(args) if len(args) == count else None
-    return [args[0] if args else Any] * count
-
-
 def fits(value: Any, annotation: Any) -> bool:
     return any(_fits(value, option) for option in options(annotation))
 
@@ -36,7 +30,7 @@ def _fits(value: Any, annotation: Any) -> bool:
         return any(type(value) is type(arg) and value == arg for arg in get_args(annotation))
     if kind in (Any, object) or not isinstance(kind, type) or getattr(kind, "_is_protocol", False):
         return True
-    if isinstance(value, MissingRecord | MissingEnum):
+    if isinstance(value, MissingRecord | MissingEnum | MissingValue):
         return kind.__module__ != "builtins"
     if isinstance(value, Node):  # its own class may be about to change
         return issubclass(kind, Node)

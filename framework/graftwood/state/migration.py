@@ -1,88 +1,74 @@
 """Move state to today's types. A reload, a load and a rewind all come through here.
 
-Nothing is dropped: a value with no place is kept aside on its node, and comes back when it has
-one. Nodes change only in `commit`, and `abandon` undoes the rest, so a failure costs nothing.
+Nodes change only in `commit`, and `abandon` undoes the rest, so a failure costs nothing.
 """
 
 import enum
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import islice
+from operator import is_
 from typing import Any
 
-from packaging.version import Version
-
-from graftwood.base.ownership import owner_of, place_of
-from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.scene.blueprint import DATA
+from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.ownership import place_of
+from graftwood.base.problems import Problem
 from graftwood.scene.fields import POOL, SCALARS, fresh
-from graftwood.scene.names import mod_of
+from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.schema import Schema, declared_fields, is_record_type
+from graftwood.scene.tree import Aside
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
-from graftwood.state.fitting import converted, fits
-from graftwood.state.schema import Schema, declared_fields
-from graftwood.state.values import (
-    MissingEnum,
-    MissingRecord,
-    blank_record,
-    describe_enum,
-    is_record_type,
-    record_values,
-    same,
-)
+from graftwood.state.fitting import fits
+from graftwood.state.kinds import BUILT_IN, CUSTOM, DICT, ENUM, NODE, RECORD, Kinds
+from graftwood.state.kinds.custom import MissingKind, MissingValue
+from graftwood.state.kinds.kind import Kind
+from graftwood.state.kinds.named import MissingEnum, MissingRecord
+from graftwood.state.reshaping import Reshaping, SchemaChange, Undo
+from graftwood.state.walk import Inside, Walk, contents
 
-_PLAIN = SCALARS | {Vector2, bytes}
+UndoLog = dict[tuple[str, int], Undo]
+"""By ("node", its number) or ("record", its `id`)."""
 
-
-@dataclass
-class Undo:
-    """What a rollback needs for one node or record, beyond moving it back."""
-
-    mods: frozenset[str]
-    restore: dict[str, Any] = field(default_factory=dict)
-    drop: set[str] = field(default_factory=set)
-    pinned: set[str] = field(default_factory=set)
-    """Fields that equal the new default only by chance."""
+Kept = dict[str, list[Any]]
+_ENTRIES = "(entries)"
+"""What a dict keeps aside: the keys that an edit made equal to another, each with its value."""
 
 
-UndoLog = dict[tuple[int, str], Undo]
+class Migration(Walk):
+    """One move from the types of `old` to those of `new`. With `undo`, it is a rollback.
 
+    Called with a value, it gives that in today's types. Lists and dicts keep their identity.
+    """
 
-class _Change:
-    """How two schemas of one type differ."""
+    plain = SCALARS | {Vector2, bytes}
 
-    def __init__(self, old: Schema, new: Schema) -> None:
-        shared = [name for name in new.types if name in old.types]
-        self.retyped = {name for name in shared if old.types[name] != new.types[name]}
-        self.new_default = [
-            name
-            for name in shared
-            if name in old.defaults and name in new.defaults
-            if not same(old.defaults[name], new.defaults[name])
-        ]
-        self.versions = any(old.versions.get(mod, now) != now for mod, now in new.versions.items())
-        self.none = old.types == new.types and not self.new_default and not self.versions
-
-
-class Migration:
-    """One move from the types of `old` to those of `new`. With `undo`, it is a rollback."""
-
-    def __init__(self, old: Catalog, new: Catalog, undo: UndoLog | None = None) -> None:
+    def __init__(
+        self, old: Catalog, new: Catalog, undo: UndoLog | None = None, aside: Aside | None = None
+    ) -> None:
+        super().__init__()
         self.old, self.new, self._undo = old, new, undo
         self.log: UndoLog = {}
         self.problems: dict[tuple[str, str], Problem] = {}
-        self._moved: dict[int, tuple[object, Any]] = {}
-        self._changes: dict[tuple[Schema, Schema], _Change] = {}
+        self.aside: Aside = {}
+        """To replace `aside`, once all state has been moved."""
+        self._was_aside = {} if aside is None else aside
+        self._kinds = (
+            new.kinds
+            if old is new
+            else Kinds([*old.kinds.custom.values(), *new.kinds.custom.values()])
+        )
+        self._changes: dict[tuple[Schema, type], SchemaChange] = {}
         self._kept: dict[Schema, Schema] = {}
         self._journal: list[Callable[[], object]] = []
         self._commits: list[Callable[[], object]] = []
-        self._seen: set[Node] = set()
+        self._met: set[Node] = set()
         self._loose: list[Node] = []
         self._node = Node()
-        self._aside: dict[str, list[Any]] = {}
-        self._lost_members = 0
+        self._has_lost_members = False
 
     def commit(self) -> None:
         for action in self._commits:
@@ -97,28 +83,31 @@ class Migration:
     def live_nodes(self, nodes: Iterable[Node]) -> None:
         """Move `nodes`, and any that they hold which never were in the tree."""
         self._loose = [*reversed(list(nodes)), *self._loose]
-        self._seen.update(self._loose)
+        self._met.update(self._loose)
         while self._loose:
             self.live_node(self._loose.pop())
 
     def live_node(self, node: Node, to: str | None = None) -> None:
-        if type(node) is Placeholder and node._schema:
-            schema, values = node._schema, node._values
+        if type(node) is Placeholder and node._schema_:
+            schema, values = node._schema_, node._values_
         else:
-            schema, values = self.old.schema(type(node)), type(node)._layout.values(node)
+            schema, values = self.old.schema(type(node)), type(node)._layout_.values(node)
             if node.__dict__:
                 values |= self._newly_declared(node, to or schema.name)
-        self.node(node, schema, values, node._data, node._aside, to)
-        for held in (node._connections, *(link.dropped for link in (node._origins or {}).values())):
+        self.node(node, schema, values, node._data_, node._aside_, to)
+        for held in (
+            node._connections_,
+            *(link.dropped for link in (node._origins_ or {}).values()),
+        ):
             if held:
-                self.move(held)
-        if node._tree is None:
-            for relative in (node._parent, *node._children.values()):
-                self.move(relative)
+                self(held)
+        if node._tree_ is None:
+            for relative in (node._parent_, *node._children_.values()):
+                self(relative)
 
     def _newly_declared(self, node: Node, name: str) -> dict[str, Any]:
         """Attributes that were set without being fields, and are fields now."""
-        fields = (self.new.find_node_type(name) or Node)._layout.fields
+        fields = (self.new.find_node_type(name) or Node)._layout_.fields
         found = {key: value for key, value in vars(node).items() if key in fields}
         self._commits += [partial(vars(node).pop, key) for key in found]
         return {key: value for key, value in found.items() if fits(value, fields[key].type)}
@@ -129,278 +118,228 @@ class Migration:
         schema: Schema,
         values: dict[str, Any],
         data: dict[str, Any] | None,
-        aside: dict[str, list[Any]] | None,
+        aside: Kept | None,
         to: str | None = None,
     ) -> None:
         """Plan to give `node` these values, as the type named by `schema` or by `to`."""
-        self._node, self._aside = node, {}
-        if aside:
-            self._aside = {key: [self.move(v) for v in kept] for key, kept in aside.items()}
+        self._node = node
         cls = self.new.find_node_type(to or schema.name)
         if cls is None or cls is Placeholder:
             kept = replace(self._keep(schema), name=to) if to else self._keep(schema)
-            cls, values = Placeholder, self._move_all(values, "")[0]
+            cls, values = Placeholder, {name: self(value) for name, value in values.items()}
             mode = values.get("process_mode", "inherit")
-            values = {"process_mode": mode, "_schema": kept, "_values": values}
+            values, aside = (
+                {"process_mode": mode, "_schema_": kept, "_values_": values},
+                self(aside),
+            )
         else:
-            values = self._fit(cls, schema, values, "")
+            parts, finish = self._reshape(cls, schema, values, aside, ("node", node._id_))
+            values, aside, undo = finish([p if type(p) in self.plain else self(p) for p in parts])
+            if undo:
+                self.log["node", node._id_] = undo
         if data:
-            records = [self.move(record, DATA + name) for name, record in data.items()]
-            data = {self._schema_of(record, self.new).name: record for record in records}
-        self._commits.append(partial(_become, node, cls, values, data, self._aside or None))
+            records = list(map(self, data.values()))
+            data = {RECORD.schema(record, self.new).name: record for record in records}
+        self._commits.append(partial(_become, node, cls, values, data, aside or None))
 
     def _keep(self, schema: Schema) -> Schema:
         """A schema for a missing type, which holds on to none of the old code."""
         if schema not in self._kept:
             self._kept[schema] = kept = replace(schema, defaults={})
-            kept.defaults.update({key: self.move(fresh(v)) for key, v in schema.defaults.items()})
+            kept.defaults.update({key: self(fresh(v)) for key, v in schema.defaults.items()})
         return self._kept[schema]
 
     # Fields
 
-    def _move_all(self, values: dict[str, Any], where: str) -> tuple[dict[str, Any], set[str]]:
-        """The moved values, and the names of those that hold an enum member that has gone."""
-        moved, broken = dict(values), set()
-        for name, value in values.items():
-            if type(value) not in _PLAIN:
-                before = self._lost_members
-                moved[name] = self.move(value, where + name)
-                if self._lost_members != before:
-                    broken.add(name)
-                    self._lost_members = before
-        return moved, broken
+    def _reshape(
+        self,
+        cls: type,
+        old: Schema,
+        given: dict[str, Any],
+        aside: Kept | None,
+        key: tuple[str, int],
+    ) -> tuple[list[Any], Callable[[list[Any]], tuple[dict[str, Any], Kept | None, Undo | None]]]:
+        """What has to be moved, and a function that makes values for every field of `cls` of it."""
+        if (change := self._changes.get((old, cls))) is None:
+            change = SchemaChange(cls, old, self.new.schema(cls), self._kinds)
+            self._changes[old, cls] = change
+        given = change.renamed(given)
+        rollback = None if self._undo is None else self._undo.get(key) or Undo(frozenset())
+        is_simple = change.none and not aside and not rollback
+        untouched = None if is_simple else change.at_default(given)
 
-    def _fit(self, cls: type, old: Schema, given: dict[str, Any], where: str) -> dict[str, Any]:
-        """Values for every field of `cls`, from the `given` values of its `old` shape."""
-        new = self.new.schema(cls)
-        change = self._changes.get((old, new)) or self._changes.setdefault(
-            (old, new), _Change(old, new)
-        )
-        if change.none and not self._aside and self._undo is None:
-            values, unfit = self._move_all(given, where)
-            if not unfit:
-                return values
-        untouched = {n for n in given if n in old.defaults and same(given[n], old.defaults[n])}
-        values, unfit = self._move_all(given, where)
-        fields = declared_fields(cls)
-        for name in change.retyped & values.keys():
-            values[name] = converted(values[name], fields[name].type)
-            if not fits(values[name], fields[name].type):
-                unfit.add(name)
-        unfit |= values.keys() - fields.keys()
-        undo = Undo(frozenset(new.versions))
-        if self._undo is not None:
-            edited = self._roll_back(values, where)
-        else:
-            homeless = unfit or any(key.startswith(where) for key in self._aside)
-            edited = set()
-            if change.versions or homeless:
-                edited = self._run_migrations(cls, old, values, where, undo)
-        untouched -= edited
-        for name in edited & values.keys():
-            unfit.discard(name)
-            if name not in fields or not fits(values[name], fields[name].type):
-                unfit.add(name)
-        for name in change.new_default:
-            if name in untouched:
-                del values[name]
-            elif name in values and same(values[name], new.defaults[name]):
-                undo.pinned.add(name)
-        homeless_values = {name: values.pop(name) for name in sorted(unfit) if name in values}
-        for name in fields:
-            if name not in values or name in untouched:
-                self._revive(values, name, fields[name].type, where)
-            if name not in values:
-                values[name] = self._default(new, name)
-        for name, value in homeless_values.items():
-            if name not in untouched:
-                self._set_aside(cls, name, value, where)
-        if undo.restore or undo.drop or undo.pinned:
-            self.log[self._node._id, where] = undo
-        return values
+        def finish(moved: list[Any]) -> tuple[dict[str, Any], Kept | None, Undo | None]:
+            values = dict(zip(given, moved, strict=False))
+            if is_simple and (not self._has_lost_members or all(map(self._is_whole, moved))):
+                return values, None, None
+            kept = {name: list(items) for name, items in (aside or {}).items()}
+            reshaping = Reshaping(change, values, kept, self._is_whole)
+            reshaping.run(change.at_default(given) if untouched is None else untouched, rollback)
+            for name, value in reshaping.set_aside.items():
+                self._report_aside(cls, name, value)
+            undo = reshaping.undo
+            return values, kept, undo if undo.restore or undo.drop or undo.pinned else None
 
-    def _default(self, schema: Schema, name: str) -> Any:
-        if name not in schema.defaults:
-            raise GraftwoodError(
-                f'{schema.name} has the new field "{name}", which has no default, so those that '
-                "exist cannot get it. Give it a default, or set it in _migrate().",
-                mod=mod_of(schema.name),
-            )
-        return fresh(schema.defaults[name])
-
-    def _run_migrations(
-        self, cls: type, old: Schema, values: dict[str, Any], where: str, undo: Undo
-    ) -> set[str]:
-        """Let each `_migrate` edit `values`, and return the names that were changed."""
-        owners = [b for b in reversed(cls.__mro__) if "_migrate" in vars(b) and b is not Node]
-        if not owners:
-            return set()
-        aside = {
-            name: kept[-1]
-            for key, kept in self._aside.items()
-            if key.startswith(where) and (name := key[len(where) :]).isidentifier()
-            if name not in declared_fields(cls)
-            or name not in values
-            or _is_default(old, values, name)
-        }
-        before = values | aside
-        fields = fresh(before)
-        for base in owners:
-            mod = owner_of(base) or ""
-            version = old.versions.get(mod) or self.new.schema(cls).versions.get(mod, "0")
-            release = Version(version).release
-            result = vars(base)["_migrate"].__get__(None, cls)(fields, (*release, 0, 0)[:3])
-            fields = result if isinstance(result, dict) else fields
-        edited = {n for n in fields if n not in before or not same(fields[n], before[n])}
-        edited |= before.keys() - fields.keys()
-        for name in edited:
-            if name in aside:
-                self._take(where + name, aside[name])
-            if name in before:
-                undo.restore[name] = before[name]
-            else:
-                undo.drop.add(name)
-            if name in fields:
-                values[name] = fields[name]
-            else:
-                values.pop(name, None)
-        return edited
-
-    def _roll_back(self, values: dict[str, Any], where: str) -> set[str]:
-        undo = (self._undo or {}).get((self._node._id, where))
-        if undo is None:
-            return set()
-        for name in undo.drop:
-            values.pop(name, None)
-        values.update({name: self.move(value) for name, value in undo.restore.items()})
-        return {*undo.restore, *undo.drop, *undo.pinned}
-
-    def _revive(self, values: dict[str, Any], name: str, annotation: Any, where: str) -> None:
-        for value in reversed(self._aside.get(where + name, ())):
-            if fits(converted(value, annotation), annotation) and self._is_whole(value):
-                self._take(where + name, value)
-                values[name] = converted(value, annotation)
-                return
+        return [*given.values(), aside, rollback and rollback.restore], finish
 
     def _is_whole(self, value: object) -> bool:
-        if isinstance(value, dict):
-            value = list(value.items())
-        if isinstance(value, list | tuple):
-            return all(map(self._is_whole, value))
-        return not (isinstance(value, MissingEnum) and self.new.find(value.type))
+        """A record sets aside its own fields, so this does not look inside one."""
+        return not self._has_lost_members or not any(
+            type(part) is MissingEnum and self.new.find(part.type)
+            for part in contents(value, self._kinds, lambda kind: kind is not RECORD)
+        )
 
-    def _take(self, key: str, value: object) -> None:
-        self._aside[key] = [kept for kept in self._aside[key] if kept is not value]
-        if not self._aside[key]:
-            del self._aside[key]
-
-    def _set_aside(self, cls: type, name: str, value: object, where: str) -> None:
-        kept = self._aside.setdefault(where + name, [])
-        if not any(same(value, other) for other in kept):
-            kept.append(value)
+    def _report_aside(self, cls: type, name: str, value: object) -> None:
         kind = self.new.name(cls)
-        if self._undo is None and not self._node._freed and (kind, name) not in self.problems:
+        if self._is_news((kind, name)):
             what = "no longer suits its type" if name in declared_fields(cls) else "has gone"
             self.problems[kind, name] = Problem(
-                f'the field "{name}" of {kind} {what}, and "{self._node.name}" had {value!r:.60} '
+                f'the field "{name}" of {kind} {what}, and "{self._node.name}" had {_brief(value)} '
                 "in it. Such values are kept aside, in saves too. Undo the edit to get them back, "
                 f"or map them in {cls.__name__}._migrate().",
                 mod_of(kind),
                 *place_of(cls),
+                code="kept-aside",
             )
+
+    def _report_gone(self, name: str, advice: str) -> None:
+        if self._is_news((name, "")) and mod_of(name) in self.new.mods:
+            self.problems[name, ""] = Problem(
+                f'the type {name} has gone, and "{self._node.name}" holds one. Its data is kept. '
+                + advice,
+                mod_of(name),
+                code="unknown-type",
+                subject=name,
+            )
+
+    def _is_news(self, key: tuple[str, str]) -> bool:
+        return self._undo is None and not self._node._freed_ and key not in self.problems
 
     # Values
 
-    def move(self, value: Any, where: str = "?") -> Any:
-        """`value` in today's types. Lists and dicts keep their identity."""
-        kind = type(value)
-        if kind in _PLAIN:
-            return value
-        if isinstance(value, Node):
-            if value._tree is None and value not in self._seen:
-                self._seen.add(value)
+    def visit(self, value: Any, depth: int) -> Any:
+        kind = self._kinds.of(value)
+        if kind is NODE:
+            if value._tree_ is None and value not in self._met:
+                self._met.add(value)
                 self._loose.append(value)
             return value
-        if isinstance(value, enum.Enum | MissingEnum):
-            return self._move_enum(describe_enum(value))
-        if id(value) in self._moved:
-            return self._moved[id(value)][1]
-        if kind is MissingRecord or is_record_type(kind):
-            return self._move_record(value, where)
-        if kind not in (list, dict, tuple):
+        if kind is ENUM:
+            return self._member(ENUM.label(value))
+        if kind is RECORD:
+            return self._record(value)
+        if kind is None:  # unless the edit has just given its class a kind
+            kind = self.new.kinds.custom.get(type_name(type(value)))
+        if kind is None or kind.is_leaf:
             return value
-        before = [part for pair in value.items() for part in pair] if kind is dict else list(value)
-        if _PLAIN.issuperset(map(type, before)):
+        if isinstance(kind, MissingKind):
+            return self._custom(self.old.kinds.custom.get(kind.label(value), kind), value)
+        parts = kind.parts(value)
+        if self._was_aside and (kept := self._aside_of(value)):
+            return Inside(
+                [*parts, *kept[_ENTRIES]], partial(self._refill, kind, value, parts), value
+            )
+        if self.plain.issuperset(map(type, parts)):
             return value
-        if kind is not tuple:
-            self._moved[id(value)] = (value, value)
-        items = [self.move(item, f"{where}[{index}]") for index, item in enumerate(before)]
-        if all(item is was for item, was in zip(items, before, strict=True)):
+        finish = partial(self._refill, kind, value, parts)
+        return Inside(parts, finish, value) if kind.mutable else Inside(parts, finish)
+
+    def _aside_of(self, holder: object) -> Kept | None:
+        return self._was_aside.get(id(holder), (None, None))[1]
+
+    def _refill(self, kind: Kind, value: Any, before: Sequence[Any], parts: list[Any]) -> Any:
+        if len(parts) == len(before) and all(map(is_, parts, before)):
             return value
-        if kind is tuple:
-            return tuple(items)
-        self._journal.append(partial(_refill, value, before))
-        _refill(value, items)
+        if kind.mutable:
+            self._journal.append(partial(kind.build, value, before))
+        if kind is not DICT:
+            return kind.build(value, parts)
+        value.clear()
+        for key, item in zip(parts[::2], parts[1::2], strict=True):
+            if key in value:
+                kept = self.aside.setdefault(id(value), (value, {_ENTRIES: []}))[1]
+                kept[_ENTRIES] += key, item
+            else:
+                value[key] = item
         return value
 
-    def _move_enum(self, missing: MissingEnum) -> Any:
+    def _member(self, missing: MissingEnum) -> Any:
         cls = self.new.find(missing.type)
         if cls is None or not issubclass(cls, enum.Enum):
             return missing
         try:
             return cls[missing.member] if isinstance(missing.member, str) else cls(missing.member)
         except (KeyError, ValueError):
-            self._lost_members += 1
+            self._has_lost_members = True
             return missing
 
-    def _report_gone(self, name: str) -> None:
-        if self._undo is None and not self._node._freed and mod_of(name) in self.new.mods:
-            self.problems[name, ""] = Problem(
-                f'the type {name} has gone, and "{self._node.name}" holds one. Its data is kept. '
-                f"If you renamed it, add `{name.partition(':')[2]} = NewName`.",
-                mod_of(name),
-            )
+    def _custom(self, kind: MissingKind, value: Any) -> Any:
+        """The code that made the value saves it, and today's loads it."""
+        kind = CUSTOM if type(value) is MissingValue else kind
+        name = kind.label(value)
+        today = self.new.kinds.custom.get(name)
+        try:
+            [data] = kind.parts(value)
+        except CAUGHT as error:
+            explain(error)  # which lets Ctrl-C through. The next save reports it.
+            return value
 
-    def _schema_of(self, record: object, catalog: Catalog) -> Schema:
-        return record._schema if isinstance(record, MissingRecord) else catalog.schema(type(record))
+        def finish(moved: list[Any]) -> Any:
+            if today:
+                unchanged = today is kind and moved[0] is data and type(data) in self.plain
+                return value if unchanged else today.build(value, moved)
+            if kind is not CUSTOM:
+                self._report_gone(name, "Bring back its value_kind(...).")
+            return MissingValue(name, *moved)
 
-    def _move_record(self, record: Any, where: str) -> Any:
-        schema, before = self._schema_of(record, self.old), record_values(record)
+        return Inside((data,), finish, value)
+
+    def _record(self, record: Any) -> Inside:
+        schema, before = RECORD.schema(record, self.old), RECORD.values(record)
+        aside = self._aside_of(record) if self._was_aside else None
         cls = self.new.find(schema.name)
         if cls is None or not is_record_type(cls):
-            if not isinstance(record, MissingRecord):
-                self._report_gone(schema.name)
-            missing = MissingRecord(self._keep(schema), {})
-            self._moved[id(record)] = (record, missing)
-            missing._values = self._move_all(before, f"{where}.")[0]
-            return missing
-        if issubclass(cls, tuple):
-            values = self._fit(cls, schema, before, f"{where}.")
-            return tuple.__new__(cls, [values[name] for name in declared_fields(cls)])
-        moved = record if type(record) is cls else blank_record(cls)
-        self._moved[id(record)] = (record, moved)
+            return self._missing_record(record, schema, before, aside)
+        parts, reshape = self._reshape(cls, schema, before, aside, ("record", id(record)))
+        is_tuple = issubclass(cls, tuple)
+        moved = record if type(record) is cls or is_tuple else RECORD.new(cls)
         if moved is not record and hasattr(moved, "__dict__") and type(record) is not MissingRecord:
             undeclared = getattr(record, "__dict__", {}).items()
             vars(moved).update({key: value for key, value in undeclared if key not in before})
-        for name, value in self._fit(cls, schema, before, f"{where}.").items():
-            if moved is not record:
-                object.__setattr__(moved, name, value)
-            elif value is not before[name]:
-                self._journal.append(partial(object.__setattr__, record, name, before[name]))
-                object.__setattr__(record, name, value)
-        return moved
+
+        def finish(results: list[Any]) -> Any:
+            values, kept, undo = reshape(results)
+            made, now = moved, [values[name] for name in declared_fields(cls)]
+            if type(record) is not cls or not all(map(is_, now, before.values())):
+                if moved is record and not is_tuple:
+                    self._journal.append(partial(RECORD.build, record, [*before.values()]))
+                made = tuple.__new__(cls, now) if is_tuple else RECORD.build(moved, now)
+            if kept:
+                self.aside[id(made)] = made, kept
+            if undo:
+                self.log["record", id(made)] = replace(undo, holder=made)
+            return made
+
+        return Inside(parts, finish) if is_tuple else Inside(parts, finish, moved)
+
+    def _missing_record(
+        self, record: Any, schema: Schema, values: dict[str, Any], aside: Kept | None
+    ) -> Inside:
+        if type(record) is not MissingRecord:
+            advice = f"If you renamed it, add `{schema.name.partition(':')[2]} = NewName`."
+            self._report_gone(schema.name, advice)
+        missing = MissingRecord(self._keep(schema), dict.fromkeys(values))
+        if aside:
+            self.aside[id(missing)] = missing, aside
+        return Inside(
+            [*values.values(), aside], lambda made: RECORD.build(missing, made[:-1]), missing
+        )
 
 
-def _is_default(schema: Schema, values: dict[str, Any], name: str) -> bool:
-    return name in schema.defaults and same(values[name], schema.defaults[name])
-
-
-def _refill(container: Any, items: list[Any]) -> None:
-    container.clear()
-    if isinstance(container, dict):
-        container.update(zip(items[::2], items[1::2], strict=True))
-    else:
-        container.extend(items)
+def _brief(value: object) -> str:
+    """The repr of linked records may never end."""
+    is_linked = len(list(islice(contents(value, BUILT_IN, lambda kind: True), 30))) == 30
+    return f"a {type(value).__name__}" if is_linked else f"{value!r:.60}"
 
 
 def _become(
@@ -410,9 +349,9 @@ def _become(
     data: dict[str, Any] | None,
     aside: dict[str, list[Any]] | None,
 ) -> None:
-    layout = cls._layout
+    layout = cls._layout_
     if type(node) is not cls:
-        for slot in type(node)._layout.slots - layout.slots:
+        for slot in type(node)._layout_.slots - layout.slots:
             if slot in POOL or slot in vars(node):
                 delattr(node, slot)
         node.__class__ = cls
@@ -421,4 +360,4 @@ def _become(
     fields = layout.all
     for name, value in values.items():
         setattr(node, fields[name].slot, value)
-    node._data, node._aside = data, aside
+    node._data_, node._aside_ = data, aside

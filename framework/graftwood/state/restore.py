@@ -12,15 +12,17 @@ from graftwood.base import limits
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.scene.blueprint import Blueprint, Link
+from graftwood.scene.branches import check_name, walk
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.chance import Chance
-from graftwood.scene.node import Node, check_name
+from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import Routine
 from graftwood.scene.signals import Connection
 from graftwood.scene.steps import Step
-from graftwood.scene.tree import SceneTree
+from graftwood.scene.tree import Aside, SceneTree
 from graftwood.state.encoding import Decoder, is_lost
+from graftwood.state.format1 import move_to_holders
 from graftwood.state.migration import Migration
 from graftwood.state.snapshot import Snapshot
 
@@ -48,28 +50,34 @@ def _check_connections(table: Any) -> dict[str, list[Connection]]:
     return dict(table)
 
 
+def _check_aside(table: Any) -> dict[str, list[Any]]:
+    return {_need(name, str): _need(kept, list) for name, kept in _need(table, dict).items()}
+
+
 def restore(
     tree: SceneTree, chance: Chance, snapshot: Snapshot
 ) -> tuple[list[Routine], list[Problem]]:
     """Returns the routines that were in flight, to be cancelled, and what was set aside."""
     try:
-        reader = _Reader(tree, snapshot)
+        reader = _SnapshotReader(tree, snapshot)
     except GraftwoodError:
         raise
     except CAUGHT as error:
         problem = explain(error)
         if problem.mod is None:
-            problem = Problem(f"this is damaged ({problem.message[:-1]}). Load another save.")
+            problem = Problem(
+                f"this is damaged ({problem.message[:-1]}). Load another save.", code="damaged"
+            )
         raise GraftwoodError(problem) from error
     while tree.routines:  # their `finally` blocks act on state that is about to go
-        tree.routines[-1]._connections = {}
+        tree.routines[-1]._connections_ = {}
         tree.routines[-1].cancel()
     reader.commit()
     chance.set_state(snapshot["seed"], snapshot["streams"])
     return reader.routines, list(reader.migration.problems.values())
 
 
-class _Reader:
+class _SnapshotReader:
     def __init__(self, tree: SceneTree, snapshot: Snapshot) -> None:
         self.tree, self.rows = tree, snapshot["nodes"]
         check_node_count(snapshot)
@@ -81,7 +89,9 @@ class _Reader:
         self.next_id = max(_need(snapshot["next_id"], int), max(self.nodes) + 1)
         self.decoder = Decoder(snapshot, self.nodes)
         self.blueprints = [Blueprint.from_plain(plain) for plain in snapshot["blueprints"]]
-        self.migration = Migration(tree.catalog, tree.catalog)
+        aside = [list(map(self.decoder, entry)) for entry in snapshot.get("aside", ())]
+        self.aside: Aside = {id(holder): (holder, _check_aside(kept)) for holder, kept in aside}
+        self.migration = Migration(tree.catalog, tree.catalog, aside=self.aside)
         self._commits: list[Callable[[], None]] = []
         self._children: dict[Node, dict[str, Node]] = {}
         self._depths: dict[Node | None, int] = {None: 0}
@@ -102,7 +112,7 @@ class _Reader:
         for step in self.steps:
             _need(step.node, Node), _need(step.frames_left, int), _check_callback(step.callback)
         for routine in self.routines:
-            _need(routine.node, Node), _check_connections(routine._connections)
+            _need(routine.node, Node), _check_connections(routine._connections_)
         roots = {self.nodes[row["id"]] for row in self.rows[1:] if "parent" not in row}
         if not roots.issuperset(self.suspended) or self.scene not in (
             None,
@@ -123,19 +133,21 @@ class _Reader:
             if name == row["type"].partition("#")[0]:
                 return node
         node = Node.__new__(Node)
-        node._blank()
-        node._name = str(row["name"])
+        node._blank_()
+        node._name_ = str(row["name"])
         return node
 
     def _value(self, encoded: Any) -> Any:
-        return self.migration.move(self.decoder.value(encoded))
+        return self.migration(self.decoder(encoded))
 
     def _read_node(self, row: dict[str, Any]) -> None:
-        node, name, decode = self.nodes[row["id"]], check_name(row["name"]), self.decoder.value
+        node, name, decode = self.nodes[row["id"]], check_name(row["name"]), self.decoder
         parent = self.nodes[row["parent"]] if "parent" in row else None
         self._depths[node] = self._depths[parent] + 1
         if self._depths[node] > limits.DEPTH + 1:
-            raise GraftwoodError(f"nodes are nested more than {limits.DEPTH} deep in this.")
+            raise GraftwoodError(
+                f"nodes are nested more than {limits.DEPTH} deep in this.", code="limit"
+            )
         self._children[node] = {}
         if parent is not None and self._children[parent].setdefault(name, node) is not node:
             raise ValueError(f'two nodes are named "{name}"')
@@ -146,22 +158,24 @@ class _Reader:
             raise ValueError(f'the fields of "{name}" are not those of its type')
         _need(values.get("process_mode", ""), str)
         data = {key: decode(value) for key, value in row.get("data", {}).items()}
-        aside = {key: _need(decode(kept), list) for key, kept in row.get("aside", {}).items()}
+        aside = _check_aside({key: decode(kept) for key, kept in row.get("aside", {}).items()})
+        if aside:
+            move_to_holders(aside, values, data, self.aside)
         self.migration.node(node, schema, values, data or None, aside)
         connections = {key: self._value(made) for key, made in row.get("connections", {}).items()}
         state = {
-            "_id": max(row["id"], 0),
-            "_tree": self.tree if row["id"] > 0 else None,
-            "_name": name,
-            "_parent": parent,
-            "_children": self._children[node],
-            "_groups": tuple(_need(group, str) for group in row.get("groups", ())),
-            "_given": tuple(row.get("given", ())),
-            "_is_ready": bool(row.get("ready", True)),
-            "_freed": bool(row.get("freed")),
-            "_is_part": bool(row.get("part")),
-            "_connections": _check_connections(connections),
-            "_origins": {key: self._link(v) for key, v in row.get("origins", {}).items()} or None,
+            "_id_": max(row["id"], 0),
+            "_tree_": self.tree if row["id"] > 0 else None,
+            "_name_": name,
+            "_parent_": parent,
+            "_children_": self._children[node],
+            "_groups_": tuple(_need(group, str) for group in row.get("groups", ())),
+            "_given_": tuple(row.get("given", ())),
+            "_is_ready_": bool(row.get("ready", True)),
+            "_freed_": bool(row.get("freed")),
+            "_is_part_": bool(row.get("part")),
+            "_connections_": _check_connections(connections),
+            "_origins_": {key: self._link(v) for key, v in row.get("origins", {}).items()} or None,
         }
         self._commits.append(partial(_assign, node, state))
 
@@ -182,17 +196,18 @@ class _Reader:
     def commit(self) -> None:
         tree = self.tree
         for node in tree.known.values():
-            node._inside, node._freed, node._waiting = False, True, None
+            node._inside_, node._freed_, node._waiting_ = False, True, None
         self.migration.commit()
         for action in self._commits:
             action()
         tree.known.clear()
         tree.known.update({number: node for number, node in self.nodes.items() if number > 0})
-        for node in tree.top._walk():
-            node._inside = True
+        for node in walk(tree.top):
+            node._inside_ = True
         tree.frame, tree.paused, tree.next_id = self.frame, self.paused, self.next_id
         tree.scene, tree.suspended = self.scene, self.suspended
         tree.suspended_paused, tree.half_ready = self.suspended_paused, {}
+        tree.aside = self.migration.aside
         tree.steps, tree.deferred, tree.doomed = (
             self.steps,
             self.deferred,
@@ -210,5 +225,6 @@ def check_node_count(snapshot: Snapshot) -> None:
     if len(snapshot["nodes"]) > limits.NODES:
         raise GraftwoodError(
             f"this has {len(snapshot['nodes']):,} nodes, and the limit is {limits.NODES:,}. "
-            "Free the nodes that are done with, or use a Swarm for a crowd."
+            "Free the nodes that are done with, or use a Swarm for a crowd.",
+            code="limit",
         )

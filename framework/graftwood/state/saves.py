@@ -40,7 +40,7 @@ def read_save(path: Path) -> Snapshot:
         ) from None
     except (ValueError, RecursionError):
         raise GraftwoodError(
-            "this is damaged, or is not a saved game. Load another.", file=file
+            "this is damaged, or is not a saved game. Load another.", file=file, code="damaged"
         ) from None
     number = save.get("format") if isinstance(save, dict) else None
     if type(number) is not int or number < 1 or save.get("graftwood") != "save":
@@ -49,6 +49,7 @@ def read_save(path: Path) -> Snapshot:
         raise GraftwoodError(
             f"this save has format {number}, which is newer than the {FORMAT} that this Graftwood "
             "reads. Upgrade Graftwood to load it; the file is untouched.",
+            code="newer-format",
             file=file,
         )
     snapshot: Snapshot = save

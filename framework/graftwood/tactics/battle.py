@@ -9,16 +9,21 @@ import inspect
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Literal, TypeVar
 
-from graftwood.base.faults import CAUGHT
-from graftwood.base.ownership import frame_owner, owner_of
-from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.nodes.node2d import Node2D
-from graftwood.scene.clock import FPS, to_frames
-from graftwood.scene.fields import transient
-from graftwood.scene.node import Node
-from graftwood.scene.placeholder import Placeholder
-from graftwood.scene.routines import Routine, current_routine
-from graftwood.scene.signals import Signal
+from graftwood import GraftwoodError, Node, Node2D, Placeholder, Problem, Routine, Signal, transient
+from graftwood.kit import (
+    FPS,
+    current_routine,
+    has_failed,
+    notice,
+    report,
+    report_exception,
+    routine_age,
+    routine_problem,
+    routines_of,
+    run_routine,
+    stored,
+    to_frames,
+)
 from graftwood.tactics import movement
 from graftwood.tactics.damage import Blow, is_standing
 from graftwood.tactics.entity import Entity, Team
@@ -58,17 +63,17 @@ class Battle(Node2D):
     moves_made: dict[str, dict[str, int]] = {}
     damage_dealt: dict[str, dict[str, int]] = {}
 
-    _agenda: list[tuple[Task, Entity | None]] = []
-    _action: Routine | None = None
-    _action_began: int = 0
-    _holders: list[Node] = []
-    _resume_at: int = 0
-    _closed: bool = False
-    _party: list[Unit] = []
-    _party_is_away: bool = False
-    _procs: Procs | None = transient(None)
-    _grid: Grid | None = transient(None)
-    _procs_shown: int = transient(0)
+    _agenda_: list[tuple[Task, Entity | None]] = stored([], "_agenda")
+    _action_: Routine | None = stored(None, "_action")
+    _action_began_: int = stored(0, "_action_began")
+    _holders_: list[Node] = stored([], "_holders")
+    _resume_at_: int = stored(0, "_resume_at")
+    _closed_: bool = stored(False, "_closed")
+    _party_: list[Unit] = stored([], "_party")
+    _party_is_away_: bool = stored(False, "_party_is_away")
+    _procs_: Procs | None = transient(None)
+    _grid_: Grid | None = transient(None)
+    _procs_shown_: int = transient(0)
 
     announced = Signal()
     """Emitted with the unit and the name of its move."""
@@ -77,11 +82,12 @@ class Battle(Node2D):
 
     @property
     def grid(self) -> Grid:
-        if self._grid is None or self._grid._parent is not self:
-            self._grid = next(iter(self.get_children(Grid)), None)
-        if self._grid is None:
+        """Its board. Raises if it has none."""
+        if self._grid_ is None or self._grid_.get_parent() is not self:
+            self._grid_ = next(iter(self.get_children(Grid)), None)
+        if self._grid_ is None:
             raise GraftwoodError(f'the battle "{self.name}" has no board. Give it a Grid child.')
-        return self._grid
+        return self._grid_
 
     def units(self, team: Team | None = None) -> list[Unit]:
         """Those on the board, or one team's, in roster order."""
@@ -92,39 +98,40 @@ class Battle(Node2D):
     @property
     def proc_delay(self) -> float:
         """The seconds from now at which the proc that is running should be shown."""
-        return self._procs_shown * self.pace
+        return self._procs_shown_ * self.pace
 
     # The player's orders
 
     @property
     def awaits_orders(self) -> bool:
-        return self._is_free() and bool(self._agenda) and self._agenda[0][0] == "orders"
+        """Whether it is the player's turn, and nothing else is under way."""
+        return self._is_free_() and bool(self._agenda_) and self._agenda_[0][0] == "orders"
 
     def order_move(self, unit: Unit, cell: Sequence[int]) -> bool:
         """Have a unit of the player's walk `unit.route_to(cell)`. False if it cannot just now."""
-        route = unit.route_to(cell) if self._obeys(unit) else None
+        route = unit.route_to(cell) if self._obeys_(unit) else None
         if route:
-            self._begin_action(unit, unit.walk(route.steps))
+            self._begin_action_(unit, unit.walk(route.steps))
         return route is not None
 
     def order_action(self, unit: Unit, name: str, action: Action) -> bool:
         """Spend a unit's action on a call of an `async def`. False if it cannot just now."""
         if not inspect.iscoroutine(action):
             raise GraftwoodError("order_action() takes a call of an `async def` as the action.")
-        if not self._obeys(unit) or unit.acted:
+        if not self._obeys_(unit) or unit.acted:
             action.close()
             return False
         unit.acted, unit.points = True, 0 if unit.moved else unit.points
-        self._begin_action(unit, action, name)
+        self._begin_action_(unit, action, name)
         return True
 
     def end_turn(self) -> bool:
         """End the player's turn. False unless the battle awaits orders."""
         if ended := self.awaits_orders:
-            del self._agenda[0]
+            del self._agenda_[0]
         return ended
 
-    def _obeys(self, unit: Unit) -> bool:
+    def _obeys_(self, unit: Unit) -> bool:
         return self.awaits_orders and unit in self.units("player") and unit.can_act()
 
     # Steering it from a mod
@@ -139,15 +146,15 @@ class Battle(Node2D):
 
     def cancel_action(self) -> None:
         """End the action under way, at its next `await` if this is called from inside it."""
-        if self._action:
-            self._action.cancel()
+        if self._action_:
+            self._action_.cancel()
 
     def hold(self, node: N) -> N:
         """Add `node` as a child, and let the turns wait until it is freed, as for a dialogue.
 
         They also go on if its code fails or its mod is removed.
         """
-        self._holders.append(node)
+        self._holders_.append(node)
         return self.add_child(node)
 
     def finish(self, result: Literal["won", "lost"]) -> None:
@@ -155,122 +162,121 @@ class Battle(Node2D):
         if result not in ("won", "lost"):
             raise GraftwoodError(f'a battle is "won" or "lost", not {result!r}.')
         if not self.result:
-            self.result, self._agenda = result, []
+            self.result, self._agenda_ = result, []
             self.cancel_action()
-            self._fire("on_battle_end", ())
+            self._fire_("on_battle_end", ())
 
     def close(self) -> None:
         """Emit `closed`, and go back to the scene that this was pushed over, if there is one."""
-        if not self._closed:
-            self._closed = True
+        if not self._closed_:
+            self._closed_ = True
             self.closed.emit(self.result == "won")
-            if self.game._tree.scene is self and self.game.suspended_scenes:
+            if self.game.suspended_scenes and self.is_inside_tree() and self.get_path() == ".":
                 self.game.pop_scene()
 
     # The loop
 
-    def _advance(self, dt: float) -> None:
+    def _advance_(self, dt: float) -> None:
         self.clock += 1
         try:
-            self._run()
-        except CAUGHT as error:  # the task is off the agenda, so the next frame goes on
-            self.game._tree.faults.report(error, "Battle", 0, None, "The battle goes on.")
+            self._run_()
+        except BaseException as error:  # the task is off the agenda, so the next frame goes on
+            report_exception(self.game, error, "Battle", "The battle goes on.")
 
-    def _run(self) -> None:
-        if self.grid._unsettled:
-            self.grid._settle()
-        if self.round and self._misses_party():
+    def _run_(self) -> None:
+        if self.grid._unsettled_:
+            self.grid._settle_()
+        if self.round and self._misses_party_():
             return
-        if self._action:
-            self._watch_action(self._action)
-        if self._holders:
-            self._holders = list(filter(self._is_holding, self._holders))
+        if self._action_:
+            self._watch_action_(self._action_)
+        if self._holders_:
+            self._holders_ = list(filter(self._is_holding_, self._holders_))
         if not self.round and self.units("player") and self.units("enemy"):
-            self._begin()
-        while self._is_free() and self.round:
+            self._begin_()
+        while self._is_free_() and self.round:
             teams = {unit.team for unit in self.grid.entities(Unit)}
             if len(teams) < 2:
                 self.finish("won" if "player" in teams else "lost")
             elif not self.awaits_orders:
-                task, entity = self._agenda.pop(0) if self._agenda else ("next", None)
+                task, entity = self._agenda_.pop(0) if self._agenda_ else ("next", None)
                 if entity is None or is_standing(entity):
-                    self._do(task, entity)
+                    self._do_(task, entity)
             elif self.scripted:
                 self.game.hook.play_turn(battle=self)
                 self.end_turn()
             else:
                 break
 
-    def _is_free(self) -> bool:
-        is_held = self.result or self._action or self._holders or self._party_is_away
-        return not is_held and self.clock >= self._resume_at
+    def _is_free_(self) -> bool:
+        is_held = self.result or self._action_ or self._holders_ or self._party_is_away_
+        return not is_held and self.clock >= self._resume_at_
 
-    def _misses_party(self) -> bool:
+    def _misses_party_(self) -> bool:
         """Whether the player's last units went with an edit, which must not lose the battle."""
-        self._party = self.units("player") or self._party
-        is_away = not self.result and all(not is_standing(unit) for unit in self._party)
-        is_away = is_away and any(unit.alive and not unit.is_freed for unit in self._party)
-        if is_away and not self._party_is_away:
-            self.game._tree.problems.notice("The battle waits for the player's units to come back")
-        self._party_is_away = is_away
+        self._party_ = self.units("player") or self._party_
+        is_away = not self.result and all(not is_standing(unit) for unit in self._party_)
+        is_away = is_away and any(unit.alive and not unit.is_freed for unit in self._party_)
+        if is_away and not self._party_is_away_:
+            notice(self.game, "The battle waits for the player's units to come back")
+        self._party_is_away_ = is_away
         return is_away
 
-    def _is_holding(self, node: Node) -> bool:
-        failed = any(number == node._id for _, number in self.game._tree.faults.off)
-        if failed or type(node) is Placeholder:
+    def _is_holding_(self, node: Node) -> bool:
+        if has_failed(node) or type(node) is Placeholder:
             node.queue_free()
             return False
-        return node._inside
+        return node.is_inside_tree()
 
-    def _pause(self, frames: int) -> None:
+    def _pause_(self, frames: int) -> None:
         """Wait so long, and until every picture has caught up with its entity."""
-        arrivals = (entity._arrives_at() for entity in self.grid.entities())
-        self._resume_at = max(self._resume_at, self.clock + frames, *arrivals)
+        arrivals = (entity._arrives_at_() for entity in self.grid.entities())
+        self._resume_at_ = max(self._resume_at_, self.clock + frames, *arrivals)
 
-    def _begin(self) -> None:
-        self.round, self._agenda, self._party = 1, [("open", None)], self.units("player")
+    def _begin_(self) -> None:
+        self.round, self._agenda_, self._party_ = 1, [("open", None)], self.units("player")
         for entity in self.grid.entities():
             if entity.alive:
                 movement.arrive(entity, "spawn", None)
-        self._fire("on_battle_start", ())
-        self._pause(0)
+        self._fire_("on_battle_start", ())
+        self._pause_(0)
 
-    def _members(self) -> list[Entity]:
+    def _members_(self) -> list[Entity]:
         """Teamless entities share the enemy's turn, after its units."""
         teamless = [e for e in self.grid.entities() if self.team == "enemy" and e.team is None]
         return [*(e for e in self.grid.entities() if e.team == self.team), *teamless]
 
-    def _do(self, task: Task, entity: Entity | None) -> None:
+    def _do_(self, task: Task, entity: Entity | None) -> None:
         if task == "open":
-            self._agenda = [("start", member) for member in self._members()]
-            self._agenda.append(("orders" if self.team == "player" else "enemies", None))
-            self._agenda.append(("close", None))
-            self._count_down(self.team)
+            self._agenda_ = [("start", member) for member in self._members_()]
+            self._agenda_.append(("orders" if self.team == "player" else "enemies", None))
+            self._agenda_.append(("close", None))
+            self._count_down_(self.team)
         elif task == "enemies":
-            self._agenda[:0] = [("act", unit) for unit in self.units("enemy")]
+            self._agenda_[:0] = [("act", unit) for unit in self.units("enemy")]
         elif task == "close":
-            self._agenda = [("end", member) for member in self._members()]
+            self._agenda_ = [("end", member) for member in self._members_()]
         elif task == "next":
-            self._next_turn()
+            self._next_turn_()
         elif task == "act" and isinstance(entity, Unit):
             if not entity.acted and entity.can_act():
                 entity.acted = True
-                self._begin_action(entity, self._enemy_action(entity))
+                self._begin_action_(entity, self._enemy_action_(entity))
         elif entity is not None:
             if task == "start":
-                entity._begin_turn()
-            self._turn_procs(f"on_turn_{task}", entity)
+                entity._begin_turn_()
+            self._turn_procs_(f"on_turn_{task}", entity)
 
-    def _next_turn(self) -> None:
-        self._agenda = [("open", None)]
-        self._pause(to_frames(self.pace))
+    def _next_turn_(self) -> None:
+        self._agenda_ = [("open", None)]
+        self._pause_(to_frames(self.pace))
         if self.team == "player":
             self.team = "enemy"
         else:
-            self._count_down(None)
+            self._count_down_(None)
             self.team, self.round = "player", self.round + 1
 
-    def _count_down(self, team: Team | None) -> None:
+    def _count_down_(self, team: Team | None) -> None:
         grid = self.grid
         for state in grid.states():
             is_due = getattr(state.owner, "team", None) == team
@@ -279,82 +285,78 @@ class Battle(Node2D):
                 if state.turns <= 0:
                     grid.clear(state.cell)
 
-    def _turn_procs(self, hook: str, entity: Entity) -> None:
+    def _turn_procs_(self, hook: str, entity: Entity) -> None:
         """They all resolve now. Each that raised an event gets a moment of its own to be seen."""
-        procs = self._get_procs()
+        procs = self._get_procs_()
         seen = procs.raised + 1
 
         def goes_on() -> bool:
             nonlocal seen
-            self._procs_shown, seen = self._procs_shown + (procs.raised > seen), procs.raised
+            self._procs_shown_, seen = self._procs_shown_ + (procs.raised > seen), procs.raised
             return entity.alive
 
         try:
-            self._fire(hook, entity._keys(), goes_on, entity=entity)
+            self._fire_(hook, entity._keys_(), goes_on, entity=entity)
             goes_on()
-            self._pause(self._procs_shown * to_frames(self.pace))
+            self._pause_(self._procs_shown_ * to_frames(self.pace))
         finally:
-            self._procs_shown = 0
+            self._procs_shown_ = 0
 
     # Actions
 
-    def _begin_action(self, unit: Unit, action: Action, name: str = "") -> None:
-        self.actor, self.move, self._action_began = unit, "", self.clock
-        self._action = Routine(self)
-        self._action._mods.update(  # no fighter changes its class in the middle of an action
-            owner_of(base) for entity in self.grid.entities() for base in type(entity).__mro__
-        )
+    def _begin_action_(self, unit: Unit, action: Action, name: str = "") -> None:
+        self.actor, self.move, self._action_began_ = unit, "", self.clock
+        self._action_ = routine = Routine(self)
+        fighters = {type(entity) for entity in self.grid.entities()}
         if name:
             self.announce(name)
-        if self._action.running:
-            self._action._begin(self.game._tree, action)
-        else:
-            action.close()
+        # No fighter changes its class in the middle of an action.
+        run_routine(routine, action, using=fighters)
 
-    async def _enemy_action(self, unit: Unit) -> None:
+    async def _enemy_action_(self, unit: Unit) -> None:
         routine = await current_routine()
 
         def goes_on() -> bool:
             return routine.running and unit.alive
 
         await self.game.hook.on_pre_move(
-            key=unit._keys(), only_while=goes_on, battle=self, unit=unit
+            key=unit._keys_(), only_while=goes_on, battle=self, unit=unit
         )
         if goes_on() and unit.can_act():
-            await self.game.hook.do_action(key=unit._keys(), battle=self, unit=unit)
+            await self.game.hook.do_action(key=unit._keys_(), battle=self, unit=unit)
 
-    def _watch_action(self, action: Routine) -> None:
-        unit, age = self.actor, self.clock - self._action_began
+    def _watch_action_(self, action: Routine) -> None:
+        unit, age = self.actor, self.clock - self._action_began_
         overdue = _overdue(action) if action.running and age > LONGEST_ACTION else None
         if action.running and not overdue and unit and is_standing(unit):
             return
-        self._action, self.actor, self.move = None, None, ""
-        self._pause(_GAP)
+        self._action_, self.actor, self.move = None, None, ""
+        self._pause_(_GAP)
         action.cancel()
-        for routine in self.game._tree.routines[:]:
-            if routine.node is unit and routine._age <= age:
+        for routine in routines_of(unit) if unit else ():
+            if routine_age(routine) <= age:
                 routine.cancel()
         if isinstance(unit, Unit):
-            if is_standing(unit) and not unit.glide(unit._home, 8):
-                unit._rest()
-            self._fire("on_action_end", unit._keys(), unit=unit)
-            self._pause(_GAP)
+            if is_standing(unit) and not unit.glide(unit._home_, 8):
+                unit._rest_()
+            self._fire_("on_action_end", unit._keys_(), unit=unit)
+            self._pause_(_GAP)
         if overdue:
-            self.game._tree.problems.add(overdue)
+            report(self.game, overdue)
 
     # For the rest of the kit
 
-    def _get_procs(self) -> Procs:
-        if self._procs is None:
-            self._procs = Procs()
-        return self._procs
+    def _get_procs_(self) -> Procs:
+        if self._procs_ is None:
+            self._procs_ = Procs()
+        return self._procs_
 
-    def _fire(
+    def _fire_(
         self, hook: str, keys: Keys, only_while: Callable[[], bool] | None = None, /, **named: Any
     ) -> None:
-        self._get_procs().fire(self, hook, keys, only_while, **named)
+        self._get_procs_().fire(self, hook, keys, only_while, **named)
 
-    def _count_damage(self, blow: Blow) -> None:
+    def _count_damage_(self, blow: Blow) -> None:
         _tally(self.damage_dealt, blow.source, blow.cause, blow.amount)
 
 
@@ -368,7 +370,4 @@ def _overdue(action: Routine) -> Problem:
         f"this action was still waiting here after {LONGEST_ACTION // FPS} s, and was ended so "
         "that the battle can go on. To wait for the player, use battle.hold(...)."
     )
-    for frame in reversed(list(action._stack())):
-        if mod := frame_owner(frame):
-            return Problem(message, mod, frame.f_code.co_filename, frame.f_lineno)
-    return Problem(message)
+    return routine_problem(action, message, "long-routine")

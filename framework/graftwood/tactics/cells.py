@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from graftwood.base.problems import GraftwoodError
+from graftwood import GraftwoodError
 
 
 class Cell(NamedTuple):
@@ -13,7 +13,9 @@ class Cell(NamedTuple):
     """
 
     x: int = 0
+    """Cells down and to the right."""
     y: int = 0
+    """Cells down and to the left."""
 
     def __add__(self, other: Sequence[int]) -> "Cell":  # type: ignore[override]
         return Cell(self.x + other[0], self.y + other[1])

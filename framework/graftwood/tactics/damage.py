@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from graftwood.scene.placeholder import Placeholder
+from graftwood import Placeholder
 from graftwood.tactics.procs import ask
 
 if TYPE_CHECKING:
@@ -23,12 +23,16 @@ class Blow:
     """
 
     target: "Entity"
+    """Who takes it."""
     source: "Entity | None"
     cause: str
     base: int
     is_attack: bool = False
+    """False for fixed damage."""
     physical: bool = False
+    """Whether the attacker touches the target."""
     critical: bool = False
+    """Whether luck doubled it."""
     power: int = 0
     amount: int = 0
 
@@ -39,7 +43,7 @@ def awake(entity: "Entity | None") -> "Entity | None":
 
 
 def is_standing(entity: "Entity") -> bool:
-    return awake(entity) is not None and entity.alive and entity._inside
+    return awake(entity) is not None and entity.alive and entity.is_inside_tree()
 
 
 def attack(unit: "Unit", target: "Entity", base: int, physical: bool, cause: str) -> Blow | None:
@@ -49,7 +53,7 @@ def attack(unit: "Unit", target: "Entity", base: int, physical: bool, cause: str
     cause = cause or (battle.move if battle.actor is unit else "") or "Attack"
     blow = Blow(target, unit, cause, base, True, physical)
     if (evasion := target.stat("evasion")) and rng.randrange(100) < evasion:
-        target._fire("on_miss", blow=blow)
+        target._fire_("on_miss", blow=blow)
         return None
     blow.critical = unit.criticals and rng.randrange(100) < unit.stat("luck")
     blow.power = _power(unit, blow)
@@ -72,14 +76,14 @@ def hurt(target: "Entity", amount: int, source: "Entity | None", cause: str) -> 
 def _power(unit: "Unit", blow: Blow) -> int:
     amount = blow.base
     for hook, side in (("modify_damage_taken", blow.target), ("modify_damage_dealt", unit)):
-        amount = ask(unit.game, hook, side._keys(), amount, blow=blow, amount=amount)
+        amount = ask(unit.game, hook, side._keys_(), amount, blow=blow, amount=amount)
     scaled = math.floor(amount * (100 + unit.stat("damage")) / 100)
     return max(scaled * (2 if blow.critical else 1), 0)
 
 
 def _limited(blow: Blow) -> int:
     target, power = blow.target, blow.power
-    amount = ask(target.game, "limit_damage", target._keys(), power, blow=blow, amount=power)
+    amount = ask(target.game, "limit_damage", target._keys_(), power, blow=blow, amount=power)
     return int(max(min(amount, target.hp), 0))
 
 
@@ -88,13 +92,13 @@ def _land(blow: Blow) -> Blow:
     blow.amount = _limited(blow)
     target.hp -= blow.amount
     if fatal := target.hp <= 0:
-        target._fall()
+        target._fall_()
     if blow.amount:
-        target.battle._count_damage(blow)
+        target.battle._count_damage_(blow)
     if blow.is_attack:
-        target._fire("on_hit", blow=blow)
+        target._fire_("on_hit", blow=blow)
     if blow.amount and (fatal or target.alive):
-        target._fire("on_damage", blow=blow)
+        target._fire_("on_damage", blow=blow)
     if fatal:
         tell_of_death(target, blow.source)
     return blow
@@ -102,6 +106,6 @@ def _land(blow: Blow) -> Blow:
 
 def tell_of_death(victim: "Entity", source: "Entity | None") -> None:
     source = awake(source)
-    victim._fire("on_death", source=source)
+    victim._fire_("on_death", source=source)
     if source is not None:
-        source._fire("on_kill", victim=victim)
+        source._fire_("on_kill", victim=victim)

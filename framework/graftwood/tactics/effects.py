@@ -5,49 +5,26 @@ longer sees them. What they do is in hooks, keyed by their type.
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
-from graftwood.base.problems import GraftwoodError, suggest
-from graftwood.drawing.colors import WHITE, Color, to_rgba
-from graftwood.drawing.marks import drawn
-from graftwood.nodes.animation.animated_sprite import AnimatedSprite
-from graftwood.scene.fields import watched
-from graftwood.scene.node import Node
-from graftwood.scenefile.patches import is_dormant
+from graftwood import AnimatedSprite, Canvas, Color, GraftwoodError, Node, drawn
+from graftwood.kit import WHITE, find_type, is_ready, stored, to_rgba, watched
 from graftwood.tactics.cells import Cell, as_cell
 from graftwood.tactics.procs import need_count
 
 if TYPE_CHECKING:
-    from graftwood.drawing.canvas import Canvas
-    from graftwood.game import Game
     from graftwood.tactics.entity import Entity
     from graftwood.tactics.grid import Grid
 
-N = TypeVar("N", bound=Node)
 Moment = Literal["enter", "restore", "ready", "exit"]
-
-
-def find_type(game: "Game", kind: type[N] | str, base: type[N]) -> type[N] | None:
-    """The class that `kind` is or names; None while the mod that it names is not running."""
-    catalog = game._tree.catalog
-    found = catalog.find(kind) if isinstance(kind, str) else kind
-    if isinstance(found, type) and issubclass(found, base):
-        return found
-    if isinstance(kind, str) and is_dormant(kind, catalog.mods):
-        return None
-    names = catalog.names(lambda cls: issubclass(cls, base) and cls is not base)
-    advice = suggest(kind, names) if isinstance(kind, str) else ""
-    raise GraftwoodError(
-        f"{kind!r} is no {base.__name__}.{advice or ' Give its class, or its name as mod:Class.'}"
-    )
 
 
 def grid_above(node: Node) -> "Grid":
     from graftwood.tactics.grid import Grid
 
-    if not isinstance(node._parent, Grid):
+    if not isinstance(parent := node.get_parent(), Grid):
         raise GraftwoodError(f'"{node.name}" is not on a board. Make it a child of a Grid.')
-    return node._parent
+    return parent
 
 
 class CellState(AnimatedSprite):
@@ -63,7 +40,8 @@ class CellState(AnimatedSprite):
 
     z_index = -2
 
-    cell: Cell = watched(Cell(), "_relocated")
+    cell: Cell = watched(Cell(), "_relocated_")
+    """Where it lies."""
     owner: "Entity | None" = None
     turns: int | None = None
     grants: str = ""
@@ -74,6 +52,7 @@ class CellState(AnimatedSprite):
 
     @property
     def grid(self) -> "Grid":
+        """The board that it lies on."""
         return grid_above(self)
 
     def turn_into(self, kind: "type[CellState] | str", owner: "Entity | None" = None) -> bool:
@@ -86,28 +65,28 @@ class CellState(AnimatedSprite):
         return cls is not None
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
         if values.get("turns") is not None:
             need_count(values["turns"], "a duration", 1)
 
-    def _relocated(self) -> None:
-        if self._is_ready and self._inside:
-            self.grid._disturb()
+    def _relocated_(self) -> None:
+        if is_ready(self) and self.is_inside_tree():
+            self.grid._disturb_()
 
-    def _notify(self, what: Moment) -> None:
-        super()._notify(what)
+    def _notify_(self, what: Moment) -> None:
+        super()._notify_(what)
         if what == "ready":
-            self._validate({"turns": self.turns})
+            self._validate_({"turns": self.turns})
             self.cell = as_cell(self.cell)
-            self.grid._lay(self)
-        elif what != "restore" and self._is_ready:
-            self.grid._disturb()
+            self.grid._lay_(self)
+        elif what != "restore" and is_ready(self):
+            self.grid._disturb_()
 
-    def _paint(self, canvas: "Canvas") -> None:
-        super()._paint(canvas)
+    def _paint_(self, canvas: "Canvas") -> None:
+        super()._paint_(canvas)
         if not self.sheet:
             red, green, blue, alpha = to_rgba(self.color)
-            outline = self.grid._diamond(0.85)
+            outline = self.grid._diamond_(0.85)
             canvas.draw_polygon(outline, (red, green, blue, alpha * 0.6))
             canvas.draw_polygon(outline, self.color, filled=False)
 
@@ -121,15 +100,16 @@ class Status(AnimatedSprite):
     """
 
     stacks: int = 1
+    """How many of it its bearer has."""
     source: "Entity | None" = None
     tint: Color = WHITE
     title: str = ""
     description: str = ""
     icon: str = ""
 
-    _granted: bool = False
+    _granted_: bool = stored(False, "_granted")
     """Whether one of the stacks comes from the cell."""
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
         need_count(values.get("stacks", 1), "stacks", 1)

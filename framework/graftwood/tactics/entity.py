@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from graftwood.base.problems import GraftwoodError, suggest
-from graftwood.scene.fields import watched
+from graftwood import GraftwoodError
+from graftwood.kit import find_type, guarded, is_ready, stored, suggest, watched
 from graftwood.tactics import damage, movement
 from graftwood.tactics.cells import CARDINALS, DIAGONALS, Cell, as_cell
-from graftwood.tactics.effects import CellState, Moment, Status, find_type, grid_above
+from graftwood.tactics.effects import CellState, Moment, Status, grid_above
 from graftwood.tactics.figure import FADE_SECONDS, Figure
 from graftwood.tactics.procs import Keys, ask, need_count
 
@@ -39,8 +39,9 @@ class Entity(Figure):
     - `color`: that of the pawn that stands for it while it has no `sheet`.
     """
 
-    cell: Cell = watched(Cell(), "_relocated")
+    cell: Cell = watched(Cell(), "_relocated_")
     team: Team | None = None
+    """Whose turn it shares. One with none shares the enemy's."""
     health: int = 10
     evasion: int = 0
     hp: int = 0
@@ -49,16 +50,17 @@ class Entity(Figure):
     immovable: bool = False
     title: str = ""
 
-    _arrival: int = 0
+    _arrival_: int = stored(0, "_arrival")
     """Counts up across the board with each change of cell."""
 
     @property
     def battle(self) -> "Battle":
         """The battle that it is in, or was in."""
-        return self._battle or grid_above(self).battle
+        return self._battle_ or grid_above(self).battle
 
     @property
     def grid(self) -> "Grid":
+        """The board of its battle."""
         return self.battle.grid
 
     @property
@@ -68,6 +70,7 @@ class Entity(Figure):
 
     @property
     def max_hp(self) -> int:
+        """Its health, with what mods add."""
         return self.stat("health")
 
     def stat(self, name: str) -> int:
@@ -77,7 +80,7 @@ class Entity(Figure):
         low, high = _STAT_RANGES[name]
         base = getattr(self, name, low)
         value = ask(
-            self.game, "modify_stat", self._keys(), base, entity=self, stat=name, value=base
+            self.game, "modify_stat", self._keys_(), base, entity=self, stat=name, value=base
         )
         return int(max(low, value if high is None else min(value, high)))
 
@@ -92,23 +95,23 @@ class Entity(Figure):
         gained = min(need_count(amount, "healing"), self.max_hp - self.hp) if self.alive else 0
         if gained > 0:
             self.hp += gained
-            self._fire("on_heal", amount=gained, source=damage.awake(source))
+            self._fire_("on_heal", amount=gained, source=damage.awake(source))
         return max(gained, 0)
 
     def die(self, source: "Entity | None" = None) -> None:
         """Die now, whatever would limit the damage."""
         if self.alive:
-            self._fall()
+            self._fall_()
             damage.tell_of_death(self, source)
 
     def leave(self) -> None:
         """Go from the board without dying, so that nobody gets a kill."""
         if self.alive:
-            self.alive, self.grid._known = False, None
-            self._fades_from = self.battle.clock
+            self.alive, self.grid._known_ = False, None
+            self._fades_from_ = self.battle.clock
             self.after(FADE_SECONDS, self.queue_free)
 
-    def _fall(self) -> None:
+    def _fall_(self) -> None:
         self.hp = 0
         self.leave()
         self.pose("down", "hurt")
@@ -131,7 +134,8 @@ class Entity(Figure):
 
     @property
     def statuses(self) -> list[Status]:
-        return [child for child in self._children.values() if isinstance(child, Status)]
+        """What it bears, oldest first."""
+        return self.get_children(Status)
 
     @overload
     def status(self, kind: type[S]) -> S | None: ...
@@ -143,6 +147,7 @@ class Entity(Figure):
         return next((status for status in self.statuses if cls and isinstance(status, cls)), None)
 
     def stacks(self, kind: type[Status] | str) -> int:
+        """How many stacks it has of a status; 0 if none."""
         status = self.status(kind)
         return status.stacks if status else 0
 
@@ -152,107 +157,109 @@ class Entity(Figure):
         """Gain stacks. Nothing happens if `kind` names a mod that is not running."""
         cls, stacks = find_type(self.game, kind, Status), need_count(stacks, "stacks")
         if cls and stacks and self.alive:
-            self._tell_of_gain(self._stack(cls, stacks), stacks, source)
+            self._tell_of_gain_(self._stack_(cls, stacks), stacks, source)
 
     def remove_status(self, kind: type[Status] | str, stacks: int | None = None) -> None:
         """Lose stacks, by default all. One that its cell grants stays."""
         if status := self.status(kind):
-            own = status.stacks - status._granted
-            self._unstack(status, own if stacks is None else min(need_count(stacks, "stacks"), own))
+            own = status.stacks - status._granted_
+            self._unstack_(
+                status, own if stacks is None else min(need_count(stacks, "stacks"), own)
+            )
 
-    def _stack(self, cls: type[Status], stacks: int) -> Status:
+    def _stack_(self, cls: type[Status], stacks: int) -> Status:
         status = self.status(cls) or self.add_child(cls(stacks=0))
         status.stacks += stacks
         return status
 
-    def _unstack(self, status: Status, stacks: int) -> None:
+    def _unstack_(self, status: Status, stacks: int) -> None:
         status.stacks -= stacks
         if status.stacks <= 0:
             self.remove_child(status)
             status.queue_free()
 
-    def _tell_of_gain(self, status: Status, stacks: int, source: "Entity | None") -> None:
+    def _tell_of_gain_(self, status: Status, stacks: int, source: "Entity | None") -> None:
         status.source = source
-        self._fire("on_status_gained", status=status, stacks=stacks, source=damage.awake(source))
+        self._fire_("on_status_gained", status=status, stacks=stacks, source=damage.awake(source))
 
-    def _follow_cell(self, quietly: bool = False) -> None:
+    def _follow_cell_(self, quietly: bool = False) -> None:
         """Hold one stack of what its cell grants, and none that another cell granted."""
         state, wanted = self.state, None
         if state and state.grants:
-            wanted = self.game._tree.faults.call(_granted_by, state, node=state)
+            wanted = guarded(state, _granted_by, state)
         for status in self.statuses:
-            if status._granted and wanted and isinstance(status, wanted):
+            if status._granted_ and wanted and isinstance(status, wanted):
                 wanted = None
-            elif status._granted:
-                status._granted = False
-                self._unstack(status, 1)
+            elif status._granted_:
+                status._granted_ = False
+                self._unstack_(status, 1)
         if state and wanted:
-            status = self._stack(wanted, 1)
-            status._granted = True
+            status = self._stack_(wanted, 1)
+            status._granted_ = True
             if not quietly:
-                self._tell_of_gain(status, 1, state.owner)
+                self._tell_of_gain_(status, 1, state.owner)
 
     # Hooks
 
-    def _keys(self, cell: Cell | None = None) -> Keys:
+    def _keys_(self, cell: Cell | None = None) -> Keys:
         """Its statuses, the state under it or else on `cell`, and its type: nearest first."""
-        state = self.grid._contents().states.get(self.cell if cell is None else cell)
-        statuses = [type(c) for c in self._children.values() if isinstance(c, Status)]
+        state = self.grid._contents_().states.get(self.cell if cell is None else cell)
+        statuses = map(type, self.get_children(Status))
         return (*statuses, type(state), type(self)) if state else (*statuses, type(self))
 
-    def _fire(self, hook: str, **arguments: Any) -> None:
+    def _fire_(self, hook: str, **arguments: Any) -> None:
         """Raise an event about it. If it dies of one proc, the others are dropped."""
         was_alive = self.alive
-        self.battle._fire(
-            hook, self._keys(), lambda: self.alive or not was_alive, entity=self, **arguments
+        self.battle._fire_(
+            hook, self._keys_(), lambda: self.alive or not was_alive, entity=self, **arguments
         )
 
-    def _begin_turn(self) -> None:
+    def _begin_turn_(self) -> None:
         self.hp = min(self.hp, self.max_hp)
 
     # Joining the board
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
         need_count(values.get("health", 1), "health", 1)
         need_count(values.get("hp", 0), "hp")
 
-    def _notify(self, what: Moment) -> None:
-        super()._notify(what)
+    def _notify_(self, what: Moment) -> None:
+        super()._notify_(what)
         if what == "ready":
-            self._join()
-        elif what != "restore" and self._is_ready and self.alive:
-            grid_above(self)._disturb()
+            self._join_()
+        elif what != "restore" and is_ready(self) and self.alive:
+            grid_above(self)._disturb_()
 
-    def _join(self) -> None:
+    def _join_(self) -> None:
         grid = grid_above(self)
-        self._battle, cell = grid.battle, as_cell(self.cell)
+        self._battle_, cell = grid.battle, as_cell(self.cell)
         self.hp = self.hp or self.max_hp
-        self._place(cell, arrived=False)
-        self._stand(grid.cell_to_local(cell))
-        self._rest()
-        if grid._is_ready:
-            grid._settle()
+        self._place_(cell, arrived=False)
+        self._stand_(grid.cell_to_local(cell))
+        self._rest_()
+        if is_ready(grid):
+            grid._settle_()
         if self.alive and self.battle.round:
             movement.arrive(self, "spawn", None)
 
-    def _relocated(self) -> None:
-        if self._battle and self._inside:
-            self.grid._disturb()
+    def _relocated_(self) -> None:
+        if self._battle_ and self.is_inside_tree():
+            self.grid._disturb_()
 
-    def _place(self, cell: Cell, arrived: bool = True) -> None:
+    def _place_(self, cell: Cell, arrived: bool = True) -> None:
         grid = self.grid
-        unsettled, self.cell = grid._unsettled, cell
-        grid._known, grid._unsettled = None, unsettled
+        unsettled, self.cell = grid._unsettled_, cell
+        grid._known_, grid._unsettled_ = None, unsettled
         if arrived:
-            self._arrival = grid._arrivals = grid._arrivals + 1
+            self._arrival_ = grid._arrivals_ = grid._arrivals_ + 1
 
-    def _settle(self, cell: Cell) -> None:
-        if cell != self.cell or not self._arrival:
-            self._place(cell)
-        if (home := self.grid.cell_to_local(cell)) != self._home:
-            self._stand(home)
-        self._follow_cell(quietly=True)
+    def _settle_(self, cell: Cell) -> None:
+        if cell != self.cell or not self._arrival_:
+            self._place_(cell)
+        if (home := self.grid.cell_to_local(cell)) != self._home_:
+            self._stand_(home)
+        self._follow_cell_(quietly=True)
 
 
 def _granted_by(state: CellState) -> type[Status] | None:

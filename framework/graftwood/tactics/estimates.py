@@ -14,8 +14,11 @@ class Estimate(NamedTuple):
     """A figure and its 95% confidence interval, whose ends are None with too little to go on."""
 
     value: float
+    """The figure that was measured."""
     low: float | None
+    """The lower end of its interval."""
     high: float | None
+    """The upper end."""
 
 
 def proportion(count: int, trials: int) -> Estimate:
@@ -28,7 +31,7 @@ def mean(values: Sequence[float]) -> Estimate:
     value, count = statistics.fmean(values), len(values)
     if count < 2:
         return Estimate(value, None, None)
-    margin = _student(count - 1) * statistics.stdev(values) / math.sqrt(count)
+    margin = student_t(count - 1) * statistics.stdev(values) / math.sqrt(count)
     return Estimate(value, max(value - margin, 0.0), value + margin)
 
 
@@ -46,7 +49,7 @@ def share(parts: Sequence[int], wholes: Sequence[int]) -> Estimate:
     variance = sum((part - value * whole) ** 2 for part, whole in pairs) / total**2
     variance *= count / (count - 1)
     trials = min(value * (1 - value) / variance, total) if variance else total
-    return _wilson(value, trials, _student(count - 1))
+    return _wilson(value, trials, student_t(count - 1))
 
 
 def _wilson(value: float, trials: float, z: float) -> Estimate:
@@ -58,7 +61,7 @@ def _wilson(value: float, trials: float, z: float) -> Estimate:
 
 
 @cache
-def _student(degrees: int) -> float:
+def student_t(degrees: int) -> float:
     """The t within which `LEVEL` of Student's distribution lies. Bisects on atan(t / √degrees)."""
     low, high = 0.0, math.pi / 2
     for _ in range(50):

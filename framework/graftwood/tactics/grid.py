@@ -4,19 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
 
-from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.drawing.colors import Color, to_rgba
-from graftwood.drawing.marks import drawn
-from graftwood.nodes.node2d import Node2D
-from graftwood.scene.fields import transient, watched
-from graftwood.scene.vector import Vector2
+from graftwood import Canvas, Color, GraftwoodError, Node2D, Problem, Vector2, drawn, transient
+from graftwood.kit import find_type, is_ready, report, stored, to_rgba, watched
 from graftwood.tactics.cells import CARDINALS, DIAGONALS, Cell, as_cell, crossed
-from graftwood.tactics.effects import CellState, Moment, find_type
+from graftwood.tactics.effects import CellState, Moment
 from graftwood.tactics.entity import Entity
 from graftwood.tactics.procs import ask, need_count
 
 if TYPE_CHECKING:
-    from graftwood.drawing.canvas import Canvas
     from graftwood.tactics.battle import Battle
 
 E = TypeVar("E", bound=Entity)
@@ -40,22 +35,26 @@ class Grid(Node2D):
 
     y_sort = True
 
-    width: int = watched(9, "_disturb")
-    height: int = watched(7, "_disturb")
-    cell_width: float = watched(40.0, "_disturb")
+    width: int = watched(9, "_disturb_")
+    """How many cells it has along x."""
+    height: int = watched(7, "_disturb_")
+    """How many it has along y."""
+    cell_width: float = watched(40.0, "_disturb_")
+    """The width of one cell, in pixels."""
     color: Color = drawn("#3f8a45")
 
-    _arrivals: int = 0
-    _unsettled: bool = False
-    _known: _Contents | None = transient(None)
+    _arrivals_: int = stored(0, "_arrivals")
+    _unsettled_: bool = stored(False, "_unsettled")
+    _known_: _Contents | None = transient(None)
 
     @property
     def battle(self) -> "Battle":
+        """The battle that it is the board of."""
         from graftwood.tactics.battle import Battle
 
-        if not isinstance(self._parent, Battle):
+        if not isinstance(parent := self.get_parent(), Battle):
             raise GraftwoodError(f'the grid "{self.name}" must be a child of a Battle.')
-        return self._parent
+        return parent
 
     # Shape
 
@@ -102,10 +101,11 @@ class Grid(Node2D):
     def entities(self, kind: type[E]) -> list[E]: ...
     def entities(self, kind: type[Any] = Entity) -> list[Any]:
         """Those on the board, or those of one type, in roster order."""
-        return [entity for entity in self._contents().roster if isinstance(entity, kind)]
+        return [entity for entity in self._contents_().roster if isinstance(entity, kind)]
 
     def entity_at(self, cell: Pair) -> Entity | None:
-        return self._contents().entities.get(tuple(cell))
+        """Who stands on a cell, or None."""
+        return self._contents_().entities.get(tuple(cell))
 
     def is_free(self, cell: Pair) -> bool:
         """Whether it is on the board, with nobody on it."""
@@ -128,12 +128,12 @@ class Grid(Node2D):
 
     def sees(self, a: Pair, b: Pair) -> bool:
         """Whether nothing that blocks sight lies between the centres of two cells."""
-        _, entities, states = self._contents()
+        _, entities, states = self._contents_()
         for cell in crossed(as_cell(a), as_cell(b)):
             entity, state = entities.get(cell), states.get(cell)
-            keys = entity._keys() if entity else (type(state),) if state else ()
+            keys = entity._keys_() if entity else (type(state),) if state else ()
             opaque = entity is not None and entity.opaque
-            if ask(self.game, "blocks_sight", keys, opaque, battle=self._parent, cell=cell):
+            if ask(self.game, "blocks_sight", keys, opaque, battle=self.get_parent(), cell=cell):
                 return False
         return True
 
@@ -141,10 +141,11 @@ class Grid(Node2D):
 
     def states(self) -> list[CellState]:
         """Oldest first."""
-        return list(self._contents().states.values())
+        return list(self._contents_().states.values())
 
     def state_at(self, cell: Pair) -> CellState | None:
-        return self._contents().states.get(tuple(cell))
+        """The state of a cell, or None."""
+        return self._contents_().states.get(tuple(cell))
 
     def paint(
         self, cell: Pair, kind: type[CellState] | str, owner: Entity, turns: int | None = None
@@ -167,101 +168,102 @@ class Grid(Node2D):
     def clear(self, cell: Pair) -> None:
         """Remove the state of a cell, if it has one."""
         if state := self.state_at(cell):
-            self._discard(state)
-            self._state_changed(state.cell, state, None)
+            self._discard_(state)
+            self._state_changed_(state.cell, state, None)
 
-    def _lay(self, state: CellState) -> None:
-        if not self._is_ready:
+    def _lay_(self, state: CellState) -> None:
+        if not is_ready(self):
             return
-        old = next((s for s in self._all_states() if s.cell == state.cell and s is not state), None)
+        old = next(
+            (s for s in self._all_states_() if s.cell == state.cell and s is not state), None
+        )
         if old:
-            self._discard(old)
-        self._known = None
+            self._discard_(old)
+        self._known_ = None
         state.position = self.cell_to_local(state.cell)
         if state.cell in self:
-            self._state_changed(state.cell, old, state)
+            self._state_changed_(state.cell, old, state)
         else:
-            self._disturb()
+            self._disturb_()
 
-    def _discard(self, state: CellState) -> None:
-        unsettled = self._unsettled
+    def _discard_(self, state: CellState) -> None:
+        unsettled = self._unsettled_
         self.remove_child(state)
         state.queue_free()
-        self._known, self._unsettled = None, unsettled
+        self._known_, self._unsettled_ = None, unsettled
 
-    def _state_changed(self, cell: Cell, old: CellState | None, new: CellState | None) -> None:
+    def _state_changed_(self, cell: Cell, old: CellState | None, new: CellState | None) -> None:
         if entity := self.entity_at(cell):
-            entity._follow_cell()
+            entity._follow_cell_()
         keys = tuple(type(state) for state in (new, old) if state)
-        self.battle._fire("on_cell_state_changed", keys, cell=cell, old=old, new=new)
+        self.battle._fire_("on_cell_state_changed", keys, cell=cell, old=old, new=new)
 
     # Keeping order
 
-    def _all_states(self) -> list[CellState]:
-        return [c for c in self._children.values() if isinstance(c, CellState) and c._is_ready]
+    def _all_states_(self) -> list[CellState]:
+        return list(filter(is_ready, self.get_children(CellState)))
 
-    def _contents(self) -> _Contents:
-        if self._known is None:
-            children = self._children.values()
-            roster = [c for c in children if isinstance(c, Entity) and c.alive and c._is_ready]
-            self._known = _Contents(
+    def _contents_(self) -> _Contents:
+        if self._known_ is None:
+            roster = [c for c in self.get_children(Entity) if c.alive and is_ready(c)]
+            self._known_ = _Contents(
                 roster,
                 {entity.cell: entity for entity in roster},
-                {state.cell: state for state in self._all_states()},
+                {state.cell: state for state in self._all_states_()},
             )
-        return self._known
+        return self._known_
 
-    def _disturb(self) -> None:
+    def _disturb_(self) -> None:
         """Something was changed behind the rules' back, so the next frame puts things in order."""
-        self._known, self._unsettled = None, True
+        self._known_, self._unsettled_ = None, True
         self.queue_redraw()
 
-    def _settle(self) -> None:
+    def _settle_(self) -> None:
         """Restore what the rules take for granted, after an edit or the return of a mod.
 
         A cell keeps its newest state and its latest arrival; whoever else claims it stands beside.
         On a board that is in order this changes nothing, so a load keeps the hash.
         """
-        self._known = None
-        for state in self._all_states():
+        self._known_ = None
+        for state in self._all_states_():
             if self.state_at(state.cell) is not state or state.cell not in self:
-                self._discard(state)
+                self._discard_(state)
             else:
                 state.position = self.cell_to_local(state.cell)
         taken: set[Cell] = set()
-        for entity in sorted(self.entities(), key=lambda entity: -entity._arrival):
+        for entity in sorted(self.entities(), key=lambda entity: -entity._arrival_):
             cell: Cell | None = as_cell(entity.cell)
             if cell in taken or entity.cell not in self:
                 cell = self.nearest_free(entity.cell)
             if cell is None:
                 message = f'there is no room on the board for "{entity.name}". Make it larger.'
                 entity.leave()
-                self.game._tree.problems.add(Problem(message))
+                report(self.game, Problem(message, code="bad-value"))
             else:
                 taken.add(cell)
-                entity._settle(cell)
-        self._unsettled = False
+                entity._settle_(cell)
+        self._unsettled_ = False
 
-    def _notify(self, what: Moment) -> None:
+    def _notify_(self, what: Moment) -> None:
         if what == "restore":
-            self._settle()
+            self._settle_()
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
         for name in ("width", "height"):
             need_count(values.get(name, 1), name, 1)
         if not values.get("cell_width", 1) > 0:
             raise GraftwoodError("cell_width must be above 0.")
 
-    def _diamond(self, scale: float, center: Sequence[float] = (0, 0)) -> list[Vector2]:
+    def _diamond_(self, scale: float, center: Sequence[float] = (0, 0)) -> list[Vector2]:
         half = self.cell_width / 2 * scale
         corners = ((0, -half / 2), (half, 0), (0, half / 2), (-half, 0))
         return [Vector2(*corner) + center for corner in corners]
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         if self.color:
             *light, alpha = to_rgba(self.color)
             shades = ((*light, alpha), (*(part * 0.88 for part in light), alpha))
             for cell in self.cells():
-                outline = self._diamond(1, self.cell_to_local(cell))
+                outline = self._diamond_(1, self.cell_to_local(cell))
                 canvas.draw_polygon(outline, shades[(cell.x + cell.y) % 2])

@@ -17,10 +17,10 @@ arguments, which is why the entity comes before the battle here.
 
 from typing import TYPE_CHECKING
 
-from graftwood.hooks.markers import hookspec
+from graftwood import Game, hookspec
+from graftwood.tactics.procs import CELL, COST, NUMBER, YES_OR_NO
 
 if TYPE_CHECKING:
-    from graftwood.game import Game
     from graftwood.tactics import Battle, Blow, Cell, CellState, Entity, Status, Unit
 
 
@@ -168,17 +168,17 @@ def on_kill(game: "Game", entity: "Entity", battle: "Battle", victim: "Entity") 
 # Questions about moving. These are keyed as if the entity stood on `cell`.
 
 
-@hookspec(fold="cost")
+@hookspec(fold="cost", answer=COST)
 def cost_to_leave(entity: "Entity", cell: "Cell", cost: float) -> float | None:
     """Change the points that a step out of `cell` costs. It starts at 1; `math.inf` forbids it."""
 
 
-@hookspec(fold="cost")
+@hookspec(fold="cost", answer=COST)
 def cost_to_enter(entity: "Entity", cell: "Cell", cost: float) -> float | None:
     """Change the cost of that same step again, for the cell that it goes into."""
 
 
-@hookspec(combine="first")
+@hookspec(combine="first", answer=CELL)
 def slide_to(entity: "Entity", cell: "Cell", direction: "Cell | None") -> "Cell | None":
     """Name the cell that an entity which has just arrived on `cell` is carried on to, near or far.
 
@@ -189,7 +189,7 @@ def slide_to(entity: "Entity", cell: "Cell", direction: "Cell | None") -> "Cell 
 # Questions about seeing and acting
 
 
-@hookspec(combine="first")
+@hookspec(combine="first", answer=YES_OR_NO)
 def blocks_sight(battle: "Battle", cell: "Cell") -> bool | None:
     """Say whether `cell` blocks sight. The keys are its state and its occupant's.
 
@@ -197,17 +197,17 @@ def blocks_sight(battle: "Battle", cell: "Cell") -> bool | None:
     """
 
 
-@hookspec(combine="first")
+@hookspec(combine="first", answer=YES_OR_NO)
 def can_target(unit: "Unit", target: "Entity") -> bool | None:
     """Say whether `unit` may pick `target`, whose keys these are. With no answer, it may."""
 
 
-@hookspec(combine="first")
+@hookspec(combine="first", answer=YES_OR_NO)
 def can_act(unit: "Unit") -> bool | None:
     """Say whether a unit may move and act just now. With no answer, it may."""
 
 
-@hookspec(fold="value")
+@hookspec(fold="value", answer=NUMBER)
 def modify_stat(entity: "Entity", stat: str, value: float) -> float | None:
     """Change "health", "damage", "speed", "luck" or "evasion", before it is clamped."""
 
@@ -215,16 +215,16 @@ def modify_stat(entity: "Entity", stat: str, value: float) -> float | None:
 # Questions about damage, in the order that they are asked
 
 
-@hookspec(fold="amount")
+@hookspec(fold="amount", answer=NUMBER)
 def modify_damage_taken(blow: "Blow", amount: float) -> float | None:
     """Change an attack's base damage. The keys are the target's."""
 
 
-@hookspec(fold="amount")
+@hookspec(fold="amount", answer=NUMBER)
 def modify_damage_dealt(blow: "Blow", amount: float) -> float | None:
     """Change it again. The keys are the attacker's. The Damage stat and criticals come next."""
 
 
-@hookspec(fold="amount")
+@hookspec(fold="amount", answer=NUMBER)
 def limit_damage(blow: "Blow", amount: float) -> float | None:
     """Have the last word on any damage, fixed damage too. The keys are the target's."""

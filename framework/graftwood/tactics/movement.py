@@ -35,6 +35,7 @@ class Route(NamedTuple):
 
     @property
     def end(self) -> Cell:
+        """The cell on which it comes to rest."""
         return self.trail[-1]
 
 
@@ -43,14 +44,14 @@ def step_cost(entity: "Entity", origin: Cell, cell: Cell) -> float:
 
 
 def _exit_cost(entity: "Entity", cell: Cell) -> float:
-    keys = entity._keys(cell)
+    keys = entity._keys_(cell)
     return float(ask(entity.game, "cost_to_leave", keys, 1, entity=entity, cell=cell, cost=1))
 
 
 def _entry_cost(entity: "Entity", cell: Cell, cost: float) -> float:
     if cost == math.inf:
         return cost
-    keys = entity._keys(cell)
+    keys = entity._keys_(cell)
     return float(ask(entity.game, "cost_to_enter", keys, cost, entity=entity, cell=cell, cost=cost))
 
 
@@ -60,7 +61,7 @@ def _is_open(entity: "Entity", cell: Cell) -> bool:
 
 
 def _next_slide(entity: "Entity", cell: Cell, way: Cell | None) -> tuple[Cell, Cell | None] | None:
-    keys = entity._keys(cell)
+    keys = entity._keys_(cell)
     answer = ask(entity.game, "slide_to", keys, None, entity=entity, cell=cell, direction=way)
     if answer is None or (onward := Cell(*answer)) == cell or not _is_open(entity, onward):
         return None
@@ -101,29 +102,29 @@ def push(entity: "Entity", way: Cell, cells: int) -> None:
 
 
 def _relocate(entity: "Entity", cell: Cell, cause: str, way: Cell | None) -> bool:
-    grid, arrival = entity.grid, entity._arrival
+    grid, arrival = entity.grid, entity._arrival_
     if not (entity.alive and grid.is_free(cell)):
         return False
-    entity._fire("on_cell_exit", cell=entity.cell, state=entity.state, cause=cause, direction=way)
-    if not (entity.alive and entity._arrival == arrival and grid.is_free(cell)):
+    entity._fire_("on_cell_exit", cell=entity.cell, state=entity.state, cause=cause, direction=way)
+    if not (entity.alive and entity._arrival_ == arrival and grid.is_free(cell)):
         return False
-    entity._place(cell)
-    entity._home = grid.cell_to_local(cell)
-    if way is None and not entity._waypoints:
-        entity._stand(entity._home)
+    entity._place_(cell)
+    entity._home_ = grid.cell_to_local(cell)
+    if way is None and not entity._waypoints_:
+        entity._stand_(entity._home_)
     else:
-        entity.glide(entity._home, *(_GLIDES[cause] if way else (math.inf, "idle")))
+        entity.glide(entity._home_, *(_GLIDES[cause] if way else (math.inf, "idle")))
     return True
 
 
 def _enter(entity: "Entity", cause: str, way: Cell | None) -> bool:
     """True if the entity is still alive and there afterwards."""
-    arrival = entity._arrival
-    entity._follow_cell()
-    if entity.alive and entity._arrival == arrival:
+    arrival = entity._arrival_
+    entity._follow_cell_()
+    if entity.alive and entity._arrival_ == arrival:
         state = entity.state
-        entity._fire("on_cell_enter", cell=entity.cell, state=state, cause=cause, direction=way)
-    return entity.alive and entity._arrival == arrival
+        entity._fire_("on_cell_enter", cell=entity.cell, state=state, cause=cause, direction=way)
+    return entity.alive and entity._arrival_ == arrival
 
 
 # Foreseeing

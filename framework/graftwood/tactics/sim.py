@@ -14,10 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from graftwood.base.faults import explain
-from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.game import Game
-from graftwood.scene.clock import FPS
+from graftwood import Game, GraftwoodError, Problem
+from graftwood.kit import FPS, explain, suggest
 from graftwood.tactics import estimates
 from graftwood.tactics.battle import Battle
 from graftwood.tactics.estimates import Estimate
@@ -37,9 +35,13 @@ class SimBattle:
     """One battle. `moves` and `damage` are by unit, and then by move or cause."""
 
     seed: int
+    """The seed of its game."""
     result: Literal["won", "lost", "unfinished"]
+    """How it ended for the player."""
     rounds: int
+    """How many rounds it took."""
     seconds: float
+    """How long it took, in game time."""
     moves: Tally
     damage: Tally
 
@@ -53,29 +55,36 @@ class SimReport:
     """
 
     battles: tuple[SimBattle, ...]
+    """Each battle, in the order of the seeds."""
 
     @property
     def runs(self) -> int:
+        """How many battles were played."""
         return len(self.battles)
 
     @property
     def win_rate(self) -> Estimate:
+        """The share that the player won."""
         return estimates.proportion(sum(b.result == "won" for b in self.battles), self.runs)
 
     @property
     def rounds(self) -> Estimate:
+        """The mean number of rounds."""
         return estimates.mean([battle.rounds for battle in self.battles])
 
     @property
     def seconds(self) -> Estimate:
+        """The mean length, in game time."""
         return estimates.mean([battle.seconds for battle in self.battles])
 
     @property
     def moves(self) -> dict[str, dict[str, Estimate]]:
+        """By unit, the share of its moves that each was."""
         return _by_name([battle.moves for battle in self.battles], estimates.share)
 
     @property
     def damage(self) -> dict[str, dict[str, Estimate]]:
+        """By who got the credit and then by cause, the mean HP taken in a battle."""
         return _by_name([b.damage for b in self.battles], lambda parts, _: estimates.mean(parts))
 
 
@@ -197,7 +206,7 @@ def _play(game: Game, battle: Battle, seed: int) -> SimBattle:
 def _why_stuck(battle: Battle) -> str:
     if not battle.round:
         return 'the battle never began. Give it a unit of the team "player" and one of "enemy".'
-    holders = " and ".join(f'"{node.name}"' for node in battle._holders)
+    holders = " and ".join(f'"{node.name}"' for node in battle._holders_)
     return (
         f"round {battle.round} went on for ten minutes of game time"
         f"{f', held by {holders}' if holders else ''}. While `battle.scripted` is set, nothing "

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from graftwood.base.problems import GraftwoodError
-from graftwood.scene.routines import wait
+from graftwood import GraftwoodError, wait
 from graftwood.tactics import damage, movement
 from graftwood.tactics.cells import CARDINALS, as_cell
 from graftwood.tactics.damage import Blow
@@ -35,12 +34,12 @@ class Unit(Entity):
 
     def can_act(self) -> bool:
         """Whether it is alive, and nothing such as being frozen keeps it from moving and acting."""
-        return self.alive and ask(self.game, "can_act", self._keys(), True, unit=self)
+        return self.alive and ask(self.game, "can_act", self._keys_(), True, unit=self)
 
     def can_target(self, target: Entity) -> bool:
         """Whether it may pick `target`. Range and sight are for the move itself to check."""
         return damage.is_standing(target) and ask(
-            self.game, "can_target", target._keys(), True, unit=self, target=target
+            self.game, "can_target", target._keys_(), True, unit=self, target=target
         )
 
     def attack(
@@ -69,10 +68,10 @@ class Unit(Entity):
         for cell in map(as_cell, steps):
             if not self.step(cell - self.cell):
                 break
-            await wait(self.glide(self._home))
+            await wait(self.glide(self._home_))
             if self.cell != cell:
                 break
-        self._rest()
+        self._rest_()
 
     def routes(self) -> list[Route]:
         """The best way to each place that its points reach, cheapest first."""
@@ -87,7 +86,7 @@ class Unit(Entity):
     def _inspect(self) -> dict[str, object]:
         """What the inspector lists and draws."""
         grid, ends = self.grid, dict.fromkeys(route.end for route in self.routes())
-        outlines = [grid._diamond(0.9, grid.cell_to_local(cell)) for cell in ends]
+        outlines = [grid._diamond_(0.9, grid.cell_to_local(cell)) for cell in ends]
         return {
             "team": self.team,
             "hp": f"{self.hp}/{self.max_hp}",
@@ -97,16 +96,16 @@ class Unit(Entity):
             "reach": [list(map(grid.to_global, outline)) for outline in outlines],
         }
 
-    def _begin_turn(self) -> None:
-        super()._begin_turn()
-        self._refill()
+    def _begin_turn_(self) -> None:
+        super()._begin_turn_()
+        self._refill_()
 
-    def _refill(self) -> None:
+    def _refill_(self) -> None:
         self.points, self.moved, self.acted = self.stat("speed"), False, False
 
-    def _join(self) -> None:
+    def _join_(self) -> None:
         if self.team not in ("player", "enemy"):
             self.alive = False
             raise GraftwoodError(f'the team of "{self.name}" must be "player" or "enemy".')
-        self._refill()
-        super()._join()
+        self._refill_()
+        super()._join_()

@@ -5,11 +5,10 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from graftwood.state.hashing import GAME, Outline, outline
+from graftwood.state.hashing import GAME, LONG, Outline, outline
 from graftwood.state.snapshot import Snapshot
 
 _LONGEST = 200
-_LONG = "long"
 Changes = Mapping[str, dict[str, Any] | None]
 
 
@@ -26,7 +25,7 @@ class Difference(NamedTuple):
         if not self.field:
             return f"{where} is missing" if self.then else f"{where} was not there"
         what = "the game's" if self.path == GAME else f"{where}, field"
-        if any(isinstance(value, dict) and _LONG in value for value in (self.then, self.now)):
+        if any(isinstance(value, dict) and LONG in value for value in (self.then, self.now)):
             return f'{what} "{self.field}" has other contents'
         return f'{what} "{self.field}" was {_text(self.then)} and is now {_text(self.now)}'
 
@@ -37,7 +36,7 @@ def _text(value: Any) -> str:
 
 def _brief(value: Any) -> Any:
     if isinstance(value, str | list | dict) and len(text := _text(value)) > _LONGEST:
-        return {_LONG: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]}
+        return {LONG: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]}
     return value
 
 

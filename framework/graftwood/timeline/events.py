@@ -1,14 +1,15 @@
-"""All that reaches a game from outside, as data. With a keyframe, these give every later frame."""
+"""Recorded events: inputs, inspector edits, scene changes and loads.
+
+With a keyframe, these give every later frame.
+"""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from graftwood.runtime import Runtime
 from graftwood.scene.vector import Vector2
 from graftwood.scenefile.keys import Key, nearest_node
 from graftwood.timeline.moments import Moment, Packed
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 START = "start"
 CALLS = {START: 1, "change_scene": 1, "push_scene": 1, "pop_scene": 0, "restart_scene": 0}
@@ -21,12 +22,12 @@ class Feed:
     strength: float
     position: Vector2 | None
 
-    def apply(self, game: "Game") -> None:
-        game.input.feed(self.control, self.strength, self.position)
+    def apply(self, runtime: Runtime) -> None:
+        runtime.input.feed(self.control, self.strength, self.position)
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class FieldEdit:
     """One value set in the inspector. `key` and `written` are as a scene file has them.
 
     The node goes by its path, because other code may number the nodes otherwise.
@@ -36,10 +37,10 @@ class Edit:
     key: str
     written: Any
 
-    def apply(self, game: "Game") -> None:
-        node = game._tree.top.get_node(self.path)
-        key = Key(game._tree.catalog, type(node), self.key)
-        with game._tree.faults.running:
+    def apply(self, runtime: Runtime) -> None:
+        node = runtime.tree.top.get_node(self.path)
+        key = Key(runtime.tree.catalog, type(node), self.key)
+        with runtime.faults.running:
             key.set(node, key.read(self.written, nearest_node(node)))
 
 
@@ -54,12 +55,12 @@ class Call:
         if CALLS.get(self.method) != len(self.args):
             raise ValueError(f"{self.method!r:.40} is no change of scene")
 
-    def apply(self, game: "Game") -> None:
-        with game._tree.faults.running:
+    def apply(self, runtime: Runtime) -> None:
+        with runtime.faults.running:
             if self.method == START:
-                game._show(game._scenes.first_scene(*self.args))
+                runtime.show_file(*self.args)
             else:
-                getattr(game, self.method)(*self.args)
+                getattr(runtime, self.method)(*self.args)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +69,9 @@ class Load:
 
     packed: Packed
 
-    def apply(self, game: "Game") -> None:
-        game._tree.faults.off = {}  # so that the load closes no problem a second time
-        with game._tree.faults.running:
-            game._restore(self.packed.unpack())
+    def apply(self, runtime: Runtime) -> None:
+        runtime.faults.off = {}  # so that the load closes no problem a second time
+        runtime.load(self.packed.unpack())
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,4 +90,4 @@ class Check:
     changes: dict[str, dict[str, Any] | None]
 
 
-Event = Feed | Edit | Call | Load | Write | Check
+Event = Feed | FieldEdit | Call | Load | Write | Check

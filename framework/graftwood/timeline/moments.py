@@ -3,20 +3,17 @@
 import json
 import marshal
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import zstandard
 
 from graftwood.base.limits import MEGABYTE
+from graftwood.runtime import Runtime
 from graftwood.scene.clock import FPS
 from graftwood.scene.input import Input, InputEvent
 from graftwood.scene.vector import Vector2
-from graftwood.state.restore import restore
 from graftwood.state.saves import to_json
 from graftwood.state.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 Code = dict[str, int]
 """Tells one version of a game's files from another, by mod. It holds within one process."""
@@ -33,11 +30,11 @@ _NODES_A_FRAME, _BYTES_A_FRAME = 10, 8_000
 _LONGEST_SPACING = 30 * FPS
 
 
-def code_of(game: "Game") -> Code:
+def code_of(runtime: Runtime) -> Code:
     """By content, so that an edit which is undone or rolled back is the earlier code again."""
-    reloader = game._reloader
+    reloader = runtime.reloader
     code = {name: e.content_hash for name, e in reloader.running.editions.items()}
-    return code | {"": hash((game.config.source, *game._scenes.library.files.values()))}
+    return code | {"": hash((runtime.config.source, *runtime.scenes.library.files.values()))}
 
 
 class Packed:
@@ -77,28 +74,27 @@ class Moment:
     """The callbacks that faults had switched off."""
     code: Code
 
-    def put_back(self, game: "Game", today: Code) -> None:
+    def put_back(self, runtime: Runtime, today: Code) -> None:
         """If the state cannot be moved to today's types, this raises and changes nothing."""
-        with game._tree.faults.running:
-            in_flight, _ = restore(game._tree, game._chance, self.packed.unpack())
-            game._requests.clear()  # from `finally` blocks of the routines that were ended
-            self.put_back_extras(game, today)
-            game._scenes.follow_files()
-            for routine in in_flight:
-                routine.cancel()
 
-    def put_back_extras(self, game: "Game", today: Code) -> None:
-        game._tree.faults.off = {
+        def before_waking() -> None:
+            runtime.requests.clear()  # from `finally` blocks of the routines that were ended
+            self.put_back_extras(runtime, today)
+
+        runtime.restore(self.packed.unpack(), before_waking)
+
+    def put_back_extras(self, runtime: Runtime, today: Code) -> None:
+        runtime.faults.off = {
             key: mods
             for key, mods in self.off.items()
             if all(self.code.get(mod) == today.get(mod) for mod in mods)
         }
-        game._tree.changed()
-        set_input(game.input, self.input)
+        runtime.tree.changed()
+        set_input(runtime.input, self.input)
 
 
 def input_of(source: Input) -> InputState:
-    state = source._state()
+    state = source._state_()
     queue = [
         [e.control, e.strength, [*e.position], [*e.pressed_actions], [*e.released_actions]]
         for e in state["queue"]
@@ -112,4 +108,4 @@ def set_input(target: Input, state: InputState) -> None:
         for control, strength, position, pressed, released in state["queue"]
     ]
     mouse = Vector2(*state["mouse"])
-    target._set_state({"held": dict(state["held"]), "queue": queue, "mouse": mouse})
+    target._set_state_({"held": dict(state["held"]), "queue": queue, "mouse": mouse})

@@ -1,14 +1,12 @@
-"""What a recording was made with, and what in today's mods may keep it from playing alike."""
+"""Which mods made a recording, and what in today's mods may make its replay differ."""
 
 import ast
 import hashlib
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from graftwood.base.problems import Problem
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
+from graftwood.runtime import Runtime
 
 _CHANCE = "game.rng or game.stream(name)"
 _CLOCK = "game.frame, or add up dt"
@@ -36,13 +34,13 @@ class Provenance(TypedDict):
     """A digest of the game's own scenes, viewport and input actions."""
 
 
-def provenance(game: "Game") -> Provenance:
+def provenance(runtime: Runtime) -> Provenance:
     mods = {
-        name: {"version": mod.version, "files": _digest(mod._edition.files, dict(mod.settings))}
-        for name, mod in game.mods.items()
+        name: {"version": mod.version, "files": _digest(mod._edition_.files, dict(mod.settings))}
+        for name, mod in runtime.reloader.running.mods.items()
     }
-    own = game._reloader.disk.own_files
-    return {"mods": mods, "game": _digest(own, (game.config.viewport, game.config.input))}
+    own = runtime.reloader.disk.own_files
+    return {"mods": mods, "game": _digest(own, (runtime.config.viewport, runtime.config.input))}
 
 
 def _digest(files: Mapping[str, bytes], extra: object) -> str:
@@ -72,14 +70,18 @@ def mismatches(then: Provenance, now: Provenance) -> list[str]:
     return found
 
 
-def unrepeatable(game: "Game") -> list[Problem]:
+def unrepeatable(runtime: Runtime) -> list[Problem]:
     """For each mod that has one, its first use of unseeded chance or of the wall clock."""
     found = []
-    for name, mod in game.mods.items():
-        files = mod._edition.files
+    for name, mod in runtime.reloader.running.mods.items():
+        files = mod._edition_.files
         uses = (
             Problem(
-                f"{what} differs from run to run. Use {advice}.", name, files.locate(path), line
+                f"{what} differs from run to run. Use {advice}.",
+                name,
+                files.locate(path),
+                line,
+                code="unrepeatable",
             )
             for path, data in files.items()
             if path.endswith(".py") and not path.startswith("tests/")

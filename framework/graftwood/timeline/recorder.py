@@ -1,49 +1,45 @@
 """Keep the past as a game is played: what comes in from outside, and a keyframe now and then."""
 
-from typing import TYPE_CHECKING
-
-from graftwood.base.faults import Fault, Faults
 from graftwood.base.limits import MEGABYTE
 from graftwood.base.problems import ProblemLog
-from graftwood.modding.reloader import Swap
+from graftwood.modding.installation import Swap
+from graftwood.runtime import Runtime
 from graftwood.scene.chance import Chance
+from graftwood.scene.guard import Fault, Faults
 from graftwood.scene.input import Input
 from graftwood.scene.tree import SceneTree
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
 from graftwood.state.snapshot import Snapshot, take_snapshot
-from graftwood.timeline.events import START, Call, Edit, Event, Feed, Load, Write
+from graftwood.timeline.events import START, Call, Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.history import History, Keyframe, Mark, Position
 from graftwood.timeline.moments import InputState, Moment, Packed, code_of, input_of
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 
 class Recorder:
     """`scene` is the one that the game has just started at, if it has."""
 
-    def __init__(self, game: "Game", scene: str | None = None) -> None:
-        self.game, self.history = game, History()
+    def __init__(self, runtime: Runtime, scene: str | None = None) -> None:
+        self.runtime, self.history = runtime, History()
         self.tick = 0
         self.idle = Position(0)
         """The last position at which no routine ran: now, or just before the present action."""
-        self.code = code_of(game)
+        self.code = code_of(runtime)
         self._done = 0
-        self._known = 0
+        self.known = 0
         """The last tick that has been played. Beyond it there may be inputs still to play."""
-        self._base: Keyframe | None = None
+        self.base: Keyframe | None = None
         """The keyframe that the present state follows from. None after a reload."""
         self._due = True
         self._before_input: tuple[int, InputState] | None = None
         self._unexplained = self._cut_short = False
-        self._replaying = self._familiar = self._in_frame = False
-        game.input._listeners.append(self._fed)
-        game._tree.faults.on_fault.append(self._faulted)
-        game._reloader.on_swap.append(self._swapped)
-        if scene and game._tree.routines:
+        self.replaying = self._familiar = self.in_frame = False
+        runtime.input._listeners_.append(self._fed)
+        runtime.faults.on_fault.append(self._faulted)
+        runtime.on_swap.append(self._swapped)
+        if scene and runtime.tree.routines:
             self._begin_empty(scene)
-        self._catch_up()
+        self.catch_up()
 
     @property
     def position(self) -> Position:
@@ -52,28 +48,28 @@ class Recorder:
 
     def keep(self) -> None:
         """Take a keyframe here, unless a routine is running."""
-        self._catch_up()
-        base = self._base
-        if not self.game._tree.routines and not (base and base.position == self.position):
-            self._keep(self._moment())
+        self.catch_up()
+        base = self.base
+        if not self.runtime.tree.routines and not (base and base.position == self.position):
+            self._keep(self.moment())
 
     def checkpoint(self) -> None:
-        if not self._replaying:
+        if not self.replaying:
             self._unexplained = True
-            if not self.game._tree.faults.running.busy:
+            if not self.runtime.faults.running.busy:
                 self.cut()
-                self._catch_up()
+                self.catch_up()
 
     def edit(self, path: str, key: str, written: object) -> None:
         """Set a value, as an input among the others. Raises if it does not suit its field."""
-        self._catch_up()
-        event = Edit(path, key, written)
-        event.apply(self.game)
+        self.catch_up()
+        event = FieldEdit(path, key, written)
+        event.apply(self.runtime)
         self._branch()
         last = Position(self.tick, self._done - 1)
         before = self.history.events[last.tick][last.done] if self._done else None
         kept = self.history.before(self.position)
-        again = isinstance(before, Edit) and (before.path, before.key) == (path, key)
+        again = isinstance(before, FieldEdit) and (before.path, before.key) == (path, key)
         if again and not (kept and kept.position > last):  # one drag is one edit
             self.history.remove_event(last)
             self._done -= 1
@@ -91,12 +87,12 @@ class Recorder:
     # What the game tells
 
     def _fed(self, feed: tuple[str, float, Vector2 | None]) -> None:
-        if not (self._replaying or self.game._tree.faults.running.busy):  # or a mod is playing
+        if not (self.replaying or self.runtime.faults.running.busy):  # or a mod is playing
             self.cut()
             control, strength, at = feed
             self._log(Feed(control, strength, None if at is None else Vector2(*map(float, at))))
 
-    def _called(self, method: object, *args: object) -> None:
+    def called(self, method: object, *args: object) -> None:
         self.cut()
         names = tuple(name for name in args if isinstance(name, str))
         if len(names) < len(args) or self._cut_short:  # a scene made by a program has no name
@@ -106,15 +102,15 @@ class Recorder:
         self._due = True
         text = " ".join([str(method).replace("_", " ").capitalize(), *names])
         self.history.add_mark(Mark(self.tick, "scene", text, is_input=True))
-        self._catch_up()
+        self.catch_up()
 
-    def _loaded(self, snapshot: Snapshot) -> None:
+    def loaded(self, snapshot: Snapshot) -> None:
         """The snapshot is in, and the nodes have yet to hear of it."""
-        if not self._replaying:
+        if not self.replaying:
             self.cut()
             self._log(Load(Packed(snapshot)))
             self._due = True
-            self._unexplained |= bool(self.game._requests)
+            self._unexplained |= bool(self.runtime.requests)
             self.history.add_mark(Mark(self.tick, "scene", "Loaded a saved game", is_input=True))
 
     def _faulted(self, fault: Fault) -> None:
@@ -126,30 +122,30 @@ class Recorder:
     def _swapped(self, swap: Swap) -> None:
         self._branch()
         here = Position(self.tick, self._done)
-        if self._base:
-            self._base.until = here
+        if self.base:
+            self.base.until = here
         self.history.forget_hangs(here)
-        self._base, self._due, self.code = None, True, code_of(self.game)
+        self.base, self._due, self.code = None, True, code_of(self.runtime)
         self.history.add_mark(Mark(self.tick, "fault" if swap.rolled_back else "reload", str(swap)))
 
     # Keeping
 
     def _begin_empty(self, scene: str) -> None:
         """No keyframe can hold the routines that the game started with, so keep it unstarted."""
-        game = self.game
-        empty = SceneTree(game, Faults(ProblemLog()), Catalog({}))
-        packed = Packed(take_snapshot(empty, Chance(game._chance.seed)))
+        runtime = self.runtime
+        empty = SceneTree(runtime.game, Faults(ProblemLog()), Catalog({}))
+        packed = Packed(take_snapshot(empty, Chance(runtime.chance.seed)))
         self._keep(Moment(packed, input_of(Input()), {}, self.code))
         self._log(Call(START, (scene,)))
         self._unexplained = True
 
     def _branch(self) -> None:
         """Something new is about to happen here, so what followed before may no longer."""
-        base, keyframes = self._base, self.history.keyframes
-        if self._known > self.tick or (keyframes and keyframes[-1] is not base):
+        base, keyframes = self.base, self.history.keyframes
+        if self.known > self.tick or (keyframes and keyframes[-1] is not base):
             last = base.position if base else Position(self.tick, self._done)
             self.history.forget_outcomes(last, self.tick)
-            self._known = self.tick
+            self.known = self.tick
         if base:
             if base.code is not self.code and base.code != self.code:
                 self.history.forget_hangs(Position(self.tick, self._done))
@@ -164,59 +160,59 @@ class Recorder:
         if not isinstance(event, Feed):
             self._before_input = None
         elif self._before_input is None:
-            self._before_input = self._done, input_of(self.game.input)
+            self._before_input = self._done, input_of(self.runtime.input)
         self._done += 1
 
     def _play_frame(self, simulate: bool = True) -> None:
         self.tick, self._done, self._before_input = self.tick + 1, 0, None
-        self._known = max(self._known, self.tick)
+        self.known = max(self.known, self.tick)
         self.history.end = max(self.history.end, self.tick)
-        self._in_frame, scene = True, self.game._tree.scene
+        self.in_frame, scene = True, self.runtime.tree.scene
         try:
             if simulate:
-                self.game._simulate()
+                self.runtime.simulate()
         except BaseException:  # a strict game's problem, or Ctrl-C
             self._cut_short = True
             raise
         finally:
-            self._in_frame = False
-        if (shown := self.game._tree.scene) and shown is not scene:
-            self.history.add_mark(Mark(self.tick, "scene", f"Went to {shown._name}"))
+            self.in_frame = False
+        if (shown := self.runtime.tree.scene) and shown is not scene:
+            self.history.add_mark(Mark(self.tick, "scene", f"Went to {shown._name_}"))
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Keep what is due. It runs between frames, before and after anything happens."""
-        moment, idle = None, not self.game._tree.routines
+        moment, idle = None, not self.runtime.tree.routines
         if self._unexplained or self._cut_short:
             self._branch()
             self._before_input = None
-            moment = self._moment()
+            moment = self.moment()
             self._log(Write(moment, self._cut_short and not self._unexplained))
             self._unexplained = self._cut_short = False
             self._due = True
         if idle:
-            self.idle, base = self.position, self._base
+            self.idle, base = self.position, self.base
             if base is None or self._due or self._is_spaced(base):
-                self._keep(moment or self._moment())
-        budget = self.game.config.rewind_megabytes * MEGABYTE
-        if self.history.size > budget and self.tick == self.history.end and not self._replaying:
+                self._keep(moment or self.moment())
+        budget = self.runtime.config.rewind_megabytes * MEGABYTE
+        if self.history.size > budget and self.tick == self.history.end and not self.replaying:
             self.history.trim(budget, self.tick)
             if not self.history.keyframes:
-                self._base = None
+                self.base = None
 
     def _is_spaced(self, base: Keyframe) -> bool:
         spaced = self.tick >= base.position.tick + base.moment.packed.spacing
-        return spaced and self.tick >= self._known
+        return spaced and self.tick >= self.known
 
-    def _moment(self) -> Moment:
-        game = self.game
-        held = self._before_input[1] if self._before_input else input_of(game.input)
-        return Moment(Packed(game.snapshot()), held, dict(game._tree.faults.off), self.code)
+    def moment(self) -> Moment:
+        runtime = self.runtime
+        held = self._before_input[1] if self._before_input else input_of(runtime.input)
+        return Moment(Packed(runtime.snapshot()), held, dict(runtime.faults.off), self.code)
 
     def _keep(self, moment: Moment) -> None:
         keyframe = Keyframe(self.position, moment, self.code)
-        if self._base:  # it may split a stretch that has been played before
-            keyframe.code, keyframe.until = self._base.code, self._base.until
-            self._base.until = None
-        self._base, self._due = keyframe, False
+        if self.base:  # it may split a stretch that has been played before
+            keyframe.code, keyframe.until = self.base.code, self.base.until
+            self.base.until = None
+        self.base, self._due = keyframe, False
         self.history.add_keyframe(keyframe)
         self.history.start = self.history.keyframes[0].position.tick

@@ -7,25 +7,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from graftwood.base import limits
 from graftwood.base.files import check_size, decode_text, write_atomically
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.base.version import VERSION
+from graftwood.runtime import Runtime
 from graftwood.scene.vector import Vector2
 from graftwood.state.hashing import state_hash
 from graftwood.state.saves import to_json
 from graftwood.state.snapshot import Snapshot
 from graftwood.timeline.differences import brief_outline, changes_between
-from graftwood.timeline.events import Call, Check, Edit, Event, Feed, Load, Write
+from graftwood.timeline.events import Call, Check, Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.history import History, Keyframe, Position
 from graftwood.timeline.moments import Code, Moment, Packed
 from graftwood.timeline.provenance import Provenance, provenance
 from graftwood.timeline.timeline import Timeline
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 FORMAT = 1
 MOST_CHECKS = 120
@@ -49,10 +47,10 @@ class Recording:
 
 
 @contextmanager
-def recording_to(game: "Game", path: Path) -> Iterator[None]:
+def recording_to(runtime: Runtime, path: Path) -> Iterator[None]:
     """For `run --record`. A path that cannot be written is refused at once, not after play."""
-    timeline = game._timeline
-    if timeline is None:
+    timeline = runtime.timeline
+    if not isinstance(timeline, Timeline):
         raise GraftwoodError(
             "--record writes the past that a game keeps, and this one keeps none. Set "
             "rewind_megabytes above 0 in its pyproject.toml."
@@ -63,20 +61,20 @@ def recording_to(game: "Game", path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        game._tree.problems.strict = False
+        runtime.problems.strict = False
         timeline.seek(timeline.history.end)
-        frames, earlier = write_recording(path, game, timeline)
+        frames, earlier = write_recording(path, runtime, timeline)
         log.info("Recorded %d frames in %s.", frames, path)
         if earlier:
             log.info("The %d before them ran under other code, or no longer fitted.", earlier)
 
 
-def write_recording(path: Path, game: "Game", timeline: Timeline) -> tuple[int, int]:
+def write_recording(path: Path, runtime: Runtime, timeline: Timeline) -> tuple[int, int]:
     """Write all that today's code has played without a break, up to now.
 
     Returns how many frames that is, and how many came before it.
     """
-    timeline._catch_up()
+    timeline.catch_up()
     history, now = timeline.history, timeline.position
     keyframes = _unbroken(timeline)
     first = keyframes[0].position
@@ -84,7 +82,7 @@ def write_recording(path: Path, game: "Game", timeline: Timeline) -> tuple[int, 
     checked = {k.position: k.moment.packed for k in keyframes[::stride]}
     if keyframes[0].moment.code != timeline.code:  # other code took it, and today's reads it anew
         del checked[first]
-    checked[now] = Packed(game.snapshot())
+    checked[now] = Packed(runtime.snapshot())
     entries: list[list[Any]] = []
     last: dict[str, dict[str, Any]] = {}
     for tick in sorted({*history.events, *(position.tick for position in checked)}):
@@ -99,7 +97,7 @@ def write_recording(path: Path, game: "Game", timeline: Timeline) -> tuple[int, 
                 entries += [[tick - first.tick, *plain] for plain in _plain(events[done])]
     body = {
         "version": VERSION,
-        **provenance(game),
+        **provenance(runtime),
         "frames": now.tick - first.tick,
         "keyframe": _plain_moment(keyframes[0].moment),
         "events": entries,
@@ -112,7 +110,7 @@ def write_recording(path: Path, game: "Game", timeline: Timeline) -> tuple[int, 
 
 def _unbroken(timeline: Timeline) -> list[Keyframe]:
     """The keyframes from which today's code leads to now."""
-    base = timeline._base
+    base = timeline.base
     found: list[Keyframe] = []
     for keyframe in reversed(timeline.history.keyframes if base else ()):
         if keyframe is base or (found and keyframe.until is None):
@@ -121,7 +119,7 @@ def _unbroken(timeline: Timeline) -> list[Keyframe]:
             found.append(keyframe)
         elif found:
             break
-    return found[::-1] or [Keyframe(timeline.position, timeline._moment(), timeline.code)]
+    return found[::-1] or [Keyframe(timeline.position, timeline.moment(), timeline.code)]
 
 
 def _sum(body: dict[str, Any]) -> str:
@@ -132,7 +130,7 @@ def _plain(event: Event) -> list[list[Any]]:
     match event:
         case Feed(control, strength, position):
             return [["input", control, strength, position]]
-        case Edit(path, key, written):
+        case FieldEdit(path, key, written):
             return [["edit", path, key, written]]
         case Call(method, args):
             return [["call", method, *args]]
@@ -224,7 +222,7 @@ def _event(kind: str, rest: list[Any], code: Code) -> Event:
         case ["input", str(control), float(strength), position]:
             return Feed(control, strength, None if position is None else _point(position))
         case ["edit", str(path), str(key), written]:
-            return Edit(path, key, written)
+            return FieldEdit(path, key, written)
         case ["call", str(method), *args]:
             return Call(method, tuple(_need(name, str) for name in args))
         case ["load", state]:

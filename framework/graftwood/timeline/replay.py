@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.base.version import VERSION
+from graftwood.runtime import Runtime
 from graftwood.scene.names import mod_of
 from graftwood.state.hashing import Outline, state_hash
 from graftwood.timeline.differences import Difference, apply_changes, brief_outline, differences
@@ -15,15 +15,12 @@ from graftwood.timeline.provenance import mismatches, provenance, unrepeatable
 from graftwood.timeline.recording import read_recording
 from graftwood.timeline.transport import Transport
 
-if TYPE_CHECKING:
-    from graftwood.game import Game
-
 
 class Replay:
     """Puts `game` at the recording's start. What it finds goes to the game's log."""
 
-    def __init__(self, game: "Game", path: Path) -> None:
-        self.game, self.transport = game, Transport(game)
+    def __init__(self, runtime: Runtime, path: Path) -> None:
+        self.runtime, self.transport = runtime, Transport(runtime)
         self.timeline = timeline = self.transport.timeline
         recording = read_recording(path, timeline.code)
         history = recording.history
@@ -38,7 +35,7 @@ class Replay:
         ]
         self._code, self._expected = timeline.code, Outline()
         self._agreed: int | None = None
-        self._mismatches = mismatches(recording.provenance, provenance(game))
+        self._mismatches = mismatches(recording.provenance, provenance(runtime))
         if recording.version != VERSION:
             log.warning("Graftwood %s made this, and %s plays it.", recording.version, VERSION)
         for mismatch in self._mismatches:
@@ -66,19 +63,19 @@ class Replay:
         if self.differs:
             return
         apply_changes(self._expected, check.changes)
-        snapshot = self.game.snapshot()
+        snapshot = self.runtime.snapshot()
         if state_hash(snapshot) != check.hash:
             now = brief_outline(snapshot)
             if found := differences(self._expected, now):
                 self._report(found, now)
                 return
-        self._agreed = self.game.frame
+        self._agreed = self.runtime.tree.frame
         if self.finished:
             log.info("Replayed %d frames: all %d checks agree.", self.frames, self.checked)
 
     def _report(self, found: list[Difference], now: Outline) -> None:
         self.differs = True
-        text = f"The replay differs at frame {self.game.frame}: {found[0]}."
+        text = f"The replay differs at frame {self.runtime.tree.frame}: {found[0]}."
         self.timeline.history.add_mark(Mark(self.timeline.tick, "fault", text))
         if len(found) > 1:
             text += f" Other values that differ there: {len(found) - 1}."
@@ -86,7 +83,7 @@ class Replay:
             text += f" The check before, at frame {self._agreed}, agreed."
         log.error("%s", text)
         owners = {mod_of(now.get(d.path, {}).get("(type)", "")) for d in found}
-        suspects = sorted(unrepeatable(self.game), key=lambda problem: problem.mod not in owners)
+        suspects = sorted(unrepeatable(self.runtime), key=lambda problem: problem.mod not in owners)
         for problem in suspects:
             log.error("Likely cause: %s", problem)
         if not (suspects or self._mismatches):

@@ -7,17 +7,14 @@ its keyframes taken. Any other frame is played as if for the first time, and rec
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from graftwood.base.bulk import in_bulk
 from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.runtime import Runtime
 from graftwood.timeline.events import Check, Event, Feed, Write
 from graftwood.timeline.history import History, Keyframe, Position
-from graftwood.timeline.mending import mend
+from graftwood.timeline.in_place import set_in_place
 from graftwood.timeline.recorder import Recorder
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 _SHORT_FUSE = 0.1
 """Seconds that a known hang gets, where its frame has to be played again."""
@@ -35,30 +32,30 @@ class _Unreachable(Exception):
 
 
 class Timeline(Recorder):
-    def __init__(self, game: "Game", scene: str | None = None) -> None:
+    def __init__(self, runtime: Runtime, scene: str | None = None) -> None:
         self.on_check: Callable[[Check], None] = lambda check: None
         self.on_restore: list[Callable[[], None]] = []
         self._wanted = 0
         """Frames that a mod has asked to rewind."""
         self._fell_short = False
-        super().__init__(game, scene)
+        super().__init__(runtime, scene)
 
     def step(self) -> None:
         """Play a frame with live input."""
         self.cut()
-        self._catch_up()
+        self.catch_up()
         self._play_frame()
-        self._catch_up()
+        self.catch_up()
         if self._wanted:
             frames, self._wanted = self._wanted, 0
             try:
                 self.rewind(frames)
             except GraftwoodError as error:
-                self.game._tree.problems.add(error.problem)
+                self.runtime.problems.add(error.problem)
 
     def advance(self) -> None:
         """Play a frame with the inputs that it had."""
-        self._catch_up()
+        self.catch_up()
         with self._playing_again():
             self._play_to(self.history.position_of(self.tick + 1), exactly=False)
 
@@ -70,32 +67,34 @@ class Timeline(Recorder):
             frames = -1
         if frames < 0:
             raise GraftwoodError("rewind() takes a whole number of frames, 0 or more; 60 a second.")
-        game = self.game
-        if self._replaying or not frames:
+        runtime = self.runtime
+        if self.replaying or not frames:
             return
-        if game._tree.faults.running.busy:
+        if runtime.faults.running.busy:
             self._wanted += frames
             return
-        had, self._fell_short = dict(game._tree.known), False
+        had, self._fell_short = dict(runtime.tree.known), False
         self.seek(self.tick - frames)
         self.cut()
-        known = game._tree.known
+        known = runtime.tree.known
         again = {n: node for n, node in had.items() if known.get(n, node) is not node}
-        if again and not game._tree.routines:  # made since the keyframe: a program may hold them
-            moment = self._moment()
+        if again and not runtime.tree.routines:  # made since the keyframe: a program may hold them
+            moment = self.moment()
             known.update({n: node for n, node in again.items() if type(node) is type(known[n])})
             with self._playing_again(), self._played_before(True), self._silent():
-                moment.put_back(game, self.code)
+                moment.put_back(runtime, self.code)
         if self._fell_short:
-            game._tree.problems.add(Problem(_FELL_SHORT.format(game.frame)))
+            runtime.problems.add(
+                Problem(_FELL_SHORT.format(runtime.tree.frame), code="short-rewind")
+            )
 
     def seek(self, tick: int) -> None:
         """Go to a tick, or as near as is kept. What came later stays, until something new does."""
-        self._catch_up()
+        self.catch_up()
         self.go(self.history.position_of(max(self.history.start, min(tick, self.history.end))))
 
     def go(self, target: Position) -> None:
-        self._catch_up()
+        self.catch_up()
         if target == self.position:
             return
         if not self.history.keyframes:
@@ -104,34 +103,34 @@ class Timeline(Recorder):
                 "recording reaches. Use node.after(...) for what goes on and on."
             )
         keyframe = self.history.before(target) or self.history.keyframes[0]
-        if keyframe.code != self.code and target.tick <= self._known:
+        if keyframe.code != self.code and target.tick <= self.known:
             target = keyframe.position
-        elif keyframe.until and target.tick <= self._known:
+        elif keyframe.until and target.tick <= self.known:
             target = min(target, keyframe.until)
         with self._playing_again(), self._silent(), in_bulk():
-            if keyframe is not self._base or target < (self.tick, self._done):
+            if keyframe is not self.base or target < (self.tick, self._done):
                 self._restore(keyframe)
             try:
                 self._play_to(target, exactly=True)
             except _Unreachable:
-                assert self._base
+                assert self.base
                 self._fell_short = True
-                stuck = self._base.until = Position(self.tick, self._done)
-                self._restore(self._base)
+                stuck = self.base.until = Position(self.tick, self._done)
+                self._restore(self.base)
                 self._play_to(stuck, exactly=False)
 
     def open(self, history: History) -> None:
         """Stand at the start of a past that was played elsewhere."""
-        self.history, self._known, self._base = history, history.start, None
+        self.history, self.known, self.base = history, history.start, None
         with self._playing_again(), self._silent():
             self._restore(history.keyframes[0], familiar=False)
             self._play_to(history.position_of(self.tick), exactly=False)
 
     def _restore(self, keyframe: Keyframe, familiar: bool = True) -> None:
         with self._played_before(familiar and keyframe.code == self.code):
-            keyframe.moment.put_back(self.game, self.code)
+            keyframe.moment.put_back(self.runtime, self.code)
         self.tick, self._done = self.idle = keyframe.position
-        self._base, self._due, self._before_input = keyframe, False, None
+        self.base, self._due, self._before_input = keyframe, False, None
         for listener in self.on_restore:
             listener()
 
@@ -154,14 +153,14 @@ class Timeline(Recorder):
                     self._apply(events[self.tick][self._done], exactly and familiar)
                 elif self.tick < target.tick:
                     self._play_again()
-            if familiar and self._base and self._base.until is None:
-                self._base = self.history.before(Position(self.tick, self._done))
+            if familiar and self.base and self.base.until is None:
+                self.base = self.history.before(Position(self.tick, self._done))
                 self._due = False
-            self._catch_up()
+            self.catch_up()
 
     def _is_familiar(self, position: Position) -> bool:
-        base = self._base
-        if base is None or position.tick > self._known or base.code != self.code:
+        base = self.base
+        if base is None or position.tick > self.known or base.code != self.code:
             return False
         return base.until is None or position <= base.until
 
@@ -170,7 +169,7 @@ class Timeline(Recorder):
         if not (isinstance(first, Write) and first.cut_short):
             self._play_frame()
             return
-        watch = self.game._tree.faults.running
+        watch = self.runtime.faults.running
         seconds = watch.seconds
         if self._familiar:
             watch.seconds = min(seconds, _SHORT_FUSE)
@@ -181,40 +180,40 @@ class Timeline(Recorder):
         self._cut_short = False  # what it left is on record already
 
     def _apply(self, event: Event, exactly: bool) -> None:
-        game = self.game
+        runtime = self.runtime
         if isinstance(event, Write):
             moment = event.moment
             if not moment.packed.has_routines:
-                moment.put_back(game, self.code)
-            elif mend(game, moment.packed.unpack()):
-                moment.put_back_extras(game, self.code)
+                moment.put_back(runtime, self.code)
+            elif set_in_place(runtime, moment.packed.unpack()):
+                moment.put_back_extras(runtime, self.code)
             elif exactly:
                 raise _Unreachable
             else:
                 self._branch()
-                moment.put_back(game, self.code)
+                moment.put_back(runtime, self.code)
         self._pass(event)
         if isinstance(event, Check):
             self.on_check(event)
         elif not isinstance(event, Write):
             with suppress(GraftwoodError):  # other code may have no such node or scene by now
-                event.apply(game)
+                event.apply(runtime)
         if not isinstance(event, Feed | Check):
-            game._serve()
+            runtime.serve()
 
     @contextmanager
     def _playing_again(self) -> Iterator[None]:
         """Mods' requests to save, load, rewind or quit are left out."""
-        was, quitting, self._replaying = self._replaying, self.game.quitting, True
+        was, quitting, self.replaying = self.replaying, self.runtime.quitting, True
         try:
             yield
         finally:
-            self._replaying, self.game.quitting = was, quitting
+            self.replaying, self.runtime.quitting = was, quitting
 
     @contextmanager
     def _played_before(self, familiar: bool) -> Iterator[None]:
         """A familiar fault switches its callback off again, and does nothing else."""
-        faults = self.game._tree.faults
+        faults = self.runtime.faults
         was = self._familiar, faults.undo_edit, faults.problems.strict
         if familiar:
             self._familiar, faults.undo_edit, faults.problems.strict = True, lambda _: True, False
@@ -228,4 +227,4 @@ class Timeline(Recorder):
         try:
             yield
         finally:
-            self.game._cues.clear()
+            self.runtime.cues.clear()

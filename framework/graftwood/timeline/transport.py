@@ -1,15 +1,13 @@
 """Pause, step, speed and loop: what a person does with the timeline. It needs no window."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from graftwood.base.problems import GraftwoodError
-from graftwood.modding.reloader import Swap
+from graftwood.modding.installation import Swap
+from graftwood.runtime import Runtime
 from graftwood.timeline.history import Position
 from graftwood.timeline.timeline import Timeline
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 
 class Span(NamedTuple):
@@ -17,11 +15,11 @@ class Span(NamedTuple):
     end: int
 
 
-def timeline_of(game: "Game") -> Timeline:
+def timeline_of(runtime: Runtime) -> Timeline:
     """A game that keeps no past starts to."""
-    if game._timeline is None:
-        game._timeline = Timeline(game)
-    return game._timeline
+    if not isinstance(runtime.timeline, Timeline):
+        runtime.timeline = Timeline(runtime)
+    return runtime.timeline
 
 
 class Transport:
@@ -30,8 +28,8 @@ class Transport:
     In the past it plays the recorded inputs, and where they end the game is live again.
     """
 
-    def __init__(self, game: "Game") -> None:
-        self.game, self.timeline = game, timeline_of(game)
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime, self.timeline = runtime, timeline_of(runtime)
         self.paused = False
         self.speed = 1.0
         self.span: Span | None = None
@@ -42,8 +40,8 @@ class Transport:
         """From the start of an action to where it was paused. Each save plays it once."""
         self._owed = 0.0
         self._to_replay = False
-        game._reloader.before_swap.append(self._before_swap)
-        game._reloader.on_swap.append(self._swapped)
+        runtime.reloader.before_swap.append(self._before_swap)
+        runtime.on_swap.append(self._swapped)
 
     @property
     def in_past(self) -> bool:
@@ -55,9 +53,9 @@ class Transport:
         return not (self.paused or self.in_past or self.span)
 
     def tick(self) -> None:
-        self.game.poll()
+        self.runtime.poll()
         self._owed = 0.0 if self.paused else self._owed + self.speed
-        while self._owed >= 1 and not (self.paused or self.game.quitting):
+        while self._owed >= 1 and not (self.paused or self.runtime.quitting):
             self._owed -= 1
             self._frame()
             if self._action and self.timeline.tick >= self._action.end:
@@ -101,20 +99,20 @@ class Transport:
             self._guarded(lambda: self.timeline.go(span.start))
         elif self.in_past:
             self.timeline.advance()
-            self.game.poll()
+            self.runtime.poll()
         else:
             self.before_live_frame()
-            self.game.step()
+            self.runtime.step()
 
     def _span_to(self, end: int) -> Span:
         """From here, or from before the action that is under way. It goes there."""
-        if self.game._tree.routines:
+        if self.runtime.tree.routines:
             self.timeline.go(self.timeline.idle)
         self.timeline.keep()
         return Span(self.timeline.position, end)
 
     def _before_swap(self) -> None:
-        if not self.timeline._in_frame:
+        if not self.timeline.in_frame:
             self._guarded(self._go_to_start)
 
     def _go_to_start(self) -> None:
@@ -124,7 +122,7 @@ class Transport:
             timeline.go(span.start)
         elif self.in_past:
             self.span = self._span_to(end)
-        elif self.paused and self.game._tree.routines and timeline.history.keyframes:
+        elif self.paused and self.runtime.tree.routines and timeline.history.keyframes:
             self._action = self._span_to(end)
         else:
             return
@@ -140,4 +138,4 @@ class Transport:
             move()
         except GraftwoodError as error:
             self.span, self.paused, self._action = None, True, None
-            self.game._tree.problems.add(error.problem)
+            self.runtime.problems.add(error.problem)

@@ -14,9 +14,10 @@ from packaging.version import Version
 
 from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.modding.bundle import indexed_folders, read_bundle, write_bundle
-from graftwood.modding.files import read_file
-from graftwood.modding.shelf import Broken, Edition, read_mods
+from graftwood.modding.sources.bundle import indexed_folders, read_bundle, write_bundle
+from graftwood.modding.sources.edition import Broken, Edition
+from graftwood.modding.sources.files import read_file
+from graftwood.modding.sources.finder import read_mods
 from graftwood.toolkit.changes import Changes
 from graftwood.toolkit.packing import bundle_of
 from graftwood.toolkit.project import Lineup, Project, id_of, root_of
@@ -83,7 +84,11 @@ def plan_install(project: Project, arriving: list[Edition], force: bool) -> Prop
         if name in wanted or name not in project.lineup.resolution.held
     ]
     unmet += [
-        Problem(f'"{name}" is disabled. Run `graftwood mods enable {name}`.')
+        Problem(
+            f'"{name}" is disabled. Run `graftwood mods enable {name}`.',
+            code="mod-not-running",
+            subject=name,
+        )
         for name in project.config.disabled
         if name in wanted
     ]
@@ -138,7 +143,7 @@ class _Editor:
     """Gathers changes to single mods into changes to the folders and zips that hold them."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self.mods = project, project.shelf.folder
+        self.project, self.mods = project, project.finder.folder
         self.changes = Changes(self.mods)
         self._zips: dict[Path, tuple[list[Offer], list[Edition]]] = {}
         """For each zip, the mods that leave it and those that join it."""
@@ -182,7 +187,7 @@ class _Editor:
     def finish(self) -> Changes:
         for path, (leaving, joining) in self._zips.items():
             staying = [o for o in self._within(path) if o not in leaving]
-            files = self.project.shelf.contents.get(path)
+            files = self.project.finder.contents.get(path)
             if (
                 os.path.lexists(path)
                 and not path.is_symlink()
@@ -213,7 +218,7 @@ class _Editor:
         used = {p.name.casefold() for p in (*self._zips, *self.changes.renames.values())}
         used |= {
             path.name.casefold()
-            for path, files in self.project.shelf.contents.items()
+            for path, files in self.project.finder.contents.items()
             if files or path.is_dir()
         }
         names = (f"{name}-{n}.zip" if n > 1 else f"{name}.zip" for n in itertools.count(1))

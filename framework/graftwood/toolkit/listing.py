@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from graftwood.base.problems import Problem
-from graftwood.modding.shelf import Broken, Edition
+from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.toolkit.check.code import parse
 from graftwood.toolkit.project import Lineup, Project, id_of, root_of
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.modding.bundle import check_paths, read_bundle, write_bundle
-from graftwood.modding.shelf import Edition
+from graftwood.modding.sources.bundle import check_paths, read_bundle, write_bundle
+from graftwood.modding.sources.edition import Edition
 from graftwood.toolkit.project import Lineup, id_of, root_of
 
 
@@ -20,7 +20,7 @@ def select(lineup: Lineup, names: list[str]) -> list[Edition]:
         if name not in lineup.chosen:
             reason = lineup.absent.get(name, "is not installed")
             advice = (
-                f"Run `graftwood mods enable {name}`." if reason == "is disabled" else "Mend that."
+                f"Run `graftwood mods enable {name}`." if reason == "is disabled" else "Fix that."
             )
             raise GraftwoodError(f'"{name}" {reason}, so it cannot be checked or packed. {advice}')
     return [lineup.chosen[name] for name in names]

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.config import CONFIG_FILE, Config, read_config
-from graftwood.modding.manifest import MANIFEST_FILE
-from graftwood.modding.order import Resolution, resolve
-from graftwood.modding.plan import choose, dependencies
-from graftwood.modding.shelf import Broken, Edition, Shelf
+from graftwood.modding.loading.order import Resolution, resolve
+from graftwood.modding.loading.planner import choose, dependencies
+from graftwood.modding.sources.edition import Broken, Edition
+from graftwood.modding.sources.finder import ModFinder
+from graftwood.modding.sources.manifest import MANIFEST_FILE
 
 
 def is_game(folder: Path) -> bool:
@@ -97,9 +98,9 @@ class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.config: Config = read_config(self.folder)
-        self.shelf = Shelf(self.folder)
-        self.shelf.scan()
-        self.lineup = Lineup.of(self.shelf.offers, self.config.disabled)
+        self.finder = ModFinder(self.folder)
+        self.finder.scan()
+        self.lineup = Lineup.of(self.finder.offers, self.config.disabled)
 
     @staticmethod
     def to_change(folder: Path) -> "Project":
@@ -112,5 +113,5 @@ class Project:
 
     def entry_of(self, offer: Edition | Broken) -> Path | None:
         """The folder or zip in `mods/` that holds it. None if it was installed with pip."""
-        root, mods = root_of(offer), self.shelf.folder
+        root, mods = root_of(offer), self.finder.folder
         return mods / root.relative_to(mods).parts[0] if root.is_relative_to(mods) else None

@@ -12,8 +12,8 @@ import tomlkit
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError
 from graftwood.config import CONFIG_FILE
-from graftwood.modding.files import FolderReader, is_litter
-from graftwood.modding.shelf import scene_files
+from graftwood.modding.sources.edition import scene_files
+from graftwood.modding.sources.files import FolderReader, is_litter
 from graftwood.scene.blueprint import ROOT
 from graftwood.scenefile.library import SceneLibrary
 from graftwood.scenefile.patches import PATCH_FILE
@@ -63,7 +63,7 @@ def _demo() -> dict[str, bytes]:
 
 
 def new_mod(project: Project, name: str, template: str) -> Path:
-    folder = project.shelf.folder / name
+    folder = project.finder.folder / name
     taken = [root_of(offer) for offer in project.lineup.offers if id_of(offer) == name]
     if taken or (os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir()))):
         raise GraftwoodError(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from graftwood.config import CONFIG_FILE
-from graftwood.modding.shelf import Edition
+from graftwood.modding.sources.edition import Edition
 from graftwood.toolkit.project import Project, root_of
 
 EMPTY_SCENE = "empty_for_test"

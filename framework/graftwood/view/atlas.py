@@ -96,7 +96,8 @@ class Atlas:
         return Problem(
             f"{name} ({image.width}x{image.height}) is drawn as a plain box: this graphics card "
             f"holds {self._largest}x{self._largest} pixels for all the textures in use. "
-            "Make it smaller, or cut it up."
+            "Make it smaller, or cut it up.",
+            code="limit",
         )
 
 

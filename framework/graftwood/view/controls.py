@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pyglet
 from pyglet.window import key, mouse
 
+from graftwood.game import runtime_of
 from graftwood.scene.input import CONTROLS, DEAD_ZONE, MOTION
 from graftwood.scene.vector import Vector2
 
@@ -61,7 +62,7 @@ class Controls:
         self._pointer: Vector2 | None = None
         self._wheel = 0.0
         self._focused = True
-        self._synced: object = game._tree.epoch
+        self._synced: object = runtime_of(game).tree.epoch
         self._manager: Any = None
 
     @property
@@ -84,10 +85,10 @@ class Controls:
         A load or a rewind brings back the keys that were down then, which nobody is holding now.
         """
         self._send_pointer()
-        epoch = self._game._tree.epoch if self.enabled else None
+        epoch = runtime_of(self._game).tree.epoch if self.enabled else None
         if epoch != self._synced:
             self._synced = epoch
-            believed = [control for control in self._game.input._held if control in CONTROLS]
+            believed = [control for control in self._game.input._held_ if control in CONTROLS]
             for control in dict.fromkeys([*believed, *(control for _, control in self._held)]):
                 self._send(control)
 
@@ -167,7 +168,9 @@ class Controls:
         try:
             controller.open()
         except (pyglet.input.DeviceException, OSError) as error:
-            self._game._tree.problems.notice(f"Cannot use the gamepad {controller.name}: {error}")
+            runtime_of(self._game).problems.notice(
+                f"Cannot use the gamepad {controller.name}: {error}"
+            )
         else:
             controller.push_handlers(self)
 

@@ -21,7 +21,7 @@ from graftwood.drawing.transform import Transform
 from graftwood.view.hierarchy import STYLE_WIDTH, Hierarchy, Inherited, Rows, compact, upright
 from graftwood.view.members import NOBODY, Members
 from graftwood.view.pieces import Pieces, stretches
-from graftwood.view.reader import Reader
+from graftwood.view.reader import NodeReader
 
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -50,7 +50,7 @@ class _Run:
 
 
 class Layer:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: NodeReader) -> None:
         self._reader = reader
         self._members = NOBODY
         self._position = np.zeros((2, 0), np.float32)
@@ -195,8 +195,8 @@ class Layer:
                 node = Transform(a, b, c, d, self._x.item(row), self._y.item(row))
                 transform, seen = inner.then(node).then(to_window), None
                 color = tuple(inherited.color[row].tolist())
-            quads: Quads | None = batch._quads(pictures)
-            if quads and batch._cull:
+            quads: Quads | None = batch._quads_(pictures)
+            if quads and batch._cull_:
                 seen = seen or transform.inverse().bounds(*view)
                 quads = quads.within(*seen)
             if quads:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from graftwood.game import runtime_of
 from graftwood.scene.clock import DT
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class Loop:
                 if window:
                     window.show()
                 else:
-                    game._cues.clear()
+                    runtime_of(game).cues.clear()
 
     @contextmanager
     def _in_charge(self) -> Iterator[None]:

@@ -9,6 +9,7 @@ import numpy as np
 from graftwood.drawing.quads import Indices
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.nodes.node2d import Node2D
+from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.tree import SceneTree
@@ -45,7 +46,7 @@ class Members:
 
     def among(self, nodes: Collection[Node]) -> Indices:
         """The rows of those of `nodes` that are in this layer."""
-        rows = self.rows(np.array([node._id for node in nodes], np.intp))
+        rows = self.rows(np.array([node._id_ for node in nodes], np.intp))
         return rows[rows >= 0]
 
 
@@ -54,12 +55,12 @@ NOBODY = Members([], np.zeros(0, np.intp), np.zeros((3, 0), np.intp))
 
 def members(tree: SceneTree) -> dict[CanvasLayer | None, Members]:
     """Those of the world (None), and of each visible `CanvasLayer` in tree order."""
-    roster = tree.plan.roster(Members, _drawable, _facts)
+    roster = tree.index.roster(Members, _drawable, _facts)
     nodes, facts = roster.nodes, np.frombuffer(bytes(roster.table), np.intp).reshape(-1, 3)
     layers: list[CanvasLayer | None] = [None]
     owner = np.zeros(len(nodes), np.intp)
-    for fence in tree.plan.roster(_fences, _fences).nodes:
-        if (fence._children and fence is not tree.scene) or isinstance(fence, CanvasLayer):
+    for fence in tree.index.roster(_fences, _fences).nodes:
+        if (fence._children_ and fence is not tree.scene) or isinstance(fence, CanvasLayer):
             shown = isinstance(fence, CanvasLayer) and fence.visible and not _is_lost(fence, tree)
             owner[roster.span(fence)] = len(layers) if shown else -1
             if shown:
@@ -81,8 +82,8 @@ def _fences(nodes: list[Node]) -> list[Any]:
 
 
 def _is_lost(node: Node, tree: SceneTree) -> bool:
-    return any(type(n) is Placeholder and n is not tree.scene for n in node._ancestors())
+    return any(type(n) is Placeholder and n is not tree.scene for n in ancestors(node))
 
 
 def _facts(node: Any) -> bytes:
-    return _FACTS.pack(node._id, node._parent._id, node._moves_silently())
+    return _FACTS.pack(node._id_, node._parent_._id_, node._moves_silently_())

@@ -14,6 +14,7 @@ from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.quads import unpacked
 from graftwood.drawing.text import measure_text
 from graftwood.drawing.transform import Transform
+from graftwood.game import runtime_of
 from graftwood.view.layer import Draw
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 PROBLEM, PENDING, NOTICE = "#ff5c5c", "#ffc94d", "#6fe08a"
 """The colour of the bar beside each kind of message."""
 
-NOTICE_SECONDS = 3.0
+NOTICE_SECONDS, WARNING_SECONDS = 3.0, 15.0
 _PAPER, _INK = "#16121fe6", "#f4f0e8"
 _MOST, _MOST_LINES, _MOST_LETTERS = 4, 5, 600
 _MOST_PROBLEMS = 100
@@ -37,11 +38,12 @@ class Card:
 
 
 class Messages:
-    """Problems stay at the top of the window until they are mended; news passes at the bottom."""
+    """Problems stay at the top of the window until they are fixed; news passes at the bottom."""
 
     def __init__(self, game: "Game") -> None:
         self._game = game
         self._seen = 0
+        self._warned: dict[Problem, float] = {}
         self._news: list[tuple[float, Card]] = []
         self._made: tuple[object, list[Draw]] = (None, [])
 
@@ -52,7 +54,7 @@ class Messages:
     def cards(self) -> tuple[list[Card], list[Card]]:
         """What stands at the top, and what at the bottom."""
         game = self._game
-        notices = game._tree.problems.notices
+        notices = runtime_of(game).problems.notices
         if notices and notices[-1].number > self._seen:
             for notice in notices:
                 if notice.number > self._seen:
@@ -60,12 +62,18 @@ class Messages:
             self._seen = notices[-1].number
         while self._news and self._news[0][0] < time.monotonic():
             del self._news[0]
-        top = [_problem_card(problem, game.folder) for problem in game.problems[:_MOST_PROBLEMS]]
+        top = [_problem_card(problem, game.folder) for problem in self._open()[:_MOST_PROBLEMS]]
         bottom = [card for _, card in self._news]
         if game.pending:
             mods = ", ".join(game.pending)
             bottom.append(Card(PENDING, f"Reload of {mods} waits for a routine to end"))
         return top, bottom
+
+    def _open(self) -> list[Problem]:
+        """Errors first. A warning shows for a while, and then only in the inspector."""
+        problems, now = runtime_of(self._game).problems, time.monotonic()
+        self._warned = {w: self._warned.get(w, now + WARNING_SECONDS) for w in problems.warnings}
+        return problems.errors + [warning for warning, end in self._warned.items() if now < end]
 
     def draws(self, pictures: Pictures, size: tuple[int, int]) -> list[Draw]:
         top, bottom = self.cards()
@@ -78,16 +86,14 @@ class Messages:
             y = _GAP
             for shown, card in enumerate(top):
                 if shown and y * scale > size[1] / 3:
-                    more = Card(
-                        PROBLEM, f"{len(self._game.problems) - shown} more: see the terminal"
-                    )
+                    more = Card(PROBLEM, f"{len(self._open()) - shown} more: see the terminal")
                     _draw_card(canvas, more, y, width, 0)
                     break
                 y += _draw_card(canvas, card, y, width, 0) + _GAP
             y = size[1] // scale - _GAP - _LINE - 2  # a game often has a strip of hints there
             for card in reversed(bottom):
                 y -= _draw_card(canvas, card, y, width, 1) + _GAP
-            rows = np.frombuffer(canvas._pieces[0].quads, np.float32).reshape(-1, 17)
+            rows = np.frombuffer(canvas._pieces_[0].quads, np.float32).reshape(-1, 17)
             self._made = key, [Draw(unpacked(rows), Transform(scale, 0, 0, scale))]
         return self._made[1]
 
@@ -99,6 +105,8 @@ def _problem_card(problem: Problem, folder: Path) -> Card:
         file = Path(file).relative_to(folder).as_posix()
     parts = (problem.mod and f"[{problem.mod}]", file, problem.line and f"line {problem.line}")
     heading = "  ".join(str(part) for part in parts if part)
+    if problem.warning:
+        return Card(PENDING, f"Warning  {heading}".strip(), problem.message)
     return Card(PROBLEM, heading or "Problem", problem.message)
 
 

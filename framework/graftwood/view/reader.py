@@ -14,6 +14,7 @@ from graftwood.drawing.canvas import Canvas, Piece
 from graftwood.drawing.colors import to_rgba
 from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.quads import Floats
+from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Sprite
 from graftwood.scene.blame import problem_with
@@ -26,18 +27,18 @@ Look = Sequence[Piece]
 
 _STYLE = struct.Struct(f"{STYLE_WIDTH}f")
 _NUMBERS = ("rotation", "scale_x", "scale_y", "z_index", "y_sort_origin")
-_SPRITE_FIELDS = attrgetter(*Sprite._declared)
+_SPRITE_FIELDS = attrgetter(*Sprite._declared_)
 _SPRITE_LOOKS = 4096
 _LISTED = 20
 """Ten thousand nodes that go wrong together need not be ten thousand problems."""
 
 
-class Reader:
+class NodeReader:
     """Reads the nodes of one game, and keeps a problem open for as long as one cannot be read."""
 
     def __init__(self, pictures: Pictures) -> None:
         self.pictures = pictures
-        self._tree = pictures.game._tree
+        self._tree = runtime_of(pictures.game).tree
         self._sprites: dict[Hashable, Look] = {}
         self._wrong: dict[tuple[Node, str], Problem] = {}
         self._unreported = True
@@ -53,7 +54,7 @@ class Reader:
             read = set(nodes)
             for node, what in list(self._wrong):
                 if what in ("x", "y") and node in read:
-                    self.mended(node, what)
+                    self.clear_problem(node, what)
         return packed
 
     def styles(self, nodes: list[Node2D]) -> Floats:
@@ -63,16 +64,16 @@ class Reader:
     def look(self, node: Node2D) -> Look:
         cls = type(node)
         if self._wrong:
-            self.mended(node, "look")
+            self.clear_problem(node, "look")
         if cls._draw is Node2D._draw:
-            if cls._paint is Node2D._paint:
+            if cls._paint_ is Node2D._paint_:
                 return ()
-            if cls._paint is Sprite._paint:
+            if cls._paint_ is Sprite._paint_:
                 return self._sprite(node)
         return self._paint(node)
 
     def wrong(self, node: "Node", what: str, error: BaseException | str) -> None:
-        problem = Problem(error) if isinstance(error, str) else explain(error)
+        problem = Problem(error, code="bad-value") if isinstance(error, str) else explain(error)
         if problem.mod is None:  # a line of the engine's own would tell a modder nothing
             problem = replace(problem_with(node, ""), message=problem.message)
         known = self._wrong.get((node, what))
@@ -81,16 +82,16 @@ class Reader:
             self._wrong[node, what] = replace(problem, message=message)
             self._unreported = True
 
-    def mended(self, node: "Node", what: str) -> None:
+    def clear_problem(self, node: "Node", what: str) -> None:
         if self._wrong.pop((node, what), None):
             self._unreported = True
 
     def report(self) -> None:
-        for node, what in [key for key in self._wrong if not key[0]._inside]:
-            self.mended(node, what)
+        for node, what in [key for key in self._wrong if not key[0]._inside_]:
+            self.clear_problem(node, what)
         if self._unreported:
             self._unreported = False
-            self._tree.problems.find(Reader, list(self._wrong.values())[:_LISTED])
+            self._tree.problems.find(NodeReader, list(self._wrong.values())[:_LISTED])
 
     def _number(self, node: Node2D, name: str) -> bytes:
         value = getattr(node, name)
@@ -99,7 +100,7 @@ class Reader:
         except (struct.error, OverflowError, TypeError):
             self.wrong(node, name, f'"{name}" must be a number, not {value!r:.40}.')
             return struct.pack("f", np.nan)
-        self.mended(node, name)
+        self.clear_problem(node, name)
         return packed
 
     def _style(self, node: Node2D) -> bytes:
@@ -122,7 +123,7 @@ class Reader:
             return bytes(_STYLE.size)
         if self._wrong:
             for name in (*_NUMBERS, "style"):
-                self.mended(node, name)
+                self.clear_problem(node, name)
         return packed
 
     def _sprite(self, node: Node2D) -> Look:
@@ -142,12 +143,12 @@ class Reader:
         canvas, faults = Canvas(self.pictures), self._tree.faults
         try:
             with faults.running:
-                node._paint(canvas)
+                node._paint_(canvas)
         except CAUGHT as error:
             self.wrong(node, "look", error)
             return ()
         if type(node)._draw is not Node2D._draw:
-            canvas._transform = None
+            canvas._transform_ = None
             with faults.running:
                 faults.call(node._draw, canvas, node=node)
-        return [piece for piece in canvas._pieces if piece.quads or piece.batch]
+        return [piece for piece in canvas._pieces_ if piece.quads or piece.batch]

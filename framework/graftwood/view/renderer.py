@@ -7,6 +7,7 @@ from PIL import Image
 from pyglet import gl
 
 from graftwood.drawing.colors import to_rgba
+from graftwood.game import runtime_of
 from graftwood.view.atlas import Atlas
 from graftwood.view.gpu import Gpu, generate
 from graftwood.view.letterbox import Letterbox
@@ -91,7 +92,7 @@ class Renderer:
                 self.stage.forget_pictures()
                 return False
             self._tidied = atlas.left_out[-1] if atlas.left_out else None
-            self.game._tree.problems.find(Atlas, atlas.left_out)
+            runtime_of(self.game).problems.find(Atlas, atlas.left_out)
         return True
 
 

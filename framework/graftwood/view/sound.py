@@ -18,6 +18,7 @@ from pyglet.media.codecs import AudioData, AudioFormat
 from pyglet.media.drivers.base import AbstractAudioPlayer
 
 from graftwood.base.problems import GraftwoodError, Problem, log
+from graftwood.game import runtime_of
 from graftwood.nodes.audio import AudioStreamPlayer
 from graftwood.scene.clock import DT
 
@@ -140,8 +141,8 @@ class Speaker:
         """Play the cues that wait, and exactly these nodes."""
         game = self._game
         self.cues = [voice for voice in self.cues if voice.player.source]
-        while game._cues:
-            name, volume, pitch = game._cues.popleft()
+        while runtime_of(game).cues:
+            name, volume, pitch = runtime_of(game).cues.popleft()
             if self._playable(name, volume, pitch) and (sound := self._load(name)):
                 if len(self.cues) >= MOST_CUES:
                     self.cues.pop(0).stop()
@@ -150,7 +151,7 @@ class Speaker:
         for node in nodes:
             numbers = (node.volume, node.pitch, node.playback_position)
             if self._playable(node.stream, *numbers) and (sound := self._load(node.stream)):
-                self.streams[node._id] = self._follow(node, sound, before.pop(node._id, None))
+                self.streams[node._id_] = self._follow(node, sound, before.pop(node._id_, None))
         for voice in before.values():
             voice.stop()
 
@@ -195,5 +196,7 @@ class Speaker:
             f"{name!r} cannot be played with volume {volume!r} and pitch {pitch!r}. "
             "A volume is 0 or more and a pitch above 0; 1 is as recorded."
         )
-        self._game._tree.problems.add(Problem(message), key=("sound", repr(name)))
+        runtime_of(self._game).problems.add(
+            Problem(message, code="bad-call"), key=("sound", repr(name))
+        )
         return False

@@ -7,13 +7,14 @@ import numpy as np
 from graftwood.drawing.marks import Marks
 from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.transform import Transform
+from graftwood.game import runtime_of
 from graftwood.nodes.camera import current_camera
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.scene.tree import SceneTree
 from graftwood.view.layer import Draw, Layer
 from graftwood.view.letterbox import Letterbox
 from graftwood.view.members import members
-from graftwood.view.reader import Reader
+from graftwood.view.reader import NodeReader
 
 if TYPE_CHECKING:
     from graftwood.game import Game
@@ -33,23 +34,23 @@ class Stage:
         self._marks = Marks()
 
     def draws(self, box: Letterbox) -> list[Draw]:
-        tree = self.game._tree
+        tree = runtime_of(self.game).tree
         if self._version != self.game.assets.version:
             self.forget_pictures()
         marks = self._marks
         if marks is not tree.services.get(Marks):  # a new epoch: trust nothing
-            self._reader = Reader(self.pictures)
-            self._layers: dict[CanvasLayer | None, Layer] = {}
+            self._reader = NodeReader(self.pictures)
+            self.layers: dict[CanvasLayer | None, Layer] = {}
             self._plan: object = None
         self._marks = tree.services[Marks] = Marks()  # a `_draw` may ask for the next redraw
 
         with np.errstate(all="ignore"):  # a node at NaN or infinity is simply not seen
-            if self._plan is not tree.plan:
-                self._plan = tree.plan
+            if self._plan is not tree.index:
+                self._plan = tree.index
                 self._reshape(tree)
             view = (box.left, box.top, box.left + box.width, box.top + box.height)
             screen, draws = box.transform, []
-            for node, layer in self._layers.items():
+            for node, layer in self.layers.items():
                 layer.update(marks)
                 draws += layer.draws(screen if node else self._world(tree, screen), view)
         self._reader.report()
@@ -60,26 +61,26 @@ class Stage:
         if camera is None:
             return screen
         try:
-            a, b, c, d, x, y = camera._transform().then(screen)
+            a, b, c, d, x, y = camera._transform_().then(screen)
             # Whole pixels, so that what stands still does not shimmer as the camera glides.
             world = Transform(a, b, c, d, round(x), round(y))
         except Exception as error:
             self._reader.wrong(camera, "view", error)
             return screen
-        self._reader.mended(camera, "view")
+        self._reader.clear_problem(camera, "view")
         return world
 
     def _reshape(self, tree: SceneTree) -> None:
         found = members(tree)
         depths = {node: self._depth(node) if node else 0 for node in found}
-        known, self._layers = self._layers, {}
+        known, self.layers = self.layers, {}
         for node in sorted(found, key=depths.__getitem__):
-            layer = self._layers[node] = known.get(node) or Layer(self._reader)
+            layer = self.layers[node] = known.get(node) or Layer(self._reader)
             layer.reshape(found[node])
 
     def _depth(self, node: CanvasLayer) -> float:
         if isinstance(node.layer, int | float):
-            self._reader.mended(node, "layer")
+            self._reader.clear_problem(node, "layer")
             return node.layer
         self._reader.wrong(node, "layer", f'"layer" must be a number, not {node.layer!r:.40}.')
         return 1

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from graftwood.base.problems import GraftwoodError, log
+from graftwood.game import runtime_of
 from graftwood.nodes.audio import AudioStreamPlayer
 from graftwood.scene.vector import Vector2
 from graftwood.view.display import NoDisplay, open_window
@@ -118,7 +119,7 @@ class Window:
             log.error("%s failed. %s", name, error)
             self.renderer.messages.say(f"{name} failed. {error}", PROBLEM)
         else:
-            self.game._tree.problems.notice(f"{name} done.")
+            runtime_of(self.game).problems.notice(f"{name} done.")
 
     def toggle_full_screen(self) -> None:
         self.controls.release_all()
@@ -141,14 +142,14 @@ class Window:
             overlay.draw()
 
     def _play_sound(self) -> None:
-        game, plan = self.game, self.game._tree.plan
-        if self._players[0] is not plan:
-            running = plan.callers("_advance")[0]
-            self._players = plan, [n for n in running if isinstance(n, AudioStreamPlayer)]
+        game, index = self.game, runtime_of(self.game).tree.index
+        if self._players[0] is not index:
+            running = index.callers("_advance_")[0]
+            self._players = index, [n for n in running if isinstance(n, AudioStreamPlayer)]
         playing = [n for n in self._players[1] if n.playing and n.stream and not self.muted]
         if self.muted:
-            game._cues.clear()
-        if self._speaker is None and (playing or game._cues):
+            runtime_of(game).cues.clear()
+        if self._speaker is None and (playing or runtime_of(game).cues):
             from graftwood.view.sound import Speaker  # opens the audio device, so only on need
 
             self._speaker = Speaker(game)

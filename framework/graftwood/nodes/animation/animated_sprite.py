@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.drawing.marks import drawn
+from graftwood.game import runtime_of
 from graftwood.nodes.animation.sheets import (
     Cel,
     Clip,
@@ -19,7 +20,7 @@ from graftwood.nodes.animation.sheets import (
 from graftwood.nodes.checks import between, check_fields
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Box
-from graftwood.scene.fields import watched
+from graftwood.scene.fields import stored, watched
 from graftwood.scene.signals import Signal
 from graftwood.scene.vector import Vector2
 
@@ -48,7 +49,7 @@ class AnimatedSprite(Node2D):
     vframes: int = drawn(1)
     clips: dict[str, Clip] = drawn({})
     events: dict[str, dict[str, int | list[int]]] = {}
-    animation: str = watched("", "_switched")
+    animation: str = watched("", "_switched_")
     frame: int = drawn(0)
     playing: bool = True
     speed_scale: float = 1.0
@@ -58,15 +59,19 @@ class AnimatedSprite(Node2D):
     flip_h: bool = drawn(False)
     flip_v: bool = drawn(False)
 
-    _shown_for: float = 0.0
-    _started_on: int = -1
-    _announced: bool = False
-    _finished: str | None = None
+    _shown_for_: float = stored(0.0, "_shown_for")
+    _started_on_: int = stored(-1, "_started_on")
+    _announced_: bool = stored(False, "_announced")
+    _finished_: str | None = stored(None, "_finished")
 
     animation_changed = Signal()
+    """Emitted when another clip is chosen."""
     animation_finished = Signal()
+    """Emitted when a clip that does not loop reaches its end."""
     animation_looped = Signal()
+    """Emitted each time a looping clip starts over."""
     frame_changed = Signal()
+    """Emitted when another frame of the clip shows."""
     frame_event = Signal()
     """Emitted with the event's name."""
 
@@ -74,43 +79,47 @@ class AnimatedSprite(Node2D):
         """Play a clip, or go on with this one. Safe to call each frame: it restarts a clip
         only if that has finished, or with `restart`."""
         if name is not None and name != self.animation:
-            if self._tree and (sheet := self._sheet()):
-                self._track(sheet, name)
+            if self._tree_ and (sheet := self._sheet_()):
+                self._track_(sheet, name)
             self.playing = True
             self.animation = name
             return
         self.playing = True
-        if restart or self._finished == self.animation:
-            self._rewind()
+        if restart or self._finished_ == self.animation:
+            self._rewind_()
 
     def pause(self) -> None:
+        """Stop on the frame that shows. `play` goes on from there."""
         self.playing = False
 
     def stop(self) -> None:
         """Pause, and go back to the clip's first frame."""
         self.playing = False
-        self._rewind()
+        self._rewind_()
 
     def is_playing(self) -> bool:
-        return self.playing and self._finished != self.animation
+        """False while it is paused, and once a clip that does not loop has ended."""
+        return self.playing and self._finished_ != self.animation
 
     def get_animation_names(self) -> list[str]:
-        sheet = self._sheet()
+        """The names of its own `clips`, and then those of its sheet."""
+        sheet = self._sheet_()
         return list(dict.fromkeys([*self.clips, *(sheet.tracks if sheet else ())]))
 
     def has_animation(self, name: str) -> bool:
+        """Whether it or its sheet has a clip of that name."""
         return name in self.get_animation_names()
 
     def get_animation_length(self, name: str | None = None) -> float:
         """The seconds that a clip, or one loop of it, lasts at normal speed."""
-        if (sheet := self._sheet()) is None:
+        if (sheet := self._sheet_()) is None:
             return 0.0
-        track = self._track(sheet, self.animation if name is None else name)
+        track = self._track_(sheet, self.animation if name is None else name)
         return math.fsum(beat.seconds for beat in track.beats)
 
     def get_rect(self) -> Box:
         """x, y, width and height of the untrimmed frame, in the node's own coordinates."""
-        cel = self._cel()
+        cel = self._cel_()
         (x, y), (width, height) = self.offset, cel.size if cel else (0, 0)
         if self.centered:
             x, y = x - width / 2, y - height / 2
@@ -118,7 +127,7 @@ class AnimatedSprite(Node2D):
 
     # Finding the clip
 
-    def _sheet(self) -> Sheet | None:
+    def _sheet_(self) -> Sheet | None:
         if not self.sheet:
             return None
         if self.sheet.lower().endswith(".json"):
@@ -127,11 +136,11 @@ class AnimatedSprite(Node2D):
         image = self.game.assets.image(self.sheet)
         return None if image is None else grid_sheet(*image.size, self.hframes, self.vframes)
 
-    def _clip_name(self, sheet: Sheet, name: str) -> str:
+    def _clip_name_(self, sheet: Sheet, name: str) -> str:
         return name or next(iter(self.clips or sheet.tracks))
 
-    def _track(self, sheet: Sheet, name: str) -> Track:
-        name = self._clip_name(sheet, name)
+    def _track_(self, sheet: Sheet, name: str) -> Track:
+        name = self._clip_name_(sheet, name)
         clip = self.clips.get(name)
         if clip is None:
             if name in sheet.tracks:
@@ -147,21 +156,23 @@ class AnimatedSprite(Node2D):
             )
         return track_of(clip)
 
-    def _current(self) -> tuple[Sheet, Track] | None:
+    def _current_(self) -> tuple[Sheet, Track] | None:
         """An edit to the sheet can take the clip away, so this reports and does not raise."""
         try:
-            sheet = self._sheet()
-            return (sheet, self._track(sheet, self.animation)) if sheet else None
+            sheet = self._sheet_()
+            return (sheet, self._track_(sheet, self.animation)) if sheet else None
         except GraftwoodError as error:
-            self._report(str(error))
+            self._report_(str(error))
             return None
 
-    def _report(self, message: str) -> None:
-        self.game._tree.problems.add(Problem(f'node "{self.name}": {message}'), key=message)
+    def _report_(self, message: str) -> None:
+        runtime_of(self.game).problems.add(
+            Problem(f'node "{self.name}": {message}', code="bad-value"), key=message
+        )
 
-    def _check_events(self, sheet: Sheet) -> None:
+    def _check_events_(self, sheet: Sheet) -> None:
         for clip, events in self.events.items():
-            last = max(beat.place for beat in self._track(sheet, clip).beats)
+            last = max(beat.place for beat in self._track_(sheet, clip).beats)
             for name, places in events.items():
                 if not all(0 <= place <= last for place in _listed(places)):
                     raise GraftwoodError(
@@ -169,45 +180,45 @@ class AnimatedSprite(Node2D):
                         f"{last}. Choose one of those."
                     )
 
-    def _cel(self) -> Cel | None:
+    def _cel_(self) -> Cel | None:
         """The picture to show: with a clip that cannot be played, the sheet's first."""
         sheet = None
         try:
-            if (sheet := self._sheet()) is None:
+            if (sheet := self._sheet_()) is None:
                 return None
-            beats = self._track(sheet, self.animation).beats
+            beats = self._track_(sheet, self.animation).beats
         except GraftwoodError:
             return sheet.cels[0] if sheet else None
         return sheet.cels[beats[max(0, min(int(self.frame), len(beats) - 1))].cel]
 
     # Playing
 
-    def _switched(self) -> None:
-        self._rewind()
+    def _switched_(self) -> None:
+        self._rewind_()
         self.queue_redraw()
         self.animation_changed.emit()
 
-    def _rewind(self) -> None:
-        self.frame, self._shown_for, self._announced, self._finished = 0, 0.0, False, None
-        self._started_on = self._tree.frame if self._tree else -1
+    def _rewind_(self) -> None:
+        self.frame, self._shown_for_, self._announced_, self._finished_ = 0, 0.0, False, None
+        self._started_on_ = self._tree_.frame if self._tree_ else -1
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         cells = between(1, 4096)
         check_fields(values, hframes=cells, vframes=cells, speed_scale=between(0, _FASTEST))
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
-            self._started_on = self.game._tree.frame
-        elif what == "restore" and (current := self._current()):
+            self._started_on_ = runtime_of(self.game).tree.frame
+        elif what == "restore" and (current := self._current_()):
             try:
-                self._check_events(current[0])
+                self._check_events_(current[0])
             except GraftwoodError as error:
-                self._report(str(error))
+                self._report_(str(error))
 
-    def _advance(self, dt: float) -> None:
-        if not self.is_playing() or (current := self._current()) is None:
+    def _advance_(self, dt: float) -> None:
+        if not self.is_playing() or (current := self._current_()) is None:
             return
         if not 0 <= self.speed_scale <= _FASTEST:
             raise GraftwoodError(
@@ -216,36 +227,36 @@ class AnimatedSprite(Node2D):
             )
         sheet, track = current
         last, playing = len(track.beats) - 1, (self.sheet, self.animation)
-        if self._started_on != self.game._tree.frame:
-            self._shown_for += dt * self.speed_scale
+        if self._started_on_ != runtime_of(self.game).tree.frame:
+            self._shown_for_ += dt * self.speed_scale
         # A listener may start another clip, so each turn looks at the fields afresh.
         while self.is_playing() and (self.sheet, self.animation) == playing:
             index = max(0, min(int(self.frame), last))
             beat = track.beats[index]
-            if not self._announced:
-                self._announced = True
-                self._announce(sheet, beat.cel, beat.place)
-            elif self._shown_for + _ROUNDING < beat.seconds:
+            if not self._announced_:
+                self._announced_ = True
+                self._announce_(sheet, beat.cel, beat.place)
+            elif self._shown_for_ + _ROUNDING < beat.seconds:
                 break
             elif index < last or track.loops:
-                self._shown_for -= beat.seconds
-                self.frame, self._announced = (index + 1) % (last + 1), False
+                self._shown_for_ -= beat.seconds
+                self.frame, self._announced_ = (index + 1) % (last + 1), False
                 if index == last:
                     self.animation_looped.emit()
                 self.frame_changed.emit()
             else:
-                self._finished, self._shown_for = self.animation, 0.0
+                self._finished_, self._shown_for_ = self.animation, 0.0
                 self.animation_finished.emit()
                 if self.free_when_finished and not self.is_playing():
                     self.queue_free()
 
-    def _announce(self, sheet: Sheet, cel: int, place: int) -> None:
-        own = self.events.get(self._clip_name(sheet, self.animation), {})
+    def _announce_(self, sheet: Sheet, cel: int, place: int) -> None:
+        own = self.events.get(self._clip_name_(sheet, self.animation), {})
         for name in (*sheet.cels[cel].events, *(n for n in own if place in _listed(own[n]))):
             self.frame_event.emit(name)
 
-    def _paint(self, canvas: "Canvas") -> None:
-        if (cel := self._cel()) is None or (sheet := self._sheet()) is None:
+    def _paint_(self, canvas: "Canvas") -> None:
+        if (cel := self._cel_()) is None or (sheet := self._sheet_()) is None:
             return
         x, y, width, height = self.get_rect()
         (left, top), (_, _, across, down) = cel.inset, cel.region

@@ -13,7 +13,7 @@ from graftwood.drawing.colors import WHITE, Color, to_rgba
 from graftwood.nodes.checks import between, check_fields, each
 from graftwood.nodes.node2d import Node2D
 from graftwood.scene.clock import DT, to_frames
-from graftwood.scene.fields import watched
+from graftwood.scene.fields import stored, watched
 from graftwood.scene.signals import Signal
 from graftwood.scene.vector import Vector2
 
@@ -41,7 +41,7 @@ class Particles2D(Node2D):
     - `free_when_finished`: free the node after `finished`.
     """
 
-    emitting: bool = watched(True, "_switched")
+    emitting: bool = watched(True, "_switched_")
     amount: int = 8
     lifetime: float = 1.0
     one_shot: bool = False
@@ -50,39 +50,45 @@ class Particles2D(Node2D):
     spread: float = 45.0
     emission_extents: Vector2 = Vector2()
     initial_velocity_min: float = 20.0
+    """The least speed at birth, in pixels a second."""
     initial_velocity_max: float = 40.0
+    """The greatest speed at birth."""
     gravity: Vector2 = Vector2()
+    """Their acceleration, in pixels a second squared."""
     damping: float = 0.0
     angular_velocity: float = 0.0
     texture: str = ""
     scale_amount_min: float = 1.0
+    """The least scale at birth."""
     scale_amount_max: float = 1.0
+    """The greatest scale at birth."""
     scale_end: float = 1.0
     color: Color = WHITE
     color_ramp: list[Color] = []
     local_coords: bool = False
     free_when_finished: bool = False
 
-    _alive: NDArray[np.float64] | None = None
-    _clock: int = 0
-    _phase: int = 0
+    _alive_: NDArray[np.float64] | None = stored(None, "_alive")
+    _clock_: int = stored(0, "_clock")
+    _phase_: int = stored(0, "_phase")
 
     finished = Signal()
 
     def restart(self) -> None:
         """Remove all particles, and start a cycle."""
-        self._alive, self._phase, self.emitting = None, 0, True
+        self._alive_, self._phase_, self.emitting = None, 0, True
         self.queue_redraw()
 
     def get_particle_count(self) -> int:
-        return 0 if self._alive is None else len(self._alive)
+        """How many particles are alive."""
+        return 0 if self._alive_ is None else len(self._alive_)
 
-    def _switched(self) -> None:
-        self._phase = 0
+    def _switched_(self) -> None:
+        self._phase_ = 0
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(
             values,
             amount=between(0, _MOST),
@@ -92,45 +98,45 @@ class Particles2D(Node2D):
             color_ramp=each(to_rgba),
         )
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "restore":  # so that a game with no window finds these mistakes too
             for color in (self.color, *self.color_ramp):
                 to_rgba(color)
             if self.texture:
                 self.game.assets.image(self.texture)
 
-    def _advance(self, dt: float) -> None:
-        if not self.emitting and self._alive is None:
+    def _advance_(self, dt: float) -> None:
+        if not self.emitting and self._alive_ is None:
             return
         life = to_frames(self.lifetime)
-        self._clock += 1
-        alive = self._alive
-        if alive is not None and self._clock - alive[0, _BORN] >= life:
-            alive = alive[self._clock - alive[:, _BORN] < life]
-        if self.emitting and (count := self._due(life)):
-            alive = self._born(count) if alive is None else np.vstack([alive, self._born(count)])
-        self._alive = alive if alive is not None and len(alive) else None
+        self._clock_ += 1
+        alive = self._alive_
+        if alive is not None and self._clock_ - alive[0, _BORN] >= life:
+            alive = alive[self._clock_ - alive[:, _BORN] < life]
+        if self.emitting and (count := self._due_(life)):
+            alive = self._born_(count) if alive is None else np.vstack([alive, self._born_(count)])
+        self._alive_ = alive if alive is not None and len(alive) else None
         self.queue_redraw()
-        if self._alive is None and not self.emitting:
+        if self._alive_ is None and not self.emitting:
             self.finished.emit()
             if self.free_when_finished and not self.emitting:
                 self.queue_free()
 
-    def _due(self, life: int) -> int:
+    def _due_(self, life: int) -> int:
         """How many are born on this frame of the cycle. It moves the cycle on."""
         if not 0 <= self.amount <= _MOST:
             raise GraftwoodError(f"amount must be from 0 to {_MOST}, not {self.amount}.")
         span = min(life, max(1, round(life * (1 - self.explosiveness))))
         before, after = (
             math.ceil(self.amount * min(phase, span) / span)
-            for phase in (self._phase, self._phase + 1)
+            for phase in (self._phase_, self._phase_ + 1)
         )
-        self._phase = (self._phase + 1) % life
+        self._phase_ = (self._phase_ + 1) % life
         if self.one_shot and after == self.amount:
             self.emitting = False
         return after - before
 
-    def _born(self, count: int) -> NDArray[np.float64]:
+    def _born_(self, count: int) -> NDArray[np.float64]:
         uniform, rows = self.game.stream("particles").uniform, []
         across, down = self.emission_extents
         heading = Vector2(*self.direction).angle()
@@ -142,7 +148,7 @@ class Particles2D(Node2D):
             angle = heading + math.radians(uniform(-self.spread, self.spread))
             rows.append(
                 (
-                    self._clock,
+                    self._clock_,
                     *(place if self.local_coords else self.to_global(place)),
                     *Vector2(speed, 0).rotated(angle),
                     uniform(self.scale_amount_min, self.scale_amount_max),
@@ -151,10 +157,10 @@ class Particles2D(Node2D):
             )
         return np.array(rows, np.float64)
 
-    def _paint(self, canvas: "Canvas") -> None:
-        if (alive := self._alive) is None:
+    def _paint_(self, canvas: "Canvas") -> None:
+        if (alive := self._alive_) is None:
             return
-        age = (self._clock - alive[:, _BORN]) * DT
+        age = (self._clock_ - alive[:, _BORN]) * DT
         spent = np.minimum(age / (to_frames(self.lifetime) * DT), 1)
         flown, fallen = age, age * age / 2
         if self.damping > 0:
@@ -163,7 +169,7 @@ class Particles2D(Node2D):
         x = alive[:, _X] + alive[:, _VX] * flown + self.gravity[0] * fallen
         y = alive[:, _Y] + alive[:, _VY] * flown + self.gravity[1] * fallen
         if not self.local_coords:
-            a, b, c, d, left, top = self._global_transform().inverse()
+            a, b, c, d, left, top = self._global_transform_().inverse()
             x, y = a * x + c * y + left, b * x + d * y + top
         ramp = np.array([to_rgba(color) for color in self.color_ramp or [WHITE]])
         stops = np.linspace(0, 1, len(ramp))

@@ -31,8 +31,11 @@ class Clip:
     """
 
     frames: tuple[int, ...] = (0,)
+    """The cells to show, in order."""
     fps: float = _GRID_FPS
+    """How many of them show in a second."""
     direction: Direction = "forward"
+    """Whether it plays forward, backward, or there and back."""
     repeat: int = 0
 
     def __post_init__(self) -> None:
@@ -54,6 +57,7 @@ class Cel(NamedTuple):
     inset: tuple[float, float]
     size: tuple[float, float]
     events: tuple[str, ...] = ()
+    """What its user data in Aseprite names."""
 
 
 class Beat(NamedTuple):
@@ -68,15 +72,21 @@ class Track(NamedTuple):
     """A clip with its direction and repeats written out."""
 
     beats: tuple[Beat, ...]
+    """Each frame as it is played, with its `cel` and its `seconds`."""
     loops: bool
+    """Whether it starts over at its end."""
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """A texture cut into pictures, and the clips that show them."""
+
     image: str
     """The texture's path from the JSON file. Empty for a plain grid, or if it names none."""
     cels: tuple[Cel, ...]
+    """Its pictures."""
     tracks: dict[str, Track] = field(default_factory=dict)
+    """Its clips, by name."""
 
 
 def _order(count: int, direction: str, repeat: int) -> list[int]:

@@ -4,8 +4,10 @@ import inspect
 from collections.abc import Coroutine, Mapping
 from typing import Any, Literal, overload
 
+from graftwood.game import runtime_of
 from graftwood.nodes.checks import check_fields
 from graftwood.scene.clock import frames, to_frames
+from graftwood.scene.fields import stored
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
 from graftwood.scene.signals import Signal
@@ -23,14 +25,15 @@ class Timer(Node):
     autostart: bool = False
     paused: bool = False
 
-    _frames_left: int = 0
-    _started_on: int = -1
+    _frames_left_: int = stored(0, "_frames_left")
+    _started_on_: int = stored(-1, "_started_on")
 
     timeout = Signal()
 
     @property
     def time_left(self) -> float:
-        return frames(self._frames_left)
+        """The seconds until `timeout`; 0 while it is stopped."""
+        return frames(self._frames_left_)
 
     @overload
     def start(self, action: float | None = None, /) -> None: ...
@@ -44,30 +47,36 @@ class Timer(Node):
         if inspect.iscoroutine(action):
             return super().start(action)
         seconds = self.wait_time if action is None else action
-        self._frames_left, self.wait_time = to_frames(seconds), float(seconds)
-        self._started_on = self._tree.frame if self._tree else -1
+        self._frames_left_, self.wait_time = to_frames(seconds), float(seconds)
+        self._started_on_ = self._tree_.frame if self._tree_ else -1
         return None
 
     def stop(self) -> None:
-        self._frames_left = 0
+        """Stop counting, without a `timeout`."""
+        self._frames_left_ = 0
 
     def is_stopped(self) -> bool:
-        return self._frames_left == 0
+        """Whether it is not counting down."""
+        return self._frames_left_ == 0
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(values, wait_time=to_frames)
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready" and self.autostart:
             self.start()
 
-    def _advance(self, dt: float) -> None:
-        if self.paused or not self._frames_left or self._started_on == self.game._tree.frame:
+    def _advance_(self, dt: float) -> None:
+        if (
+            self.paused
+            or not self._frames_left_
+            or self._started_on_ == runtime_of(self.game).tree.frame
+        ):
             return
-        self._frames_left -= 1
-        if not self._frames_left:
+        self._frames_left_ -= 1
+        if not self._frames_left_:
             if not self.one_shot:
-                self._frames_left = to_frames(self.wait_time)
+                self._frames_left_ = to_frames(self.wait_time)
             self.timeout.emit()

@@ -6,11 +6,14 @@ from typing import Any, ClassVar, Literal, Self
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
+from graftwood.game import runtime_of
 from graftwood.nodes.animation.easing import Ease, Trans, added, blend, eased
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import to_frames
+from graftwood.scene.fields import stored
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.routines import start_routine
 from graftwood.scene.signals import Signal
 
 _CHANNELS = ("r", "g", "b", "a")
@@ -44,22 +47,25 @@ class Tween(Node):
     if it ran to its end, and False if it was killed or its node was freed.
     """
 
-    _internal: ClassVar[bool] = True
+    _internal_: ClassVar[bool] = True
 
     speed_scale: float = 1.0
+    """2 plays it twice as fast."""
 
-    _stages: list[list[Tweener]] = []
-    _stage: int = 0
-    _elapsed: float = 0.0
-    _loops_left: int = 1
-    _all_parallel: bool = False
-    _next_parallel: bool = False
-    _started_on: int = -1
-    _state: Literal["running", "paused", "finished", "killed"] = "running"
+    _stages_: list[list[Tweener]] = stored([], "_stages")
+    _stage_: int = stored(0, "_stage")
+    _elapsed_: float = stored(0.0, "_elapsed")
+    _loops_left_: int = stored(1, "_loops_left")
+    _all_parallel_: bool = stored(False, "_all_parallel")
+    _next_parallel_: bool = stored(False, "_next_parallel")
+    _started_on_: int = stored(-1, "_started_on")
+    _state_: Literal["running", "paused", "finished", "killed"] = stored("running", "_state")
 
     finished = Signal()
+    """Emitted when it has run to its end."""
     loop_finished = Signal()
-    _ended = Signal()
+    """Emitted at the end of each loop but the last."""
+    _ended_ = Signal()
 
     def tween_property(
         self,
@@ -86,7 +92,7 @@ class Tween(Node):
         now = _read(target, path)
         blend(now if start is None else start, end, eased(0, trans, ease))
         frames, wait = _frames(seconds), _frames(delay)
-        return self._add(
+        return self._add_(
             Tweener(frames, wait, target, path, None, start, end, relative, trans, ease)
         )
 
@@ -104,132 +110,135 @@ class Tween(Node):
         """Call `method(value)` each frame, with a value that goes from `start` to `end`."""
         blend(start, end, eased(0, trans, ease))
         frames, wait, callback = _frames(seconds), _frames(delay), Callback.of(method)
-        return self._add(Tweener(frames, wait, None, "", callback, start, end, False, trans, ease))
+        return self._add_(Tweener(frames, wait, None, "", callback, start, end, False, trans, ease))
 
     def tween_callback(
         self, callback: Callable[..., Any] | Callback, *args: Any, delay: float = 0.0
     ) -> Self:
         """Call `callback(*args)` once."""
-        return self._add(Tweener(delay=_frames(delay), callback=Callback.of(callback, *args)))
+        return self._add_(Tweener(delay=_frames(delay), callback=Callback.of(callback, *args)))
 
     def tween_interval(self, seconds: float) -> Self:
-        return self._add(Tweener(_frames(seconds)))
+        """Add a wait."""
+        return self._add_(Tweener(_frames(seconds)))
 
     def parallel(self) -> Self:
         """Have the next thing added run beside the one before it."""
-        self._next_parallel = True
+        self._next_parallel_ = True
         return self
 
     def set_parallel(self, parallel: bool = True) -> Self:
         """Have all that is added from here on run side by side, until `chain()`."""
-        self._all_parallel = self._next_parallel = parallel
+        self._all_parallel_ = self._next_parallel_ = parallel
         return self
 
     def chain(self) -> Self:
         """Have the next thing added wait for all before it."""
-        self._next_parallel = False
+        self._next_parallel_ = False
         return self
 
     def set_loops(self, count: int = 0) -> Self:
         """Play the whole list `count` times. 0 is for ever."""
         if not isinstance(count, int) or count < 0:
             raise GraftwoodError(f"set_loops() takes a count, or 0 for ever, not {count!r}.")
-        self._loops_left = count
+        self._loops_left_ = count
         return self
 
     def pause(self) -> None:
-        if self._state == "running":
-            self._state = "paused"
+        """Hold it where it is, until `play`."""
+        if self._state_ == "running":
+            self._state_ = "paused"
 
     def play(self) -> None:
         """Go on after `pause()`."""
-        if self._state == "paused":
-            self._state = "running"
+        if self._state_ == "paused":
+            self._state_ = "running"
 
     def kill(self) -> None:
         """End it where it is. `finished` is not emitted. Killing it again does nothing."""
         if self.is_valid():
-            self._end("killed")
+            self._end_("killed")
 
     def is_valid(self) -> bool:
         """Whether it has yet to end."""
-        return self._state in ("running", "paused") and not self._freed
+        return self._state_ in ("running", "paused") and not self._freed_
 
     def is_running(self) -> bool:
-        return self._state == "running" and not self._freed
+        """Whether it is neither paused nor ended."""
+        return self._state_ == "running" and not self._freed_
 
     def __await__(self) -> Generator[Any, Any, bool]:
         # Waiting through a routine of its own means that being freed wakes the caller too.
         if self.is_valid():
-            yield from self.start(self._until_ended()).__await__()
-        return self._state == "finished"
+            yield from start_routine(self, self._until_ended_()).__await__()
+        return self._state_ == "finished"
 
-    async def _until_ended(self) -> None:
-        await self._ended
+    async def _until_ended_(self) -> None:
+        await self._ended_
 
-    def _add(self, tweener: Tweener) -> Self:
+    def _add_(self, tweener: Tweener) -> Self:
         if not self.is_valid():
             raise GraftwoodError("this tween has ended. Make another with create_tween().")
-        if not (self._next_parallel and self._stages):
-            self._stages.append([])
-        self._stages[-1].append(tweener)
-        self._next_parallel = self._all_parallel
+        if not (self._next_parallel_ and self._stages_):
+            self._stages_.append([])
+        self._stages_[-1].append(tweener)
+        self._next_parallel_ = self._all_parallel_
         return self
 
-    def _end(self, state: Literal["finished", "killed"]) -> None:
-        self._state, self._stages = state, []
+    def _end_(self, state: Literal["finished", "killed"]) -> None:
+        self._state_, self._stages_ = state, []
         self.queue_free()
         if state == "finished":
             self.finished.emit()
-        self._ended.emit()
+        self._ended_.emit()
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
-            self._started_on = self.game._tree.frame
+            self._started_on_ = runtime_of(self.game).tree.frame
 
-    def _advance(self, dt: float) -> None:
-        if self._state != "running":
+    def _advance_(self, dt: float) -> None:
+        if self._state_ != "running":
             return
-        if self._started_on != self.game._tree.frame:
-            self._elapsed += max(0.0, self.speed_scale)
+        if self._started_on_ != runtime_of(self.game).tree.frame:
+            self._elapsed_ += max(0.0, self.speed_scale)
         try:
-            while self._state == "running" and self._run_stage():
+            while self._state_ == "running" and self._run_stage_():
                 pass
         except Exception:
             self.kill()  # or whoever awaits it would wait for ever
             raise
 
-    def _run_stage(self) -> bool:
+    def _run_stage_(self) -> bool:
         """Bring the current stage up to date. True if it is over, and the next one is due."""
-        if self._stage < len(self._stages):
-            stage = self._stages[self._stage]
+        if self._stage_ < len(self._stages_):
+            stage = self._stages_[self._stage_]
             for tweener in stage:
-                if self._state == "running" and not tweener.done:
-                    self._run(tweener)
-            if self._state != "running" or not all(tweener.done for tweener in stage):
+                if self._state_ == "running" and not tweener.done:
+                    self._run_(tweener)
+            if self._state_ != "running" or not all(tweener.done for tweener in stage):
                 return False
-            self._elapsed -= max(tweener.delay + tweener.frames for tweener in stage)
-            self._stage += 1
+            self._elapsed_ -= max(tweener.delay + tweener.frames for tweener in stage)
+            self._stage_ += 1
             for tweener in stage:
                 tweener.done, tweener.origin = False, None
-        elif self._loops_left == 1:
-            self._end("finished")
+        elif self._loops_left_ == 1:
+            self._end_("finished")
         else:
-            if not any(t.delay or t.frames for stage in self._stages for t in stage):
+            if not any(t.delay or t.frames for stage in self._stages_ for t in stage):
                 raise GraftwoodError(
-                    f'a tween of "{self._parent and self._parent.get_path()}" loops, but takes no '
-                    "time. Add a tween_interval()."
+                    f'a tween of "{self._parent_ and self._parent_.get_path()}" loops, but '
+                    "takes no time. Add a tween_interval()."
                 )
-            self._loops_left, self._stage = max(0, self._loops_left - 1), 0
+            self._loops_left_, self._stage_ = max(0, self._loops_left_ - 1), 0
             self.loop_finished.emit()
         return True
 
-    def _run(self, tweener: Tweener) -> None:
-        time, target = self._elapsed - tweener.delay, tweener.target
+    def _run_(self, tweener: Tweener) -> None:
+        time, target = self._elapsed_ - tweener.delay, tweener.target
         if time + _ROUNDING < 0:
             return
         tweener.done = time + _ROUNDING >= tweener.frames
-        if target is not None and (target._freed or type(target) is Placeholder):
+        if target is not None and (target._freed_ or type(target) is Placeholder):
             return
         values = []
         if tweener.end is not None:
@@ -243,7 +252,7 @@ class Tween(Node):
         if target is not None:
             _write(target, tweener.path, values[0])
         elif tweener.callback is not None:
-            self.game._tree.call(tweener.callback, *values, about=self._parent)
+            runtime_of(self.game).tree.call(tweener.callback, *values, about=self._parent_)
 
 
 def _frames(seconds: float) -> int:
@@ -255,9 +264,9 @@ def _parts(target: Node, path: str) -> tuple[Any, int | None]:
     name, _, part = path.partition(":")
     cls = type(target)
     member = getattr(cls, name, None)
-    if name not in cls._layout.all and not (isinstance(member, property) and member.fset):
+    if name not in cls._layout_.all and not (isinstance(member, property) and member.fset):
         known = [n for n in dir(cls) if getattr(getattr(cls, n, None), "fset", None)]
-        hint = suggest(name, (n for n in [*known, *cls._layout.fields] if n[0] != "_"))
+        hint = suggest(name, (n for n in [*known, *cls._layout_.fields] if n[0] != "_"))
         raise GraftwoodError(f'{cls.__name__} has no field "{name}" to tween.{hint}')
     whole = getattr(target, name)
     if not part:
@@ -278,7 +287,7 @@ def _read(target: Any, path: str) -> Any:
 def _write(target: Node, path: str, value: Any) -> None:
     whole, index = _parts(target, path)
     name = path.partition(":")[0]
-    field = type(target)._layout.all.get(name)
+    field = type(target)._layout_.all.get(name)
     if index is not None:
         value = getattr(whole, "_make", tuple)([*whole[:index], value, *whole[index + 1 :]])
     elif field and field.type is int:

@@ -43,6 +43,7 @@ class Collision2D(NamedTuple):
     normal: Vector2
     position: Vector2
     cell: tuple[int, int] | None = None
+    """The cell that was met, if `collider` is a layer of a tile map."""
 
 
 def bounds_of(parts: list[Part]) -> Bounds:

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part
 from graftwood.nodes.physics.shapes import (
@@ -16,7 +17,7 @@ from graftwood.nodes.physics.shapes import (
 )
 from graftwood.nodes.physics.world import World, placement
 from graftwood.scene.callbacks import Callback
-from graftwood.scene.fields import transient, watched
+from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.signals import Signal
@@ -45,61 +46,66 @@ class CollisionObject2D(Node2D):
     `collision_layer`, and meets what is on those of `collision_mask`.
     """
 
-    _is_area: ClassVar[bool] = False
+    _is_area_: ClassVar[bool] = False
 
     # Declared again so that they always report a change, even in a class with a `_process`.
-    x: float = watched(0.0, "_moved")
-    y: float = watched(0.0, "_moved")
+    x: float = watched(0.0, "_moved_")
+    y: float = watched(0.0, "_moved_")
 
-    size: Vector2 = watched(Vector2(16.0, 16.0), "_reshaped")
-    radius: float = watched(0.0, "_reshaped")
-    polygon: tuple[Vector2, ...] = watched((), "_reshaped")
-    offset: Vector2 = watched(Vector2(), "_reshaped")
-    disabled: bool = watched(False, "_reshaped")
-    collision_layer: int = watched(1, "_reshaped")
-    collision_mask: int = watched(1, "_reshaped")
+    size: Vector2 = watched(Vector2(16.0, 16.0), "_reshaped_")
+    radius: float = watched(0.0, "_reshaped_")
+    polygon: tuple[Vector2, ...] = watched((), "_reshaped_")
+    offset: Vector2 = watched(Vector2(), "_reshaped_")
+    disabled: bool = watched(False, "_reshaped_")
+    """While set, nothing meets its shape."""
+    collision_layer: int = watched(1, "_reshaped_")
+    collision_mask: int = watched(1, "_reshaped_")
 
-    _shapes: tuple[Convex, ...] | None = transient(None)
+    _shapes_: tuple[Convex, ...] | None = transient(None)
 
     def get_collision_layer_value(self, number: int) -> bool:
+        """Whether it is on a layer. Layers count from 1."""
         return bool(self.collision_layer & _bit(number))
 
     def set_collision_layer_value(self, number: int, on: bool) -> None:
+        """Put it on a layer, or take it off. Layers count from 1."""
         self.collision_layer = self.collision_layer & ~_bit(number) | (_bit(number) if on else 0)
 
     def get_collision_mask_value(self, number: int) -> bool:
+        """Whether it meets what is on a layer. Layers count from 1."""
         return bool(self.collision_mask & _bit(number))
 
     def set_collision_mask_value(self, number: int, on: bool) -> None:
+        """Have it meet a layer, or ignore it. Layers count from 1."""
         self.collision_mask = self.collision_mask & ~_bit(number) | (_bit(number) if on else 0)
 
     def force_update_transform(self) -> None:
         """Let others see at once that a plain node above this one has moved."""
-        world = self._tree.services.get(World) if self._tree else None
+        world = self._tree_.services.get(World) if self._tree_ else None
         if world and self in world.parts:
             world.dirty[self] = None
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
-        if self._inside and what != "ready":
-            world = self.game._tree.service(World)
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+        if self._inside_ and what != "ready":
+            world = runtime_of(self.game).tree.service(World)
             world.add(self)
             if what == "exit":
                 world.remove(self)
 
-    def _moved(self) -> None:
-        super()._moved()
+    def _moved_(self) -> None:
+        super()._moved_()
         self.force_update_transform()
 
-    def _restyled(self) -> None:
-        super()._restyled()
+    def _restyled_(self) -> None:
+        super()._restyled_()
         self.force_update_transform()
 
-    def _reshaped(self) -> None:
-        self._shapes = None
+    def _reshaped_(self) -> None:
+        self._shapes_ = None
         self.force_update_transform()
         self.queue_redraw()
 
-    def _outline(self) -> tuple[Convex, ...]:
+    def _outline_(self) -> tuple[Convex, ...]:
         (x, y), (width, height) = self.offset, self.size
         if not all(0 <= number < math.inf for number in (width, height, self.radius)):
             raise GraftwoodError("its size and radius must be numbers from 0 up.")
@@ -109,26 +115,26 @@ class CollisionObject2D(Node2D):
             return convex_parts(ellipse(x, y, self.radius, self.radius))
         return convex_parts(rectangle(x - width / 2, y - height / 2, width, height))
 
-    def _parts(self) -> list[Part]:
+    def _parts_(self) -> list[Part]:
         if self.disabled:
             return []
-        if self._shapes is None:
-            self._shapes = self._outline()
+        if self._shapes_ is None:
+            self._shapes_ = self._outline_()
         a, b, c, d, x, y = placement(self)
         if not math.isfinite(a + b + c + d + x + y):
             raise GraftwoodError("its position, rotation or scale is not a number.")
-        return [Part(turned(shape, a, b, c, d), x, y, self) for shape in self._shapes]
+        return [Part(turned(shape, a, b, c, d), x, y, self) for shape in self._shapes_]
 
-    def _ask_to_settle(self) -> None:
-        """Have `_settle_world` run once this frame, when all has moved and nothing is freed yet."""
-        if (tree := self._tree) and (world := tree.service(World)).settles_on != tree.frame:
+    def _ask_to_settle_(self) -> None:
+        """Have `_settle_world_` run once this frame, after all moves and before any freeing."""
+        if (tree := self._tree_) and (world := tree.service(World)).settles_on != tree.frame:
             world.settles_on = tree.frame
-            tree.deferred.append(Callback(self, "_settle_world"))
+            tree.deferred.append(Callback(self, "_settle_world_"))
 
-    def _settle_world(self) -> None:
-        self.game._tree.service(_Settler).settle()
+    def _settle_world_(self) -> None:
+        runtime_of(self.game).tree.service(_Settler).settle()
 
-    def _ride(self, world: World) -> None:
+    def _ride_(self, world: World) -> None:
         """Follow the floor, if this kind of node stands on one."""
 
 
@@ -139,14 +145,14 @@ class StaticBody2D(CollisionObject2D):
     `one_way_margin` below its top still land, so that it can rise to meet them.
     """
 
-    one_way: bool = watched(False, "_reshaped")
-    one_way_margin: float = watched(4.0, "_reshaped")
+    one_way: bool = watched(False, "_reshaped_")
+    one_way_margin: float = watched(4.0, "_reshaped_")
 
-    def _parts(self) -> list[Part]:
+    def _parts_(self) -> list[Part]:
         if not self.one_way:
-            return super()._parts()
+            return super()._parts_()
         up = upward(placement(self))
-        return [part._replace(up=up, margin=self.one_way_margin) for part in super()._parts()]
+        return [part._replace(up=up, margin=self.one_way_margin) for part in super()._parts_()]
 
 
 class Area2D(CollisionObject2D):
@@ -155,57 +161,67 @@ class Area2D(CollisionObject2D):
     `monitoring` is whether it notices, and `monitorable` whether other areas notice it.
     """
 
-    _is_area: ClassVar[bool] = True
+    _is_area_: ClassVar[bool] = True
 
-    monitoring: bool = watched(True, "_reshaped")
-    monitorable: bool = watched(True, "_reshaped")
+    monitoring: bool = watched(True, "_reshaped_")
+    monitorable: bool = watched(True, "_reshaped_")
 
-    _overlaps: tuple[Node, ...] = ()
+    _overlaps_: tuple[Node, ...] = stored((), "_overlaps")
 
     body_entered = Signal()
+    """Emitted with a body that has begun to overlap it."""
     body_exited = Signal()
+    """Emitted with a body that no longer overlaps it."""
     area_entered = Signal()
+    """Emitted with another area that has begun to overlap it."""
     area_exited = Signal()
+    """Emitted with another area that no longer overlaps it."""
 
     def get_overlapping_bodies(self) -> list[Node2D]:
-        return [n for n in self._present() if not isinstance(n, Area2D)]
+        """The bodies that have entered it and not yet left."""
+        return [n for n in self._present_() if not isinstance(n, Area2D)]
 
     def get_overlapping_areas(self) -> "list[Area2D]":
-        return [n for n in self._present() if isinstance(n, Area2D)]
+        """The areas that have entered it and not yet left."""
+        return [n for n in self._present_() if isinstance(n, Area2D)]
 
     def has_overlapping_bodies(self) -> bool:
+        """Whether any body is in it."""
         return bool(self.get_overlapping_bodies())
 
     def has_overlapping_areas(self) -> bool:
+        """Whether any other area is in it."""
         return bool(self.get_overlapping_areas())
 
     def overlaps_body(self, body: Node) -> bool:
+        """Whether that body is in it."""
         return body in self.get_overlapping_bodies()
 
     def overlaps_area(self, area: Node) -> bool:
+        """Whether that area is in it."""
         return area in self.get_overlapping_areas()
 
-    def _present(self) -> list[Node2D]:
-        return [node for node in self._overlaps if node._inside and isinstance(node, Node2D)]
+    def _present_(self) -> list[Node2D]:
+        return [node for node in self._overlaps_ if node._inside_ and isinstance(node, Node2D)]
 
-    def _advance(self, dt: float) -> None:
-        self._ask_to_settle()
+    def _advance_(self, dt: float) -> None:
+        self._ask_to_settle_()
 
-    def _reshaped(self) -> None:
-        super()._reshaped()
-        if self._tree:
-            self._tree.service(_Settler).unsure[self] = None
+    def _reshaped_(self) -> None:
+        super()._reshaped_()
+        if self._tree_:
+            self._tree_.service(_Settler).unsure[self] = None
 
-    def _look(self, world: World) -> tuple[Node, ...]:
+    def _look_(self, world: World) -> tuple[Node, ...]:
         if not self.monitoring:
             return ()
         met = world.overlapping(world.parts[self], self.collision_mask, (self,), True, True)
         seen: list[Node] = [n for n in met if not isinstance(n, Area2D) or n.monitorable]
         # A node whose mod is away has not left, and must not enter again when the mod is back.
-        seen += [n for n in self._overlaps if type(n) is Placeholder and n._inside]
-        return tuple(sorted(seen, key=lambda node: node._id))
+        seen += [n for n in self._overlaps_ if type(n) is Placeholder and n._inside_]
+        return tuple(sorted(seen, key=lambda node: node._id_))
 
-    def _announce(self, other: Node, entered: bool) -> None:
+    def _announce_(self, other: Node, entered: bool) -> None:
         if isinstance(other, Area2D):
             (self.area_entered if entered else self.area_exited).emit(other)
         else:
@@ -225,25 +241,25 @@ class _Settler:
 
     def settle(self) -> None:
         world = self.tree.service(World)
-        if self._plan is not self.tree.plan:
-            self._plan = self.tree.plan
-            nodes = self.tree.plan.callers("_advance")[0]
+        if self._plan is not self.tree.index:
+            self._plan = self.tree.index
+            nodes = self.tree.index.callers("_advance_")[0]
             shaped = [node for node in nodes if isinstance(node, CollisionObject2D)]
-            self._bodies = [node for node in shaped if not node._is_area]
+            self._bodies = [node for node in shaped if not node._is_area_]
             known, self._areas = self._areas, {n for n in shaped if isinstance(n, Area2D)}
             self.unsure.update(dict.fromkeys(self._areas - known))
         world.sync(again=True)
         for body in self._bodies:
-            body._ride(world)
+            body._ride_(world)
         world.sync()
         disturbed, unsure, self.unsure = world.take_disturbed(), self.unsure, {}
         due = self._areas if disturbed is None else self._areas.intersection([*disturbed, *unsure])
         exits, entries = [], []
-        for area in sorted(due, key=lambda area: area._id):
-            before, area._overlaps = area._overlaps, area._look(world)
-            if before != area._overlaps:
-                was, now = set(before), set(area._overlaps)
+        for area in sorted(due, key=lambda area: area._id_):
+            before, area._overlaps_ = area._overlaps_, area._look_(world)
+            if before != area._overlaps_:
+                was, now = set(before), set(area._overlaps_)
                 exits += [(area, other, False) for other in before if other not in now]
-                entries += [(area, other, True) for other in area._overlaps if other not in was]
+                entries += [(area, other, True) for other in area._overlaps_ if other not in was]
         for area, other, entered in exits + entries:
-            area._announce(other, entered)
+            area._announce_(other, entered)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import SKIN, Collision2D, Part, ray
 from graftwood.nodes.physics.shapes import convex_parts, rectangle
@@ -43,7 +44,7 @@ def intersect_ray(
     motion = to_vector(end, "end") - start
     if not motion.length():
         return None
-    world = game._tree.service(World)
+    world = runtime_of(game).tree.service(World)
     world.sync()
     best: tuple[float, Vector2, Part] | None = None
     around = start.x - SKIN, start.y - SKIN, start.x + SKIN, start.y + SKIN
@@ -90,7 +91,7 @@ def intersect_rect(
 ) -> list[Node2D]:
     """The nodes that overlap a global x, y, width and height, oldest first."""
     (x, y), size = to_vector(rect[:2], "a rect's corner"), to_vector(rect[2:], "a rect's size")
-    world = game._tree.service(World)
+    world = runtime_of(game).tree.service(World)
     world.sync()
     parts = [Part(shape, x, y, _NOBODY) for shape in convex_parts(rectangle(0.0, 0.0, *size))]
     return world.overlapping(
@@ -109,33 +110,41 @@ class RayCast2D(Node2D):
 
     target_position: Vector2 = Vector2(0.0, 50.0)
     enabled: bool = True
+    """While it is off, the ray meets nothing."""
     collision_mask: int = 1
+    """The layers that it meets, as bits."""
     exclude_parent: bool = True
+    """Pass through its own parent."""
     collide_with_bodies: bool = True
+    """Meet bodies and solid tiles."""
     collide_with_areas: bool = False
+    """Meet areas."""
 
     def is_colliding(self) -> bool:
-        return self._cast() is not None
+        """Whether it meets anything."""
+        return self._cast_() is not None
 
     def get_collider(self) -> Node2D | None:
-        return hit.collider if (hit := self._cast()) else None
+        """The first thing that it meets, or None."""
+        return hit.collider if (hit := self._cast_()) else None
 
     def get_collision_point(self) -> Vector2:
         """Where it hits, or else where it ends, globally."""
-        return hit.position if (hit := self._cast()) else self.to_global(self.target_position)
+        return hit.position if (hit := self._cast_()) else self.to_global(self.target_position)
 
     def get_collision_normal(self) -> Vector2:
-        return hit.normal if (hit := self._cast()) else Vector2()
+        """The direction out of the surface that it meets; zero if it meets none."""
+        return hit.normal if (hit := self._cast_()) else Vector2()
 
-    def _cast(self) -> Collision2D | None:
-        if not (self.enabled and self._inside):
+    def _cast_(self) -> Collision2D | None:
+        if not (self.enabled and self._inside_):
             return None
         return intersect_ray(
             self.game,
             self.global_position,
             self.to_global(self.target_position),
             collision_mask=self.collision_mask,
-            exclude=[self._parent] if self._parent and self.exclude_parent else (),
+            exclude=[self._parent_] if self._parent_ and self.exclude_parent else (),
             collide_with_bodies=self.collide_with_bodies,
             collide_with_areas=self.collide_with_areas,
         )

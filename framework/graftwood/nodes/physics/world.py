@@ -15,6 +15,7 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part, bounds_of, overlap
 from graftwood.nodes.physics.grid import SpatialHash
 from graftwood.nodes.physics.shapes import Bounds
+from graftwood.scene.branches import walk
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 _IDENTITY = Transform()
 _STRIDE = 64.0
 _EVEN_STRIDES = 64
-_age = attrgetter("_id")
+_age = attrgetter("_id_")
 
 
 class World:
@@ -50,14 +51,14 @@ class World:
     def add(self, node: "CollisionObject2D") -> None:
         self.parts.setdefault(node, [])
         self.dirty[node] = None
-        if isinstance(parent := node._parent, Node2D):
+        if isinstance(parent := node._parent_, Node2D):
             self._parents.setdefault(parent, (None, set()))[1].add(node)
 
     def remove(self, node: "CollisionObject2D") -> None:
         self._place(node, [])
         del self.parts[node]
         self.dirty.pop(node, None)
-        if isinstance(parent := node._parent, Node2D) and parent in self._parents:
+        if isinstance(parent := node._parent_, Node2D) and parent in self._parents:
             self._parents[parent][1].discard(node)
             if not self._parents[parent][1]:
                 del self._parents[parent]
@@ -69,9 +70,9 @@ class World:
             for parent in self._parents:
                 self._follow(parent)
         if self.dirty:
-            for node in [node for node in self.dirty if node._children]:
-                self.dirty.update((below, None) for below in node._walk() if below in self.parts)
-            for above in {node._parent for node in self.dirty}:
+            for node in [node for node in self.dirty if node._children_]:
+                self.dirty.update((below, None) for below in walk(node) if below in self.parts)
+            for above in {node._parent_ for node in self.dirty}:
                 if isinstance(above, Node2D):
                     self._follow(above)
             dirty, self.dirty = self.dirty, {}
@@ -87,14 +88,14 @@ class World:
 
     def _refresh(self, node: "CollisionObject2D") -> None:
         try:
-            self._place(node, node._parts())
+            self._place(node, node._parts_())
         except (GraftwoodError, TypeError, ValueError, OverflowError) as error:
             self._place(node, [])
             message = f'"{node.get_path()}" collides with nothing: {error}'
-            self.tree.problems.add(Problem(message), key=("shape", node._id))
+            self.tree.problems.add(Problem(message, code="bad-value"), key=("shape", node._id_))
 
     def _place(self, node: "CollisionObject2D", parts: list[Part]) -> None:
-        grid = self.areas if node._is_area else self.bodies
+        grid = self.areas if node._is_area_ else self.bodies
         self.parts[node] = parts
         if old := self._bounds.pop(node, None):
             self.touch(old)
@@ -121,7 +122,7 @@ class World:
     def take_disturbed(self) -> "set[CollisionObject2D] | None":
         """The areas near what has changed since the last call. None is all of them."""
         for layer, known in self.layers.items():
-            if (now := layer._stance()) != known:
+            if (now := layer._stance_()) != known:
                 self.layers[layer], self._changed = now, None
         changed, self._changed = self._changed, []
         if changed is None:
@@ -145,7 +146,7 @@ class World:
         if bodies and self.layers:
             for layer in sorted(self.layers, key=_age):
                 if layer not in exclude:
-                    parts += layer._solid_parts(bounds, mask)
+                    parts += layer._solid_parts_(bounds, mask)
         return parts
 
     def overlapping(
@@ -165,8 +166,8 @@ def placement(node: Node | None) -> Transform:
     above = node
     while isinstance(above, Node2D):
         if above.rotation or above.scale_x != 1.0 or above.scale_y != 1.0:
-            return Transform(x=x, y=y).then(above._global_transform())
-        x, y, above = x + above.x, y + above.y, above._parent
+            return Transform(x=x, y=y).then(above._global_transform_())
+        x, y, above = x + above.x, y + above.y, above._parent_
     return Transform(1.0, 0.0, 0.0, 1.0, x, y) if x or y else _IDENTITY
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.drawing.marks import drawn
 from graftwood.drawing.transform import Transform
+from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part
 from graftwood.nodes.physics.shapes import Bounds
@@ -21,7 +22,8 @@ from graftwood.nodes.tilemap.solids import Solids
 from graftwood.nodes.tilemap.spawns import Spawner
 from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, TRANSPOSE, TileData
 from graftwood.scene.blueprint import ROOT
-from graftwood.scene.fields import transient, watched
+from graftwood.scene.branches import ancestors, walk
+from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.names import mod_of
 from graftwood.scene.vector import Vector2
 
@@ -35,7 +37,7 @@ class _Live:
 
     def __init__(self, node: "TileMapLayer", data: MapData, layer: Layer, errors: list[str]):
         self.data, self.layer, self.errors = data, layer, errors
-        self.cells = Cells(layer, data.tiles, node._edits, node._changes)
+        self.cells = Cells(layer, data.tiles, node._edits_, node._changes_)
         self.painter = Painter(self.cells, data.lattice)
         self.solids = Solids(self.cells, data.lattice, node.solid, node.one_way)
         self.frames: list[int] = []
@@ -52,20 +54,21 @@ class TileMapLayer(Node2D):
     - `parallax`: how fast its picture scrolls with the camera.
     """
 
-    rows: str | list[str] = watched("", "_rebuild")
-    source_layer: int | None = watched(None, "_rebuild")
-    solid: bool = watched(False, "_rebuild")
-    one_way: bool = watched(False, "_rebuild")
+    rows: str | list[str] = watched("", "_rebuild_")
+    source_layer: int | None = watched(None, "_rebuild_")
+    solid: bool = watched(False, "_rebuild_")
+    one_way: bool = watched(False, "_rebuild_")
     collision_enabled: bool = True
+    """While it is off, none of its tiles is solid."""
     collision_layer: int | None = None
     parallax: Vector2 = drawn(Vector2(1.0, 1.0))
-    y_sort: bool = watched(False, "_resort")
+    y_sort: bool = watched(False, "_resort_")
 
-    _edits: dict[str, str] = {}
-    _changes: list[Change] = []
-    _clock: int = 0
+    _edits_: dict[str, str] = stored({}, "_edits")
+    _changes_: list[Change] = stored([], "_changes")
+    _clock_: int = stored(0, "_clock")
     """Frames for which its animations have run."""
-    _known: _Live | None = transient(None)
+    _known_: _Live | None = transient(None)
 
     # Cells
 
@@ -74,7 +77,8 @@ class TileMapLayer(Node2D):
         return data.key if (data := self.get_cell_tile_data(cell)) else None
 
     def get_cell_tile_data(self, cell: Sequence[int]) -> TileData | None:
-        cells = self._grid()._live().cells
+        """What kind of tile a cell has, or None if it is empty."""
+        cells = self._grid_()._live_().cells
         return cells.tiles[code].data if (code := cells.get(*_to_cell(cell))) else None
 
     def set_cell(
@@ -87,21 +91,22 @@ class TileMapLayer(Node2D):
         transpose: bool = False,
     ) -> None:
         """Place a tile, given by its key, its name or its picture's number. None erases."""
-        node, (x, y) = self._grid(), _to_cell(cell)
-        live = node._live()
+        node, (x, y) = self._grid_(), _to_cell(cell)
+        live = node._live_()
         flips = FLIP_H * bool(flip_h) | FLIP_V * bool(flip_v) | TRANSPOSE * bool(transpose)
         if live.cells.set(x, y, 0 if tile is None else live.data.tiles.need(tile) | flips):
             live.painter.forget(x, y)
             node.queue_redraw()
-            if node._inside and (world := node.game._tree.service(World)).is_noting:
+            if node._inside_ and (world := runtime_of(node.game).tree.service(World)).is_noting:
                 world.touch(live.solids.reach(placement(node), x, y))
 
     def erase_cell(self, cell: Sequence[int]) -> None:
+        """Empty a cell."""
         self.set_cell(cell, None)
 
     def get_used_cells(self, tile: str | int | None = None) -> list[Cell]:
         """The cells that hold any tile, or one with that key or name, row by row."""
-        cells = self._grid()._live().cells
+        cells = self._grid_()._live_().cells
         x, y, codes = filled(cells.chunks)
         if tile is not None:
             wanted = cells.tiles[cells.tiles.need(tile)]
@@ -114,32 +119,32 @@ class TileMapLayer(Node2D):
 
     def get_used_rect(self) -> tuple[int, int, int, int]:
         """x, y, width and height around the used cells."""
-        x, y, _ = filled(self._grid()._live().cells.chunks)
+        x, y, _ = filled(self._grid_()._live_().cells.chunks)
         if not len(x):
             return 0, 0, 0, 0
         return int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1
 
     def local_to_map(self, point: Sequence[float]) -> MapCell:
         """The cell at a point in this node's own coordinates."""
-        node = self._grid()
+        node = self._grid_()
         x, y = point if node is self else node.to_local(self.to_global(point))
-        return MapCell(*node._live().data.lattice.cell(x, y))
+        return MapCell(*node._live_().data.lattice.cell(x, y))
 
     def map_to_local(self, cell: Sequence[int]) -> Vector2:
         """The centre of a cell, in this node's own coordinates."""
-        node = self._grid()
-        center = node._live().data.lattice.center(*_to_cell(cell))
+        node = self._grid_()
+        center = node._live_().data.lattice.center(*_to_cell(cell))
         return center if node is self else self.to_local(node.to_global(center))
 
     # What Tiled adds
 
     def get_property(self, name: str, default: Any = None) -> Any:
         """A custom property of this layer in Tiled, or of this map."""
-        return self._live().layer.properties.get(name, default)
+        return self._live_().layer.properties.get(name, default)
 
     def get_objects(self) -> list[MapObject]:
         """The Tiled objects of this layer or this map, as the file has them."""
-        live = self._live()
+        live = self._live_()
         found = []
         for layer in (live.layer, *live.layer.walk()):
             for thing in layer.things:
@@ -153,7 +158,7 @@ class TileMapLayer(Node2D):
 
     # Following the fields and the file
 
-    def _map(self) -> "TileMap":
+    def _map_(self) -> "TileMap":
         from graftwood.nodes.tilemap.tilemap import TileMap
 
         found = self.find_parent(TileMap)
@@ -161,20 +166,20 @@ class TileMapLayer(Node2D):
             raise GraftwoodError(f'"{self.name}" is a TileMapLayer. Put it below a TileMap.')
         return found
 
-    def _grid(self) -> "TileMapLayer":
+    def _grid_(self) -> "TileMapLayer":
         """The node whose cells this node's methods address."""
         return self
 
-    def _live(self) -> _Live:
-        if self._known is None:
+    def _live_(self) -> _Live:
+        if self._known_ is None:
             errors: list[str] = []
-            data, layer = self._read(errors)
-            self._known = _Live(self, data, layer, errors)
-        return self._known
+            data, layer = self._read_(errors)
+            self._known_ = _Live(self, data, layer, errors)
+        return self._known_
 
-    def _read(self, errors: list[str]) -> tuple[MapData, Layer]:
+    def _read_(self, errors: list[str]) -> tuple[MapData, Layer]:
         """The map and this layer of it. An empty error is one that the assets have reported."""
-        home = self._map()._live()
+        home = self._map_()._live_()
         data = home.data
         if home.errors:
             errors.append("")
@@ -188,53 +193,53 @@ class TileMapLayer(Node2D):
             errors.append(str(error))
             return data, Layer()
 
-    def _forget(self) -> None:
-        for node in self._walk():
+    def _forget_(self) -> None:
+        for node in walk(self):
             if isinstance(node, TileMapLayer):
-                node._known = None
+                node._known_ = None
                 node.queue_redraw()
 
-    def _rebuild(self) -> None:
-        self._forget()
-        for node in list(self._walk()) if self._inside else ():
-            if isinstance(node, TileMapLayer) and node._inside:
-                node._join(patient=True)
+    def _rebuild_(self) -> None:
+        self._forget_()
+        for node in list(walk(self)) if self._inside_ else ():
+            if isinstance(node, TileMapLayer) and node._inside_:
+                node._join_(patient=True)
 
-    def _resort(self) -> None:
-        self._restyled()
+    def _resort_(self) -> None:
+        self._restyled_()
         self.queue_redraw()
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "enter":
-            self._known = None
+            self._known_ = None
         if what == "exit":
-            world = self.game._tree.service(World)
+            world = runtime_of(self.game).tree.service(World)
             world.layers.pop(self, None)
             world.touch(None)
-            self._report([])
-        elif what != "ready" and self._inside and not (self._known and self._known.joined):
-            self._join()
+            self._report_([])
+        elif what != "ready" and self._inside_ and not (self._known_ and self._known_.joined):
+            self._join_()
 
-    def _join(self, patient: bool = False) -> None:
+    def _join_(self, patient: bool = False) -> None:
         """Become solid, make the nodes that the map asks for, and report what is wrong with it.
 
         Fields are set one at a time, and new rows may come just before their legend. So after one
         changes, the report waits for the frame.
         """
         try:
-            live = self._live()
+            live = self._live_()
         except GraftwoodError as error:
-            self._report([error.problem])
+            self._report_([error.problem])
             return
         live.joined = True
-        self.game._tree.service(World).layers.setdefault(self, None)
+        runtime_of(self.game).tree.service(World).layers.setdefault(self, None)
         lost = [
             f'the game placed the tile "{key}", which the map no longer has. Those cells show '
             "the file's tile until it is back."
             for key in dict.fromkeys(live.cells.lost)
         ]
-        errors = live.errors or (live.data.warnings if self._map() is self else []) + lost
-        problems = [self._problem(error) for error in errors if error]
+        errors = live.errors or (live.data.warnings if self._map_() is self else []) + lost
+        problems = [self._problem_(error) for error in errors if error]
         if self.source_layer is None and not live.errors:
             try:
                 Spawner(self, live.data).graft(live.layer)
@@ -243,88 +248,88 @@ class TileMapLayer(Node2D):
         if patient and problems:
             live.untold = problems
         else:
-            self._report(problems)
+            self._report_(problems)
 
-    def _report(self, problems: list[Problem]) -> None:
-        if self._known:
-            self._known.untold = []
-        self.game._tree.problems.find(("map", self._id), problems)
+    def _report_(self, problems: list[Problem]) -> None:
+        if self._known_:
+            self._known_.untold = []
+        runtime_of(self.game).problems.find(("map", self._id_), problems)
 
-    def _problem(self, message: str) -> Problem:
+    def _problem_(self, message: str) -> Problem:
         """Placed at the map's file, or else at this node in its scene."""
         message = f'map "{self.name}": {message}'
-        if (source := self._map().source) and not self.rows:
-            return Problem(message, mod_of(source), self.game.assets.path(source))
-        for host in (self, *self._ancestors()):
-            for link in (host._origins or {}).values():
+        if (source := self._map_().source) and not self.rows:
+            return Problem(message, mod_of(source), self.game.assets.path(source), code="bad-file")
+        for host in (self, *ancestors(self)):
+            for link in (host._origins_ or {}).values():
                 paths = [path for path, node in link.nodes.items() if node is self]
                 path = ROOT if host is self else next(iter(paths), "")
                 if spec := link.blueprint.nodes.get(path):
                     return spec.place("name").problem(message)
-        return Problem(message)
+        return Problem(message, code="bad-value")
 
     # Physics
 
-    def _solid_bits(self) -> int:
-        home = self._map()
+    def _solid_bits_(self) -> int:
+        home = self._map_()
         if not (self.collision_enabled and home.collision_enabled):
             return 0
         return (home.collision_layer if self.collision_layer is None else self.collision_layer) or 0
 
-    def _solid_parts(self, bounds: Bounds, mask: int) -> list[Part]:
-        live = self._live()
-        if not live.cells.chunks or not self._solid_bits() & mask:
+    def _solid_parts_(self, bounds: Bounds, mask: int) -> list[Part]:
+        live = self._live_()
+        if not live.cells.chunks or not self._solid_bits_() & mask:
             return []
         return live.solids.parts(self, placement(self), bounds)
 
-    def _stance(self) -> object:
+    def _stance_(self) -> object:
         """Something that differs whenever what is solid does, but for `set_cell`."""
-        live = self._live()
-        return live, self._solid_bits(), placement(self)
+        live = self._live_()
+        return live, self._solid_bits_(), placement(self)
 
     # Drawing
 
-    def _advance(self, dt: float) -> None:
-        if (live := self._known) is None:
+    def _advance_(self, dt: float) -> None:
+        if (live := self._known_) is None:
             return
         if live.untold:
-            self._report(live.untold)
-        self._clock += 1
-        if self._follows_camera():
+            self._report_(live.untold)
+        self._clock_ += 1
+        if self._follows_camera_():
             self.queue_redraw()
         elif animated := live.data.tiles.animated:
-            frames = [tile.frame_at(self._clock) for tile in animated]
+            frames = [tile.frame_at(self._clock_) for tile in animated]
             if frames != live.frames:
                 live.frames = frames
                 self.queue_redraw()
 
-    def _follows_camera(self) -> bool:
-        return self.parallax != (1, 1) or any(self._live().layer.repeat)
+    def _follows_camera_(self) -> bool:
+        return self.parallax != (1, 1) or any(self._live_().layer.repeat)
 
-    def _seen(self) -> Bounds:
+    def _seen_(self) -> Bounds:
         """The part of the map in view."""
-        home, (width, height) = self._map(), self.game.config.viewport
+        home, (width, height) = self._map_(), self.game.config.viewport
         corners = [home.from_screen((x, y)) for x in (0, width) for y in (0, height)]
         xs, ys = zip(*corners, strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
-    def _paint(self, canvas: "Canvas") -> None:
-        if (live := self._known) is None:
+    def _paint_(self, canvas: "Canvas") -> None:
+        if (live := self._known_) is None:
             return
         shift, layer = Vector2(), live.layer
-        left, top, right, bottom = self._seen() if self._follows_camera() else (0, 0, 0, 0)
+        left, top, right, bottom = self._seen_() if self._follows_camera_() else (0, 0, 0, 0)
         if self.parallax != (1, 1):
             x, y = Vector2(left + right, top + bottom) / 2 - live.data.parallax_origin
             shift = Vector2(x * (1 - self.parallax[0]), y * (1 - self.parallax[1]))
             canvas.set_transform(shift)
         if layer.image:
-            x, y = self._map().to_local(self.to_global(shift))
+            x, y = self._map_().to_local(self.to_global(shift))
             paint_image(canvas, layer, (left - x, top - y, right - x, bottom - y))
-        live.painter.paint(canvas, self._clock, self.y_sort)
+        live.painter.paint(canvas, self._clock_, self.y_sort)
         if layer.things:
-            spawner = Spawner(self._map(), live.data)
+            spawner = Spawner(self._map_(), live.data)
             things = [thing for thing in layer.things if spawner.is_decor(thing)]
-            paint_things(canvas, things, live.data.tiles, self._clock, shift, self.y_sort)
+            paint_things(canvas, things, live.data.tiles, self._clock_, shift, self.y_sort)
         canvas.set_transform()
 
 

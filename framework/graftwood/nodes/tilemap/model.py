@@ -91,11 +91,14 @@ class MapObject:
     """
 
     name: str
+    """Its name in Tiled."""
     type: str
     position: Vector2
     size: Vector2
+    """Its width and height."""
     points: tuple[Vector2, ...]
     properties: Mapping[str, Any]
+    """Its custom properties."""
 
 
 class ObjectId(int):

@@ -51,12 +51,13 @@ def _parse_toml(file: TomlFile, assets: "Assets", name: str) -> MapData:
     if (version := values.pop("format", _FORMAT)) != _FORMAT:
         raise file.error(
             f"this map has format {version!r}, and this Graftwood reads {_FORMAT}. Upgrade it.",
+            "newer-format",
             file.key_line("format"),
         )
     for key in values:
         if key not in MAP_KEYS:
             message = f'a map has no key "{key}".{suggest(key, MAP_KEYS)}'
-            raise file.error(message, file.key_line(key))
+            raise file.error(message, "unknown-key", file.key_line(key))
     if isinstance(texture := values.get("texture"), str) and texture and not mod_of(texture):
         values["texture"] = assets.join(name, texture)
     try:
@@ -65,4 +66,6 @@ def _parse_toml(file: TomlFile, assets: "Assets", name: str) -> MapData:
         lines = enumerate(file.text.split("\n"), 1)
         quoted = (n for n, text in lines if text.lstrip().startswith(f'"{error.key}"'))
         line = next(quoted, 0) or file.key_line(error.key)
-        raise file.error(str(error), line if error.row is None else line + 1 + error.row) from None
+        raise file.error(
+            str(error), "bad-value", line if error.row is None else line + 1 + error.row
+        ) from None

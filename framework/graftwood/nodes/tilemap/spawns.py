@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.game import runtime_of
 from graftwood.nodes.physics.objects import CollisionObject2D
 from graftwood.nodes.physics.shapes import Points
 from graftwood.nodes.sprite import Sprite
@@ -35,7 +36,7 @@ Kind = tuple[Table, type[Node]]
 class Spawner:
     def __init__(self, host: "TileMapLayer", data: MapData) -> None:
         self.host, self.data, self.game = host, data, host.game
-        self.source = host._map().source
+        self.source = host._map_().source
         self.tables: dict[str, Table] = {}
         self._kinds: dict[str, Kind | None] = {}
         self._paths: dict[str, str] = {}
@@ -43,7 +44,7 @@ class Spawner:
 
     def graft(self, layer: Layer) -> None:
         """Make or update the nodes. If any of them is wrong, none changes."""
-        scenes, version = self.game._scenes, self.game.assets.version
+        scenes, version = runtime_of(self.game).scenes, self.game.assets.version
         is_file = layer is self.data.top and self.source
         if is_file and self.data.grafted and self.data.grafted[0] == version:
             scenes.graft(self.host, _KEY, self.data.grafted[1])  # a rewind: no file has changed
@@ -54,10 +55,10 @@ class Spawner:
             for table in self.tables.values():
                 table.update({key: self._linked(value, table) for key, value in table.items()})
         except GraftwoodError as error:
-            raise GraftwoodError(self.host._problem(error.problem.message)) from None
-        place = self.host._problem("")
+            raise GraftwoodError(self.host._problem_(error.problem.message)) from None
+        place = self.host._problem_("")
         scenes.graft_tables(self.host, _KEY, self.tables, place.file, place.mod)
-        if is_file and (link := (self.host._origins or {}).get(_KEY)):
+        if is_file and (link := (self.host._origins_ or {}).get(_KEY)):
             self.data.grafted = version, link.blueprint
 
     def is_decor(self, thing: Thing) -> bool:
@@ -69,8 +70,13 @@ class Spawner:
         if name not in self._kinds:
             mod = None if mod_of(name) else mod_of(self.source)
             names = ([name, f"{mod}:{name}"] if mod else [name]) if name else []
-            types = (({"type": n}, self.game._tree.catalog.find_node_type(n)) for n in names)
-            scenes = (({"instance": n}, self.game._scenes.root_type(n)) for n in reversed(names))
+            types = (
+                ({"type": n}, runtime_of(self.game).tree.catalog.find_node_type(n)) for n in names
+            )
+            scenes = (
+                ({"instance": n}, runtime_of(self.game).scenes.root_type(n))
+                for n in reversed(names)
+            )
             found = ((keys, cls) for group in (types, scenes) for keys, cls in group if cls)
             self._kinds[name] = next(found, None)
         return self._kinds[name]
@@ -78,7 +84,7 @@ class Spawner:
     def _need_kind(self, name: str, what: str) -> Kind:
         if kind := self._kind(name):
             return kind
-        known = self.game._tree.catalog.names(lambda cls: issubclass(cls, Node))
+        known = runtime_of(self.game).tree.catalog.names(lambda cls: issubclass(cls, Node))
         raise GraftwoodError(
             f'{what} is a "{name}", which is no node type and no scene.{suggest(name, known)} '
             "If a mod provides it, enable that mod."
@@ -112,7 +118,7 @@ class Spawner:
             keys, cls = self._need_kind(str(named[0]), f'the node of "{key}"')
             name = str(table.get("name") or _short(named[0]))
             place = "" if "name" in table and counts[code] == 1 else f"_{x}_{y}"
-            if "x" in cls._layout.fields:  # the table's own x and y count from the centre
+            if "x" in cls._layout_.fields:  # the table's own x and y count from the centre
                 for axis, value in zip("xy", self.data.lattice.center(x, y), strict=True):
                     own = table.get(axis, 0)
                     table[axis] = own + value if isinstance(own, int | float) else own
@@ -152,7 +158,7 @@ class Spawner:
             if (
                 "type" in keys
                 and issubclass(cls, Sprite)
-                and not cls._layout.fields["texture"].default
+                and not cls._layout_.fields["texture"].default
             ):
                 table |= {
                     "texture": tile.frames[0].texture,
@@ -228,7 +234,7 @@ def _shape(thing: Thing) -> Table:
 
 def _fields(cls: type[Node], properties: Mapping[str, Any], known_only: bool = False) -> Table:
     """Properties as a table's keys. Tiled has no vectors, so text may hold any TOML value."""
-    table, fields = {}, cls._layout.fields
+    table, fields = {}, cls._layout_.fields
     for name, value in properties.items():
         if value is None or (known_only and name not in fields and name != "groups"):
             continue

@@ -24,17 +24,18 @@ class TileMap(TileMapLayer):
     - `source`: "mod:level.tmx", or a .tmj, .json or .toml file.
     """
 
-    source: str = watched("", "_rebuild")
-    texture: str = watched("", "_rebuild")
-    tile_size: Vector2 = watched(Vector2(16.0, 16.0), "_rebuild")
-    texture_region_size: Vector2 | None = watched(None, "_rebuild")
-    margin: int = watched(0, "_rebuild")
-    spacing: int = watched(0, "_rebuild")
-    orientation: Literal["orthogonal", "isometric"] = watched("orthogonal", "_rebuild")
-    legend: dict[str, Any] = watched({}, "_rebuild")
+    source: str = watched("", "_rebuild_")
+    texture: str = watched("", "_rebuild_")
+    tile_size: Vector2 = watched(Vector2(16.0, 16.0), "_rebuild_")
+    texture_region_size: Vector2 | None = watched(None, "_rebuild_")
+    margin: int = watched(0, "_rebuild_")
+    spacing: int = watched(0, "_rebuild_")
+    orientation: Literal["orthogonal", "isometric"] = watched("orthogonal", "_rebuild_")
+    """Whether its cells are rectangles or diamonds."""
+    legend: dict[str, Any] = watched({}, "_rebuild_")
     collision_layer: int | None = 1
 
-    _first: TileMapLayer | None = transient(None)
+    _first_: TileMapLayer | None = transient(None)
 
     def get_layer(self, name: str) -> TileMapLayer:
         """The layer of that name, in whichever group."""
@@ -45,35 +46,35 @@ class TileMap(TileMapLayer):
 
     def get_tile_size(self) -> Vector2:
         """The size of a cell, whether `tile_size` or the `source` file gives it."""
-        lattice = self._live().data.lattice
+        lattice = self._live_().data.lattice
         return Vector2(lattice.width, lattice.height)
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
         """Refuse a scene whose map has a slip, so that the last good one plays on."""
         if values.get("source") and (values.get("rows") or values.get("legend")):
             raise GraftwoodError(
                 "a map with a source has no rows or legend of its own. Move them to that file, "
                 "or to a TileMapLayer below it."
             )
-        fields = cls._layout.fields
+        fields = cls._layout_.fields
         compile_map({key: values.get(key, fields[key].default) for key in MAP_KEYS})
 
-    def _map(self) -> "TileMap":
+    def _map_(self) -> "TileMap":
         return self
 
-    def _grid(self) -> TileMapLayer:
-        top = self._live().layer
+    def _grid_(self) -> TileMapLayer:
+        top = self._live_().layer
         if top.kind != "group":
             return self
         wanted = next((layer.id for layer in top.walk() if layer.kind == "tiles"), None)
-        first = self._first
+        first = self._first_
         if first is None or first.source_layer != wanted or first.is_freed:
             layers = (n for n in self.find_children(TileMapLayer) if n.source_layer is not None)
-            first = self._first = next((n for n in layers if n.source_layer == wanted), None)
+            first = self._first_ = next((n for n in layers if n.source_layer == wanted), None)
         return first or self
 
-    def _read(self, errors: list[str]) -> tuple[MapData, Layer]:
+    def _read_(self, errors: list[str]) -> tuple[MapData, Layer]:
         if self.source:
             data = load_map(self.game.assets, self.source)
             if data is None:
@@ -81,17 +82,19 @@ class TileMap(TileMapLayer):
         else:
             try:
                 values = {key: getattr(self, key) for key in MAP_KEYS}
-                data = compile_map(values, self._size_of, lenient=True)
+                data = compile_map(values, self._size_of_, lenient=True)
             except GraftwoodError as error:
-                if self._tree is None:
+                if self._tree_ is None:
                     raise
                 data = None
                 errors.append(str(error))
         data = data or compile_map({})
-        for texture in data.textures() if self._tree else ():
-            self._size_of(texture)  # so that a game with no window also reports one that is missing
+        for texture in data.textures() if self._tree_ else ():
+            self._size_of_(
+                texture
+            )  # so that a game with no window also reports one that is missing
         return data, data.top
 
-    def _size_of(self, texture: str) -> tuple[int, int] | None:
-        image = self.game.assets.image(texture) if self._tree else None
+    def _size_of_(self, texture: str) -> tuple[int, int] | None:
+        image = self.game.assets.image(texture) if self._tree_ else None
         return None if image is None else image.size

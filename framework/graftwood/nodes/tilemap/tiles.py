@@ -49,11 +49,16 @@ class TileData:
 
     key: str | int
     name: str = ""
+    """What the legend or the tileset calls it."""
     solid: bool = False
+    """Whether bodies and rays meet it."""
     one_way: bool = False
+    """Whether it stops only what comes from above."""
     custom_data: Mapping[str, Any] = field(default_factory=dict)
+    """Its other properties, by name."""
 
     def get_custom_data(self, name: str, default: Any = None) -> Any:
+        """One of `custom_data`, or `default`."""
         return self.custom_data.get(name, default)
 
 

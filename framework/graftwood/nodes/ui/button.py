@@ -9,6 +9,7 @@ from graftwood.drawing.colors import Color, to_rgba
 from graftwood.drawing.marks import drawn
 from graftwood.drawing.pictures import texture_size
 from graftwood.drawing.text import Align
+from graftwood.game import runtime_of
 from graftwood.nodes.checks import check_fields
 from graftwood.nodes.ui.anchors import Sides, along, shrunk
 from graftwood.nodes.ui.control import MouseFilter, laid_out
@@ -16,6 +17,7 @@ from graftwood.nodes.ui.label import Lettered
 from graftwood.nodes.ui.router import is_click
 from graftwood.nodes.ui.style import StyleBox, check_styles, draw_style, lit
 from graftwood.scene.blame import problem_with
+from graftwood.scene.fields import stored
 from graftwood.scene.input import InputEvent
 from graftwood.scene.signals import Signal
 from graftwood.scene.vector import Vector2
@@ -39,7 +41,7 @@ class Button(Lettered):
     - `press_sound`, `focus_sound`: "mod:file.wav".
     """
 
-    _is_container: ClassVar[bool] = True
+    _is_container_: ClassVar[bool] = True
 
     padding: Sides = (8.0, 3.0, 8.0, 4.0)
     mouse_filter: MouseFilter = "stop"
@@ -47,7 +49,9 @@ class Button(Lettered):
 
     icon: str = laid_out("")
     align: Align = drawn("center")
+    """Where its icon and text stand in its width."""
     disabled: bool = drawn(False)
+    """While set, it cannot be pressed or take the focus."""
     shortcut: str = ""
     toggle_mode: bool = drawn(False)
     button_pressed: bool = drawn(False)
@@ -58,31 +62,33 @@ class Button(Lettered):
     press_sound: str = ""
     focus_sound: str = ""
 
-    _pushed_by: Literal["", "mouse", "focus", "shortcut"] = drawn("")
+    _pushed_by_: Literal["", "mouse", "focus", "shortcut"] = stored(drawn(""), "_pushed_by")
 
     pressed = Signal()
     toggled = Signal()
     button_down = Signal()
+    """Emitted when it is pushed down."""
     button_up = Signal()
+    """Emitted when it is let go, whether or not that presses it."""
 
-    def _is_enabled(self) -> bool:
+    def _is_enabled_(self) -> bool:
         return not self.disabled
 
-    def _takes(self, event: InputEvent, focused: bool) -> bool:
+    def _takes_(self, event: InputEvent, focused: bool) -> bool:
         if focused:
             return event.is_action_pressed("accept")
         return not self.disabled and self.shortcut in event.pressed_actions
 
-    def _focus_moved_here(self) -> None:
+    def _focus_moved_here_(self) -> None:
         if self.focus_sound:
             self.game.play_sound(self.focus_sound)
 
-    def _held_changed(self, event: InputEvent) -> None:
+    def _held_changed_(self, event: InputEvent) -> None:
         if event.pressed:
-            self._push(event)
-        elif self._pushed_by and not self._held:
-            by, self._pushed_by = self._pushed_by, ""
-            router = self._router()
+            self._push_(event)
+        elif self._pushed_by_ and not self._held_:
+            by, self._pushed_by_ = self._pushed_by_, ""
+            router = self._router_()
             still_on = {
                 "mouse": self in router.under(event.position),
                 "focus": self.has_focus(),
@@ -90,21 +96,21 @@ class Button(Lettered):
             }[by]
             self.button_up.emit()
             if still_on and not self.disabled and router.is_usable(self):
-                self._activate()
+                self._activate_()
 
-    def _push(self, event: InputEvent) -> None:
-        if self.disabled or len(self._held) > 1:
+    def _push_(self, event: InputEvent) -> None:
+        if self.disabled or len(self._held_) > 1:
             return
         if is_click(event):
-            self._pushed_by = "mouse"
+            self._pushed_by_ = "mouse"
         elif self.shortcut in event.pressed_actions:
-            self._pushed_by = "shortcut"
+            self._pushed_by_ = "shortcut"
         else:
-            self._pushed_by = "focus" if event.is_action_pressed("accept") else ""
-        if self._pushed_by:
+            self._pushed_by_ = "focus" if event.is_action_pressed("accept") else ""
+        if self._pushed_by_:
             self.button_down.emit()
 
-    def _activate(self) -> None:
+    def _activate_(self) -> None:
         if self.press_sound:
             self.game.play_sound(self.press_sound)
         if self.toggle_mode:
@@ -112,52 +118,54 @@ class Button(Lettered):
             self.toggled.emit(self.button_pressed)
         self.pressed.emit()
 
-    def _face(self) -> tuple[Vector2, Vector2, float]:
+    def _face_(self) -> tuple[Vector2, Vector2, float]:
         """The sizes of the icon and of the text, and the width of both side by side."""
-        shown = self.icon and self._tree
+        shown = self.icon and self._tree_
         icon = Vector2(*texture_size(self.game, self.icon)) if shown else Vector2()
-        text = self._measured(self.text).size if self.text != "" else Vector2()
+        text = self._measured_(self.text).size if self.text != "" else Vector2()
         return icon, text, icon.x + text.x + (_ICON_GAP if icon.x and text.x else 0)
 
-    def _content_width(self) -> float:
-        return max(self._face()[2], super()._content_width())
+    def _content_width_(self) -> float:
+        return max(self._face_()[2], super()._content_width_())
 
-    def _content_height(self, width: float) -> float:
-        icon, text, _ = self._face()
-        return max(icon.y, text.y, super()._content_height(width))
+    def _content_height_(self, width: float) -> float:
+        icon, text, _ = self._face_()
+        return max(icon.y, text.y, super()._content_height_(width))
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(values, focus_color=to_rgba)
 
-    def _check(self) -> None:
-        super()._check()
+    def _check_(self) -> None:
+        super()._check_()
         check_styles(self.game, self.style, self.hover_style, self.pressed_style)
         actions = self.game.input.actions
         if self.shortcut and self.shortcut not in actions:
             message = f'its shortcut "{self.shortcut}" is no input action.'
-            self.game._tree.problems.add(
+            runtime_of(self.game).problems.add(
                 problem_with(self, message + suggest(self.shortcut, actions), "shortcut")
             )
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         rect = (0, 0, *self.size)
-        pushed = self._held and self._pushed_by and (self._pushed_by != "mouse" or self._hovered)
+        pushed = (
+            self._held_ and self._pushed_by_ and (self._pushed_by_ != "mouse" or self._hovered_)
+        )
         down = bool(pushed) or (self.toggle_mode and self.button_pressed)
         style, light = self.style, 1.0
         if self.disabled:
             light = 0.6
         elif down:
             style, light = (self.pressed_style, 1.0) if self.pressed_style else (style, 0.75)
-        elif self._hovered or self._focused:
+        elif self._hovered_ or self._focused_:
             style, light = (self.hover_style, 1.0) if self.hover_style else (style, 1.25)
         draw_style(canvas, style, rect, light)
-        if self._focused and self.focus_color:
+        if self._focused_ and self.focus_color:
             ring = StyleBox("#00000000", self.focus_color, 1, style.corner_radius + 1)
             draw_style(canvas, ring, shrunk(rect, -1))
         left, top, width, height = shrunk(rect, self.padding)
-        icon, text, both = self._face()
+        icon, text, both = self._face_()
         x, _ = along(left, width, both, _SHARES.get(self.align, 0.5))
         top, light = top + down, 0.55 if self.disabled else 1.0
         if self.icon:

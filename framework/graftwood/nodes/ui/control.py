@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from graftwood.base.problems import Problem
 from graftwood.drawing.marks import drawn
+from graftwood.game import runtime_of
 from graftwood.nodes.checks import between, check_fields, each
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Box
@@ -16,7 +17,7 @@ from graftwood.nodes.ui.anchors import Anchor, Sides, along, shares, shrunk, sid
 from graftwood.nodes.ui.navigation import check_direction
 from graftwood.nodes.ui.router import Router
 from graftwood.scene.callbacks import Callback
-from graftwood.scene.fields import transient, watched
+from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.input import InputEvent
 from graftwood.scene.node import Node
 from graftwood.scene.signals import Signal
@@ -30,7 +31,7 @@ MouseFilter = Literal["stop", "pass", "ignore"]
 
 def laid_out(default: T) -> T:
     """Declare a field that a control's size or look depends on."""
-    return watched(default, "_reshaped")
+    return watched(default, "_reshaped_")
 
 
 class Control(Node2D):
@@ -49,60 +50,65 @@ class Control(Node2D):
     - `modal`: while it is visible, all clicks and the focus stay within it.
     """
 
-    _is_container: ClassVar[bool] = False
+    _is_container_: ClassVar[bool] = False
 
-    x: float = watched(0.0, "_shifted")
-    y: float = watched(0.0, "_shifted")
-    rotation: float = watched(0.0, "_transformed")
-    scale_x: float = watched(1.0, "_transformed")
-    scale_y: float = watched(1.0, "_transformed")
-    visible: bool = watched(True, "_transformed")
+    x: float = watched(0.0, "_shifted_")
+    y: float = watched(0.0, "_shifted_")
+    rotation: float = watched(0.0, "_transformed_")
+    scale_x: float = watched(1.0, "_transformed_")
+    scale_y: float = watched(1.0, "_transformed_")
+    visible: bool = watched(True, "_transformed_")
 
     width: float = laid_out(0.0)
     height: float = laid_out(0.0)
     anchor: Anchor = laid_out("")
     margin: Sides = laid_out(0.0)
     padding: Sides = laid_out(0.0)
-    offset: Vector2 = watched(Vector2(), "_lay_out")
+    offset: Vector2 = watched(Vector2(), "_lay_out_")
     expand: bool = laid_out(False)
-    mouse_filter: MouseFilter = watched("ignore", "_reschedule")
-    focus_mode: Literal["none", "all"] = watched("none", "_reschedule")
-    autofocus: bool = watched(False, "_reschedule")
+    mouse_filter: MouseFilter = watched("ignore", "_reschedule_")
+    focus_mode: Literal["none", "all"] = watched("none", "_reschedule_")
+    autofocus: bool = watched(False, "_reschedule_")
     focus_neighbors: dict[str, str] = {}
-    modal: bool = watched(False, "_reschedule")
+    modal: bool = watched(False, "_reschedule_")
 
-    _hovered: bool = drawn(False)
-    _focused: bool = drawn(False)
-    _focus_rank: int = 0
-    _held: tuple[str, ...] = drawn(())
-    _repeat: tuple[str, int] | None = None
+    _hovered_: bool = stored(drawn(False), "_hovered")
+    _focused_: bool = stored(drawn(False), "_focused")
+    _focus_rank_: int = stored(0, "_focus_rank")
+    _held_: tuple[str, ...] = stored(drawn(()), "_held")
+    _repeat_: tuple[str, int] | None = stored(None, "_repeat")
 
-    _dirty: bool = transient(True)
-    _size: Vector2 | None = transient(None)
-    _room: Box | None = transient(None)
-    _home: Vector2 | None = transient(None)
-    _known_width: float | None = transient(None)
-    _known_height: tuple[float, float] | None = transient(None)
+    _dirty_: bool = transient(True)
+    _size_: Vector2 | None = transient(None)
+    _room_: Box | None = transient(None)
+    _home_: Vector2 | None = transient(None)
+    _known_width_: float | None = transient(None)
+    _known_height_: tuple[float, float] | None = transient(None)
 
     focus_entered = Signal()
+    """Emitted when it gets the focus."""
     focus_exited = Signal()
+    """Emitted when it loses the focus."""
     mouse_entered = Signal()
+    """Emitted when the mouse comes over it."""
     mouse_exited = Signal()
+    """Emitted when the mouse leaves it."""
     gui_input = Signal()
     """Emitted with each event that `_gui_input` gets."""
 
     @property
     def size(self) -> Vector2:
         """The size that layout gave it. Setting this sets `width` and `height`."""
-        return self._size if self._size is not None and self._inside else self.get_minimum_size()
+        return self._size_ if self._size_ is not None and self._inside_ else self.get_minimum_size()
 
     @size.setter
     def size(self, size: Sequence[float]) -> None:
         self.width, self.height = map(float, size)
 
     def get_minimum_size(self) -> Vector2:
-        width = self._least_width()
-        return Vector2(width, self._least_height(width))
+        """The least width and height that it can be laid out in."""
+        width = self._least_width_()
+        return Vector2(width, self._least_height_(width))
 
     def get_rect(self) -> Box:
         """x, y, width and height, in its parent's coordinates and before its own scale."""
@@ -117,18 +123,21 @@ class Control(Node2D):
 
     def grab_focus(self) -> None:
         """Take the focus. One that cannot have it gives it to its first child that can."""
-        self._router().grab(self)
+        self._router_().grab(self)
 
     def release_focus(self) -> None:
-        self._focus_rank = 0
-        if self._tree:
-            self._router().settle_focus()
+        """Give up the focus, if it has it."""
+        self._focus_rank_ = 0
+        if self._tree_:
+            self._router_().settle_focus()
 
     def has_focus(self) -> bool:
-        return self._focus_rank > 0 and self._router().focus_owner() is self
+        """Whether keys and the gamepad go to it."""
+        return self._focus_rank_ > 0 and self._router_().focus_owner() is self
 
     def is_hovered(self) -> bool:
-        return self._hovered
+        """Whether the mouse is over it."""
+        return self._hovered_
 
     def _gui_input(self, event: InputEvent) -> None:
         """Runs for each mouse event over it, and each other event while it has the focus.
@@ -138,110 +147,110 @@ class Control(Node2D):
 
     # Input, for the router and the engine's own controls
 
-    def _offer(self, event: InputEvent) -> None:
+    def _offer_(self, event: InputEvent) -> None:
         self.gui_input.emit(event)
         if type(self)._gui_input is not Control._gui_input:
             self.game.call(Callback(self, "_gui_input"), event)
 
-    def _router(self) -> Router:
-        return self.game._tree.service(Router)
+    def _router_(self) -> Router:
+        return runtime_of(self.game).tree.service(Router)
 
-    def _early_input(self, event: InputEvent) -> None:
-        self._router().route(event)
+    def _early_input_(self, event: InputEvent) -> None:
+        self._router_().route(event)
 
-    def _advance(self, dt: float) -> None:
-        self._router().settle()
+    def _advance_(self, dt: float) -> None:
+        self._router_().settle()
 
-    def _is_enabled(self) -> bool:
+    def _is_enabled_(self) -> bool:
         return True
 
-    def _takes(self, event: InputEvent, focused: bool) -> bool:
+    def _takes_(self, event: InputEvent, focused: bool) -> bool:
         """Whether a key or a pad button that went down is meant for this control."""
         return False
 
-    def _held_changed(self, event: InputEvent) -> None:
+    def _held_changed_(self, event: InputEvent) -> None:
         """A control that this one took has gone down, or up again."""
 
-    def _focus_moved_here(self) -> None:
+    def _focus_moved_here_(self) -> None:
         """The player, and not the game, has just moved the focus to it."""
 
     # Measuring. Widths come first, because the height of wrapped text depends on its width.
 
-    def _content_width(self) -> float:
-        return max((child._outer_width() for child in self._contained()), default=0.0)
+    def _content_width_(self) -> float:
+        return max((child._outer_width_() for child in self._contained_()), default=0.0)
 
-    def _content_height(self, width: float) -> float:
-        return max((child._outer_height(width) for child in self._contained()), default=0.0)
+    def _content_height_(self, width: float) -> float:
+        return max((child._outer_height_(width) for child in self._contained_()), default=0.0)
 
-    def _rooms(self, inner: Box) -> "Iterable[tuple[Control, Box]]":
+    def _rooms_(self, inner: Box) -> "Iterable[tuple[Control, Box]]":
         """The room that a container gives to each of its visible children."""
-        return ((child, inner) for child in self._contained())
+        return ((child, inner) for child in self._contained_())
 
-    def _contained(self) -> "list[Control]":
-        return [c for c in self.get_children(Control) if c.visible] if self._is_container else []
+    def _contained_(self) -> "list[Control]":
+        return [c for c in self.get_children(Control) if c.visible] if self._is_container_ else []
 
-    def _least_width(self) -> float:
-        if self._known_width is None:
+    def _least_width_(self) -> float:
+        if self._known_width_ is None:
             left, _, right, _ = sides(self.padding)
-            self._known_width = float(max(self.width, self._content_width() + left + right))
-        return self._known_width
+            self._known_width_ = float(max(self.width, self._content_width_() + left + right))
+        return self._known_width_
 
-    def _least_height(self, width: float) -> float:
-        if self._known_height is None or self._known_height[0] != width:
+    def _least_height_(self, width: float) -> float:
+        if self._known_height_ is None or self._known_height_[0] != width:
             left, top, right, bottom = sides(self.padding)
-            content = self._content_height(width - left - right)
-            self._known_height = width, float(max(self.height, content + top + bottom))
-        return self._known_height[1]
+            content = self._content_height_(width - left - right)
+            self._known_height_ = width, float(max(self.height, content + top + bottom))
+        return self._known_height_[1]
 
-    def _outer_width(self) -> float:
-        return self._least_width() + sum(sides(self.margin)[::2])
+    def _outer_width_(self) -> float:
+        return self._least_width_() + sum(sides(self.margin)[::2])
 
-    def _outer_height(self, room: float) -> float:
+    def _outer_height_(self, room: float) -> float:
         left, top, right, bottom = sides(self.margin)
-        _, width = along(0, room - left - right, self._least_width(), shares(self.anchor)[0])
-        return self._least_height(width) + top + bottom
+        _, width = along(0, room - left - right, self._least_width_(), shares(self.anchor)[0])
+        return self._least_height_(width) + top + bottom
 
     # Placing
 
-    def _lay_out(self) -> None:
+    def _lay_out_(self) -> None:
         """Forget the sizes from here to the outermost control, and place all anew."""
-        top = self._invalidate()
-        if top._inside:
-            in_world = isinstance(top._parent, Node2D)
+        top = self._invalidate_()
+        if top._inside_:
+            in_world = isinstance(top._parent_, Node2D)
             width, height = (0, 0) if in_world else top.game.config.viewport
-            top._place((0, 0, width, height) if top.anchor else None)
+            top._place_((0, 0, width, height) if top.anchor else None)
 
-    def _invalidate(self) -> "Control":
+    def _invalidate_(self) -> "Control":
         control = self
         while True:
-            control._dirty, control._known_width, control._known_height = True, None, None
-            if not isinstance(control._parent, Control):
+            control._dirty_, control._known_width_, control._known_height_ = True, None, None
+            if not isinstance(control._parent_, Control):
                 return control
-            control = control._parent
+            control = control._parent_
 
-    def _place(self, room: Box | None) -> None:
+    def _place_(self, room: Box | None) -> None:
         """Take a place in `room`, or with None only a size. Then place the children."""
-        if room == self._room and not self._dirty:
+        if room == self._room_ and not self._dirty_:
             return
-        self._room = room
+        self._room_ = room
         if room is None:
-            self._home, size = None, self.get_minimum_size()
+            self._home_, size = None, self.get_minimum_size()
         else:
-            size = self._fit(shrunk(room, self.margin))
-        if size != self._size:
+            size = self._fit_(shrunk(room, self.margin))
+        if size != self._size_:
             self.queue_redraw()
-        elif not self._dirty:
+        elif not self._dirty_:
             return
-        self._size, self._dirty = size, False
+        self._size_, self._dirty_ = size, False
         inner = shrunk((0, 0, *size), self.padding)
-        rooms = dict(self._rooms(inner))
+        rooms = dict(self._rooms_(inner))
         for child in self.get_children(Control):
-            child._place(rooms.get(child, inner if child.anchor else None))
+            child._place_(rooms.get(child, inner if child.anchor else None))
 
-    def _fit(self, room: Box) -> Vector2:
+    def _fit_(self, room: Box) -> Vector2:
         across, down = shares(self.anchor)
-        x, width = along(room[0], room[2], self._least_width(), across)
-        y, height = along(room[1], room[3], self._least_height(width), down)
+        x, width = along(room[0], room[2], self._least_width_(), across)
+        y, height = along(room[1], room[3], self._least_height_(width), down)
         # It scales and turns about its anchor, so that a centred dialog can grow from nothing.
         pivot = Vector2(
             width * (0.5 if across is None else across), height * (0.5 if down is None else down)
@@ -249,58 +258,58 @@ class Control(Node2D):
         turned = Vector2(pivot.x * self.scale_x, pivot.y * self.scale_y).rotated(self.rotation)
         home = pivot - turned + (x, y)
         place = home + self.offset
-        if self._size is None and not self._is_ready and self.position not in ((0, 0), place):
-            self._report_position()
-        self._home = None
-        self.position, self._home = place, home
+        if self._size_ is None and not self._is_ready_ and self.position not in ((0, 0), place):
+            self._report_position_()
+        self._home_ = None
+        self.position, self._home_ = place, home
         return Vector2(float(width), float(height))
 
-    def _report_position(self) -> None:
-        if self.anchor and self._tree:
+    def _report_position_(self) -> None:
+        if self.anchor and self._tree_:
             message = (
                 f'node "{self.name}" has an anchor, which sets its x and y. To move it from '
                 f"there, write offset = [{self.x:g}, {self.y:g}] or a margin."
             )
-            self._tree.problems.add(Problem(message))
+            self._tree_.problems.add(Problem(message, code="bad-value"))
 
-    def _shifted(self) -> None:
-        self._moved()
-        if self._home is not None:
-            self.offset = self.position - self._home
+    def _shifted_(self) -> None:
+        self._moved_()
+        if self._home_ is not None:
+            self.offset = self.position - self._home_
 
-    def _transformed(self) -> None:
-        self._restyled()
-        self._lay_out()
+    def _transformed_(self) -> None:
+        self._restyled_()
+        self._lay_out_()
 
-    def _reshaped(self) -> None:
+    def _reshaped_(self) -> None:
         self.queue_redraw()
-        self._lay_out()
+        self._lay_out_()
 
-    def _attach(self, child: Node) -> None:
-        super()._attach(child)
+    def _attach_(self, child: Node) -> None:
+        super()._attach_(child)
         if isinstance(child, Control):
-            child._invalidate()
+            child._invalidate_()
 
-    def _reschedule(self) -> None:
-        super()._reschedule()
-        self._lay_out()
+    def _reschedule_(self) -> None:
+        super()._reschedule_()
+        self._lay_out_()
 
-    def _lost_child(self) -> None:
-        self._lay_out()
+    def _lost_child_(self) -> None:
+        self._lay_out_()
 
-    def _notify(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "exit":
-            self._dirty, self._home = True, None
-        elif what != "ready" and self._dirty:
+            self._dirty_, self._home_ = True, None
+        elif what != "ready" and self._dirty_:
             for control in self.find_children(Control) if what == "enter" else ():
-                control._known_width = control._known_height = None  # measured without a game
-            self._lay_out()
+                control._known_width_ = control._known_height_ = None  # measured without a game
+            self._lay_out_()
         if what == "restore":
-            self._check()
+            self._check_()
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         length = between(0, _LARGEST)
         check_fields(
             values,
@@ -311,5 +320,5 @@ class Control(Node2D):
             focus_neighbors=each(check_direction),
         )
 
-    def _check(self) -> None:
+    def _check_(self) -> None:
         """Raise or report now what drawing would, so that a game with no window finds it too."""

@@ -26,21 +26,26 @@ class Lettered(Control):
     """What labels and buttons share: one text in one font."""
 
     text: str = laid_out("")
+    """What it says. None of it is markup."""
     color: Color = drawn(WHITE)
+    """The colour of the letters."""
     outline: Color | None = drawn(None)
+    """The colour of a line around each letter, or None."""
     font: str = laid_out("")
+    """A TrueType file, as "mod:file.ttf". Empty is the built-in pixel font."""
     font_size: int = laid_out(FONT_SIZE)
+    """The height of the letters, in pixels."""
 
-    def _measured(self, text: str, width: float = 0.0) -> TextLayout:
-        game = self._tree.game if self._tree else None
+    def _measured_(self, text: str, width: float = 0.0) -> TextLayout:
+        game = self._tree_.game if self._tree_ else None
         return measure_text(text, font_size=self.font_size, width=width, font=self.font, game=game)
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(values, color=to_rgba, outline=to_rgba, font_size=partial(find_font, None, ""))
 
-    def _check(self) -> None:
+    def _check_(self) -> None:
         to_rgba(self.color)
         to_rgba(self.outline or WHITE)
 
@@ -66,23 +71,23 @@ class Label(Lettered):
 
     def get_text_size(self) -> Vector2:
         """The width and height of the text. It is the same with and without a window."""
-        return self._layout_in(shrunk((0, 0, *self.size), self.padding)[2]).size
+        return self._layout_in_(shrunk((0, 0, *self.size), self.padding)[2]).size
 
-    def _layout_in(self, width: float) -> TextLayout:
-        return self._measured(self.text, self.wrap_width or (width if self.autowrap else 0.0))
+    def _layout_in_(self, width: float) -> TextLayout:
+        return self._measured_(self.text, self.wrap_width or (width if self.autowrap else 0.0))
 
-    def _content_width(self) -> float:
+    def _content_width_(self) -> float:
         if self.autowrap and not self.wrap_width:
-            longest = self._measured("\n".join(str(self.text).split())).size.x
+            longest = self._measured_("\n".join(str(self.text).split())).size.x
             return 0.0 if self.width else min(longest, _LONG_WORD * self.font_size)
-        return self._layout_in(0).size.x
+        return self._layout_in_(0).size.x
 
-    def _content_height(self, width: float) -> float:
-        return self._layout_in(width).size.y
+    def _content_height_(self, width: float) -> float:
+        return self._layout_in_(width).size.y
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         x, y, width, height = shrunk((0, 0, *self.size), self.padding)
-        layout, placed = self._layout_in(width), self._home is not None
+        layout, placed = self._layout_in_(width), self._home_ is not None
         across, down = _SHARES.get(self.align, 0.0), _SHARES.get(self.valign, 0.0)
         x += math.floor(width * across) if placed or self.width else 0
         y += math.floor(height * down) if placed or self.height else 0

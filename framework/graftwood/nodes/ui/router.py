@@ -9,6 +9,7 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.navigation import DIRECTIONS, neighbor
+from graftwood.scene.branches import ancestors
 from graftwood.scene.input import InputEvent
 from graftwood.scene.vector import Vector2
 
@@ -38,15 +39,15 @@ class Router:
     @property
     def _controls(self) -> "list[Control]":
         """The controls that take part in input, in tree order."""
-        if self._plan is not self._tree.plan:
+        if self._plan is not self._tree.index:
             from graftwood.nodes.ui.control import Control
 
-            self._plan = self._tree.plan
+            self._plan = self._tree.index
             self._listed = [
                 c
-                for c in self._tree.plan.of_type(Control)
+                for c in self._tree.index.of_type(Control)
                 if (c.mouse_filter, c.focus_mode) != ("ignore", "none")
-                or any((c.modal, c.autofocus, c._hovered, c._focus_rank, c._focused, c._held))
+                or any((c.modal, c.autofocus, c._hovered_, c._focus_rank_, c._focused_, c._held_))
             ]
         return self._listed
 
@@ -83,20 +84,20 @@ class Router:
         return [
             control
             for control in self._controls
-            if control.focus_mode == "all" and control._is_enabled() and _is_usable(control, modal)
+            if control.focus_mode == "all" and control._is_enabled_() and _is_usable(control, modal)
         ]
 
     # Focus
 
     def focus_owner(self) -> "Control | None":
         """The last to take the focus of those in use. So a dialog gives it back when it closes."""
-        ranked = [c for c in self._controls if c._focus_rank and c.focus_mode == "all"]
+        ranked = [c for c in self._controls if c._focus_rank_ and c.focus_mode == "all"]
         modal = self._modal() if ranked else None
         usable = [control for control in ranked if _is_usable(control, modal)]
-        return max(usable, key=lambda control: control._focus_rank, default=None)
+        return max(usable, key=lambda control: control._focus_rank_, default=None)
 
     def grab(self, control: "Control") -> None:
-        if not control._inside:
+        if not control._inside_:
             return
         if control.focus_mode != "all":
             inner = [c for c in self._controls if c.focus_mode == "all" and _is_within(c, control)]
@@ -104,35 +105,35 @@ class Router:
                 raise GraftwoodError(
                     f'"{control.name}" cannot have the focus. Set its focus_mode to "all".'
                 )
-            control = max(inner, key=lambda c: (c.is_visible_in_tree(), c._is_enabled()))
+            control = max(inner, key=lambda c: (c.is_visible_in_tree(), c._is_enabled_()))
         modal = self._modal()
         for other in self._controls:
-            if other._focus_rank and _is_usable(other, modal):
-                other._focus_rank = 0
-        control._focus_rank = 1 + max((c._focus_rank for c in self._controls), default=0)
+            if other._focus_rank_ and _is_usable(other, modal):
+                other._focus_rank_ = 0
+        control._focus_rank_ = 1 + max((c._focus_rank_ for c in self._controls), default=0)
         self.settle_focus()
 
     def settle_focus(self) -> None:
         owner = self.focus_owner()
         for control in self._controls:
-            if control._focused and control is not owner:
-                control._focused, control._repeat = False, None
+            if control._focused_ and control is not owner:
+                control._focused_, control._repeat_ = False, None
                 control.focus_exited.emit()
-        if owner is not None and not owner._focused and owner is self.focus_owner():
-            owner._focused = True
+        if owner is not None and not owner._focused_ and owner is self.focus_owner():
+            owner._focused_ = True
             owner.focus_entered.emit()
 
     def _move_focus(self, control: "Control") -> None:
         if control is not self.focus_owner():
             self.grab(control)
-            control._focus_moved_here()
+            control._focus_moved_here_()
 
     def _step_focus(self, owner: "Control", direction: str, repeat: int) -> bool:
         target = neighbor(owner, direction, self._focusable(), wrap=repeat == _FIRST_REPEAT)
         if target is not None:
             self._move_focus(target)
         if now := self.focus_owner():
-            now._repeat = (direction, repeat) if target else None
+            now._repeat_ = (direction, repeat) if target else None
         return target is not None
 
     def _autofocus(self) -> None:
@@ -152,28 +153,28 @@ class Router:
             return
         self._settled = self._tree.frame
         for control in self._controls:
-            if control._focus_rank and not control.is_visible_in_tree():
-                control._focus_rank = 0
-            if control._held and not control.can_process():
-                control._held = ()
+            if control._focus_rank_ and not control.is_visible_in_tree():
+                control._focus_rank_ = 0
+            if control._held_ and not control.can_process():
+                control._held_ = ()
         self._autofocus()
         self.settle_focus()
         self._hover(self.under(self._tree.game.input.mouse_position))
-        if (owner := self.focus_owner()) and owner._repeat:
-            direction, frames = owner._repeat
+        if (owner := self.focus_owner()) and owner._repeat_:
+            direction, frames = owner._repeat_
             held = self._tree.game.input.is_pressed(direction)
-            owner._repeat = (direction, frames - 1) if held else None
+            owner._repeat_ = (direction, frames - 1) if held else None
             if held and frames == 0:
                 self._step_focus(owner, direction, _NEXT_REPEAT)
 
     def _hover(self, under: "list[Control]") -> None:
         for control in self._controls:
-            if control._hovered and not (control in under and control.can_process()):
-                control._hovered = False
+            if control._hovered_ and not (control in under and control.can_process()):
+                control._hovered_ = False
                 control.mouse_exited.emit()
         for control in under:
-            if not control._hovered and control.can_process():
-                control._hovered = True
+            if not control._hovered_ and control.can_process():
+                control._hovered_ = True
                 control.mouse_entered.emit()
 
     # Events
@@ -192,18 +193,18 @@ class Router:
 
     def _hold(self, control: "Control", event: InputEvent) -> None:
         event.accept()
-        if control.can_process() and event.control not in control._held:
-            control._held += (event.control,)
-            control._held_changed(event)
+        if control.can_process() and event.control not in control._held_:
+            control._held_ += (event.control,)
+            control._held_changed_(event)
 
     def _release(self, event: InputEvent) -> bool:
         """A release goes to whoever took the press, wherever the mouse or the focus is now."""
-        holders = [control for control in self._controls if event.control in control._held]
+        holders = [control for control in self._controls if event.control in control._held_]
         for control in holders:
-            control._held = tuple(name for name in control._held if name != event.control)
+            control._held_ = tuple(name for name in control._held_ if name != event.control)
             if control.can_process():
-                control._offer(event)
-            control._held_changed(event)
+                control._offer_(event)
+            control._held_changed_(event)
         return bool(holders)
 
     def _point(self, event: InputEvent) -> None:
@@ -212,10 +213,10 @@ class Router:
         takes_focus = is_click(event) if event.pressed else event.is_motion and self.focus_owner()
         if takes_focus and under and under[0] in self._focusable():
             self._move_focus(under[0])
-        dragged = [c for c in self._controls if c._held and event.is_motion and c not in under]
+        dragged = [c for c in self._controls if c._held_ and event.is_motion and c not in under]
         for control in (*dragged, *under):
             if control.can_process() and not event.accepted:
-                control._offer(event)
+                control._offer_(event)
         stopper = under[-1] if under and under[-1].mouse_filter == "stop" else self._modal()
         if stopper is None or event.accepted:
             return
@@ -226,29 +227,29 @@ class Router:
 
     def _key(self, event: InputEvent) -> None:
         if owner := self.focus_owner():
-            owner._offer(event)
+            owner._offer_(event)
         if event.accepted or not event.pressed:
             return
         owner = self.focus_owner()
-        if owner and owner._takes(event, focused=True):
+        if owner and owner._takes_(event, focused=True):
             self._hold(owner, event)
             return
         for control in reversed(self._controls):
-            if control._takes(event, focused=False) and self.is_usable(control):
+            if control._takes_(event, focused=False) and self.is_usable(control):
                 self._hold(control, event)
                 return
         direction = next((name for name in DIRECTIONS if event.is_action_pressed(name)), None)
         if owner and direction and self._step_focus(owner, direction, _FIRST_REPEAT):
             event.accept()
         elif event.control == "tab" and (order := self._focusable()):
-            if self._tree.game.input._held.get("shift"):
+            if self._tree.game.input._held_.get("shift"):
                 order.reverse()
             self._move_focus(order[(order.index(owner) + 1) % len(order) if owner in order else 0])
             event.accept()
 
 
 def _is_within(control: "Control", outer: "Control | None") -> bool:
-    return outer is None or control is outer or outer in control._ancestors()
+    return outer is None or control is outer or outer in ancestors(control)
 
 
 def _is_usable(control: "Control", modal: "Control | None") -> bool:
@@ -261,10 +262,10 @@ def _local(node: Node2D, point: Vector2, known: dict[Node2D, Vector2 | None]) ->
     This runs for every control on every frame, so siblings share their parent's answer.
     """
     if node not in known:
-        if isinstance(node._parent, Node2D):
-            outer = _local(node._parent, point, known)
+        if isinstance(node._parent_, Node2D):
+            outer = _local(node._parent_, point, known)
         else:
-            outer = node._canvas_transform().inverse().apply(point)
+            outer = node._canvas_transform_().inverse().apply(point)
         known[node] = None
         if outer is not None and node.scale_x and node.scale_y:
             x, y = outer.x - node.x, outer.y - node.y
@@ -286,7 +287,7 @@ def _front_first(controls: "list[Control]") -> "list[Control]":
         layer, z = control.find_parent(CanvasLayer), 0
         node: object = control
         while isinstance(node, Node2D):
-            z, node = z + node.z_index, node._parent
+            z, node = z + node.z_index, node._parent_
         return layer.layer if layer else 0, z
 
     return sorted(controls, key=depth)[::-1]

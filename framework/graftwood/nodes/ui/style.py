@@ -27,8 +27,11 @@ class StyleBox:
 
     color: Color = WHITE
     border_color: Color | None = None
+    """The colour of its edge."""
     border_width: int = 1
+    """The width of its edge, in pixels."""
     corner_radius: int = 2
+    """How many pixels are rounded off each corner."""
     bevel: float = 0.0
     texture: str = ""
     patch_margin: Sides = 0.0

@@ -27,17 +27,17 @@ class Panel(Control):
     mouse_filter: MouseFilter = "stop"
     style: StyleBox = drawn(StyleBox("#241f38f2", "#8783ad", corner_radius=4))
 
-    def _check(self) -> None:
+    def _check_(self) -> None:
         check_styles(self.game, self.style)
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         draw_style(canvas, self.style, (0, 0, *self.size))
 
 
 class PanelContainer(Panel):
     """A panel that grows to fit its children, each of which fills it, inside its `padding`."""
 
-    _is_container: ClassVar[bool] = True
+    _is_container_: ClassVar[bool] = True
 
     padding: Sides = 8.0
 
@@ -46,13 +46,14 @@ class ColorRect(Control):
     """A rectangle of one colour, for a backdrop, a fade or a rule."""
 
     color: Color = drawn(WHITE)
+    """The colour that fills it."""
 
     @classmethod
-    def _validate(cls, values: Mapping[str, Any]) -> None:
-        super()._validate(values)
+    def _validate_(cls, values: Mapping[str, Any]) -> None:
+        super()._validate_(values)
         check_fields(values, color=to_rgba)
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         canvas.draw_rect((0, 0, *self.size), self.color)
 
 
@@ -69,26 +70,28 @@ class TextureRect(Control):
         "keep_aspect_centered"
     )
     flip_h: bool = drawn(False)
+    """Mirror the picture left to right."""
     flip_v: bool = drawn(False)
+    """Mirror the picture top to bottom."""
 
-    def _source(self) -> Box:
-        shown = self.texture and self._tree
+    def _source_(self) -> Box:
+        shown = self.texture and self._tree_
         return self.region or (0, 0, *(texture_size(self.game, self.texture) if shown else (0, 0)))
 
-    def _content_width(self) -> float:
-        width = self._source()[2]
+    def _content_width_(self) -> float:
+        width = self._source_()[2]
         return 0.0 if self.width else width
 
-    def _content_height(self, width: float) -> float:
-        return 0.0 if self.height else self._source()[3]
+    def _content_height_(self, width: float) -> float:
+        return 0.0 if self.height else self._source_()[3]
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         x, y, width, height = shrunk((0, 0, *self.size), self.padding)
-        _, _, across, down = source = self._source()
+        _, _, across, down = source = self._source_()
         if not self.texture or min(width, height, across, down) <= 0:
             return
         if self.stretch_mode == "tile":
-            canvas.draw_batch(self._tiles((x, y, width, height), source))
+            canvas.draw_batch(self._tiles_((x, y, width, height), source))
             return
         if self.stretch_mode != "scale":
             zoom = 1 if self.stretch_mode == "keep_centered" else min(width / across, height / down)
@@ -103,7 +106,7 @@ class TextureRect(Control):
             flip_v=self.flip_v,
         )
 
-    def _tiles(self, rect: Box, source: Box) -> Batch:
+    def _tiles_(self, rect: Box, source: Box) -> Batch:
         (left, top, width, height), (u, v, across, down) = rect, source
         corners = [
             (column * across, row * down)
@@ -131,8 +134,10 @@ class ProgressBar(Control):
 
     value: float = drawn(0.0)
     min_value: float = drawn(0.0)
+    """The `value` at which it is empty."""
     max_value: float = drawn(100.0)
     show_percentage: bool = laid_out(False)
+    """Write how full it is over the bar."""
     style: StyleBox = drawn(StyleBox("#37324d", "#17132a"))
     fill_style: StyleBox = drawn(StyleBox("#6cb04f", corner_radius=0, bevel=0.25))
 
@@ -142,16 +147,16 @@ class ProgressBar(Control):
         span = self.max_value - self.min_value
         return min(1.0, max(0.0, (self.value - self.min_value) / span)) if span > 0 else 0.0
 
-    def _content_width(self) -> float:
+    def _content_width_(self) -> float:
         return 0.0 if self.width else _BAR[0] - 2
 
-    def _content_height(self, width: float) -> float:
+    def _content_height_(self, width: float) -> float:
         return 11.0 if self.show_percentage else 0.0 if self.height else _BAR[1] - 2
 
-    def _check(self) -> None:
+    def _check_(self) -> None:
         check_styles(self.game, self.style, self.fill_style)
 
-    def _paint(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: "Canvas") -> None:
         rect, ratio = (0, 0, *self.size), self.ratio
         x, y, width, height = shrunk(rect, self.padding)
         filled = width * ratio if ratio in (0, 1) else max(1, min(round(width * ratio), width - 1))

@@ -4,7 +4,6 @@ What a game reports as it starts comes first. It stops at one fault for each mod
 scenes in use, so the modules here look for the rest.
 """
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -12,16 +11,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from graftwood.base.faults import OFF
-from graftwood.base.problems import GraftwoodError, log
+from graftwood.base.problems import GraftwoodError, Problem, log
 from graftwood.config import CONFIG_FILE
-from graftwood.game import Game
-from graftwood.modding.shelf import Edition
-from graftwood.toolkit.check.assets import asset_findings, map_files
+from graftwood.game import Game, runtime_of
+from graftwood.modding.sources.edition import Edition
+from graftwood.scene.guard import OFF
+from graftwood.toolkit.check.assets import asset_problems, map_files
 from graftwood.toolkit.check.clashes import clashes
-from graftwood.toolkit.check.code import hook_problems, source_problems
-from graftwood.toolkit.check.finding import Finding
-from graftwood.toolkit.check.scenes import entrances, scene_findings
+from graftwood.toolkit.check.code import failed_mods_hooks, source_problems
+from graftwood.toolkit.check.rules import from_rules
+from graftwood.toolkit.check.scenes import entrances, scene_problems
 from graftwood.toolkit.project import Lineup, is_game, mod_around
 from graftwood.toolkit.staging import link
 
@@ -31,14 +30,14 @@ FRAMES = 2
 
 @dataclass(frozen=True)
 class Report:
-    findings: list[Finding]
+    problems: list[Problem]
     lineup: Lineup
     """The very bytes that were checked."""
     scenes: int
 
     @property
-    def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if not finding.warning]
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.warning]
 
 
 def check(folder: Path) -> Report:
@@ -49,8 +48,8 @@ def check(folder: Path) -> Report:
             alone = Path(scratch).resolve() / "game" / "mods" / folder.name
             link(folder, alone)
             report = _check_game(alone.parents[1], Path(scratch))
-            moved = [finding.moved(str(alone), str(folder)) for finding in report.findings]
-            return replace(report, findings=moved)
+            moved = [_moved(problem, str(alone), str(folder)) for problem in report.problems]
+            return replace(report, problems=moved)
         if not is_game(folder):
             raise GraftwoodError(
                 "there is no game here: it has no mods/ and no scenes/. Name a game's folder, or "
@@ -66,17 +65,20 @@ def _check_game(folder: Path, scratch: Path) -> Report:
 
     with ExitStack() as stack:
         game = stack.enter_context(Trial(folder))
-        disk = game._reloader.disk
-        lineup = Lineup.of(disk.shelf.offers, disk.config.disabled)
+        disk = runtime_of(game).reloader.disk
+        lineup = Lineup.of(disk.finder.offers, disk.config.disabled)
         editions = [e for e in lineup.editions if e.manifest.id not in disk.config.disabled]
         game.step(FRAMES)
-        found = list(map(Finding, game.problems))
-        found += map(Finding, source_problems(disk.shelf, lineup, editions))
-        found += map(Finding, hook_problems(game, lineup))
-        found += asset_findings(game, editions)
+        runtime = runtime_of(game)
+        found = runtime.problems.open
+        with runtime.faults.running:
+            found += from_rules(game.hook._check_game_())
+        found += source_problems(disk.finder, lineup, editions)
+        found += failed_mods_hooks(game, lineup)
+        found += asset_problems(game, editions)
         maps = map_files(game, editions)
-        scenes = [name for name in game._scenes.library.files if name not in maps]
-        found += scene_findings(game, scenes, _idle(game, editions))
+        scenes = [name for name in runtime_of(game).scenes.library.files if name not in maps]
+        found += scene_problems(game, scenes, _idle(game, editions))
         found += clashes(game)
         for scene in entrances(game, scenes):
             with Trial(folder, scene=scene) as other:
@@ -86,35 +88,40 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         return Report(_tidy(found, failed, folder), lineup, len(scenes))
 
 
+def _moved(problem: Problem, old: str, new: str) -> Problem:
+    """With one folder's path put in place of another's."""
+    file = problem.file and problem.file.replace(old, new)
+    return replace(problem, file=file, message=problem.message.replace(old, new))
+
+
 def _idle(game: Game, editions: list[Edition]) -> list[Edition]:
     return [edition for edition in editions if edition.manifest.id not in game.mods]
 
 
-def _started_alone(scene: str, game: Game, known: list[Finding]) -> Iterator[Finding]:
+def _started_alone(scene: str, game: Game, known: list[Problem]) -> Iterator[Problem]:
     """An exception here is a warning, as the scene may rely on what the game does before it."""
-    seen = {(finding.problem.file, finding.problem.line) for finding in known}
-    for problem in game.problems:
+    seen = {(problem.file, problem.line) for problem in known}
+    for problem in runtime_of(game).problems.open:
         if not problem.traceback:
-            yield Finding(problem)
+            yield problem
         elif (problem.file, problem.line) not in seen:
             message = f'when the scene "{scene}" is started alone: {problem.message}'
-            yield Finding(replace(problem, message=message), warning=True)
+            yield replace(problem, message=message, warning=True)
 
 
-def _tidy(found: list[Finding], failed: set[str], folder: Path) -> list[Finding]:
+def _tidy(found: list[Problem], failed: set[str], folder: Path) -> list[Problem]:
     """Each fault once, with a file and a line, and without what only follows from another."""
-    placed = {finding.problem.message for finding in found if finding.problem.line}
-    kept: dict[object, Finding] = {}
-    for finding in found:
-        problem = finding.problem
-        asleep = re.search(r'[Tt]he mod "(\w+)" is not running', problem.message)
-        if (asleep and asleep[1] in failed) or (not problem.line and problem.message in placed):
+    placed = {problem.message for problem in found if problem.line}
+    kept: dict[object, Problem] = {}
+    for problem in found:
+        follows = problem.code == "mod-not-running" and problem.subject in failed
+        if follows or (not problem.line and problem.message in placed):
             continue
         file = problem.file or str(next(folder.glob(CONFIG_FILE), folder))
         message = problem.message.replace(f" {OFF})", ")")
         problem = replace(problem, message=message, file=file, line=problem.line or 1)
-        kept.setdefault((file, problem.line, message), replace(finding, problem=problem))
-    return sorted(kept.values(), key=lambda f: (f.problem.file, f.problem.line))
+        kept.setdefault((file, problem.line, message), problem)
+    return sorted(kept.values(), key=lambda problem: (problem.file, problem.line))
 
 
 @contextmanager

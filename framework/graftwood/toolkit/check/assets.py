@@ -13,18 +13,17 @@ from dataclasses import dataclass, replace
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.config import CONFIG_FILE
-from graftwood.game import Game
+from graftwood.game import Game, runtime_of
 from graftwood.modding.assets import IMAGES
-from graftwood.modding.files import Files
-from graftwood.modding.manifest import MANIFEST_FILE
-from graftwood.modding.shelf import Edition
+from graftwood.modding.sources.edition import Edition
+from graftwood.modding.sources.files import Files
+from graftwood.modding.sources.manifest import MANIFEST_FILE
 from graftwood.nodes.animation.sheets import read_aseprite, texture_of
 from graftwood.nodes.tilemap.sources import load_map
 from graftwood.scene.names import mod_of
 from graftwood.scenefile.document import scene_name
 from graftwood.scenefile.patches import PATCH_FILE, is_dormant
 from graftwood.toolkit.check.code import modules
-from graftwood.toolkit.check.finding import Finding
 
 _MEDIA = (*IMAGES, ".wav", ".ogg", ".mp3", ".flac", ".ttf", ".otf", ".tmx", ".tmj")
 _DATA = (".json", ".toml", ".xml", ".txt", ".csv")
@@ -42,42 +41,48 @@ class _Mention:
     place: Problem
     """With no message yet."""
 
-    def finding(self, message: str, warning: bool = False) -> Finding:
-        return Finding(replace(self.place, message=message), warning)
+    def problem(self, message: str, code: str, warning: bool = False) -> Problem:
+        return replace(self.place, message=message, code=code, warning=warning)
 
 
-def asset_findings(game: Game, editions: list[Edition]) -> Iterator[Finding]:
+def asset_problems(game: Game, editions: list[Edition]) -> Iterator[Problem]:
     assets = game.assets
     sources: dict[str | None, Files] = {e.manifest.id: e.files for e in editions}
-    sources |= assets._sources
+    sources |= assets._sources_
     optional = {e.manifest.id: [need.id for need in e.manifest.optional] for e in editions}
     mentions = list(_mentions(game, editions))
     for mention in mentions:
         name, owner = mention.name, mod_of(mention.name)
         if owner not in sources:
             if mention.key and owner not in optional.get(mention.place.mod or "", ()):
-                yield mention.finding(assets._unknown(name))
+                yield assets._unknown_(name, mention.place)
         elif found := sources[owner].find(name.rpartition(":")[2]):
             if _plain(found) != _plain(name.rpartition(":")[2]):
                 message = (
                     f'"{name}" differs in case from its file, "{found}". Graftwood finds it on '
                     "every system, but other tools will not. Make them match."
                 )
-                yield mention.finding(message, warning=True)
+                yield mention.problem(message, "wrong-case", warning=True)
             if not is_dormant(name, game.mods):
                 place = Problem("", owner, assets.path(name), 1)
                 mentions += (_Mention(other, _WITHIN, place) for other in _read(game, mention))
         elif is_dormant(name, game.mods):
-            yield mention.finding(f'there is no file "{name}". Name it as mod:path.')
+            yield mention.problem(
+                f'there is no file "{name}". Name it as mod:path.', "unknown-asset"
+            )
         elif not assets.exists(name):
-            yield mention.finding(assets._unknown(name))
-    yield from map(Finding, game.problems)
+            yield assets._unknown_(name, mention.place)
+    for mod, files in assets._sources_.items():  # every file of a format that a mod declares
+        for name in filter(assets._reader_for_, (f"{mod}:{p}" if mod else p for p in files)):
+            with runtime_of(game).faults.running:
+                assets.load(name)
+    yield from game.problems
 
 
 def map_files(game: Game, editions: list[Edition]) -> set[str | None]:
     """Tile maps that are written in TOML and lie among the scenes."""
     names = (mention.name for mention in _mentions(game, editions) if mention.key == _MAP)
-    return {game._scenes.library.find(scene_name(name)) for name in names}
+    return {runtime_of(game).scenes.library.find(scene_name(name)) for name in names}
 
 
 def _plain(path: str) -> str:
@@ -95,7 +100,7 @@ def _read(game: Game, mention: _Mention) -> list[str]:
     elif mention.key != _WITHIN and name.casefold().endswith((".tmx", ".tmj", ".toml")):
         data = load_map(assets, name)
         textures = [_KEYED.sub("", texture) for texture in data.textures()] if data else []
-        reads = (each.read for key, each in assets._loaded.items() if key[0] == name)
+        reads = (each.read for key, each in assets._loaded_.items() if key[0] == name)
         return textures + [
             other for read in reads for other in read if read[other] and other != name
         ]
@@ -103,23 +108,26 @@ def _read(game: Game, mention: _Mention) -> list[str]:
 
 
 def _mentions(game: Game, editions: list[Edition]) -> Iterator[_Mention]:
-    disk = game._reloader.disk
-    yield from _in_toml(disk.config.source, str(game.folder / CONFIG_FILE), None)
-    for name, (data, file) in game._scenes.library.files.items():
+    disk = runtime_of(game).reloader.disk
+    own = tuple(ending for edition in editions for ending in edition.manifest.formats)
+    yield from _in_toml(disk.config.source, str(game.folder / CONFIG_FILE), None, own)
+    for name, (data, file) in runtime_of(game).scenes.library.files.items():
         if mod_of(name) is None:
-            yield from _in_toml(data, file, None)
+            yield from _in_toml(data, file, None, own)
     for edition in editions:
         mod, files = edition.manifest.id, edition.files
         for data, file in edition.scenes.values():
-            yield from _in_toml(data, file, mod)
+            yield from _in_toml(data, file, mod, own)
         for path in filter(None, map(files.find, (MANIFEST_FILE, PATCH_FILE))):
-            yield from _in_toml(files[path], files.locate(path), mod)
+            yield from _in_toml(files[path], files.locate(path), mod, own)
         for file, tree in modules(files, mod):
             if isinstance(tree, ast.Module):
-                yield from _in_python(tree, file, mod)
+                yield from _in_python(tree, file, mod, own)
 
 
-def _in_toml(data: bytes, file: str, mod: str | None) -> Iterator[_Mention]:
+def _in_toml(
+    data: bytes, file: str, mod: str | None, formats: tuple[str, ...]
+) -> Iterator[_Mention]:
     try:
         toml = TomlFile(data, file, mod)
     except GraftwoodError:
@@ -129,7 +137,7 @@ def _in_toml(data: bytes, file: str, mod: str | None) -> Iterator[_Mention]:
         values = values.get("tool", {}).get("graftwood", {})
     lines = list(enumerate(toml.text.split("\n"), 1))
     for key, text, in_node in _texts({k: v for k, v in values.items() if k != "assets"}, "", False):
-        name = _asset_name(text, key) if key not in _NOT_FILES else None
+        name = _asset_name(text, key, formats) if key not in _NOT_FILES else None
         if name and (":" in name or in_node):
             quoted = re.compile(f"^[^#]*[\"']{re.escape(text)}[\"']")
             for line in [n for n, row in lines if quoted.search(row)] or [toml.key_line(key)]:
@@ -147,7 +155,9 @@ def _texts(value: object, key: str, in_node: bool) -> Iterator[tuple[str, str, b
             yield from _texts(item, key, in_node)
 
 
-def _in_python(tree: ast.Module, file: str, mod: str) -> Iterator[_Mention]:
+def _in_python(
+    tree: ast.Module, file: str, mod: str, formats: tuple[str, ...]
+) -> Iterator[_Mention]:
     """Parts of a longer name do not count, nor does a name given to `exists`."""
     partial = {
         part
@@ -158,15 +168,15 @@ def _in_python(tree: ast.Module, file: str, mod: str) -> Iterator[_Mention]:
     }
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in partial:
-            name = _asset_name(node.value, "")
+            name = _asset_name(node.value, "", formats)
             if name and ":" in name:
                 yield _Mention(name, "", Problem("", mod, file, node.lineno))
 
 
-def _asset_name(text: str, key: str) -> str | None:
+def _asset_name(text: str, key: str, formats: tuple[str, ...]) -> str | None:
     name = _KEYED.sub("", text)
     endings = _MEDIA + _DATA if ":" in name or key in (_SHEET, _MAP) else _MEDIA
     is_scene = name.endswith(".toml") and key != _MAP
-    if is_scene or "://" in name or not name.casefold().endswith(endings):
+    if is_scene or "://" in name or not name.casefold().endswith(endings + formats):
         return None
     return name if _NAME.fullmatch(name) else None

@@ -1,4 +1,4 @@
-"""Faults in mods' code that lie behind the first one, or that no import reaches."""
+"""Find the mistakes in mods' code that loading misses: it stops at the first, and skips files."""
 
 import ast
 import warnings
@@ -9,14 +9,13 @@ from pathlib import Path
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
-from graftwood.game import Game
-from graftwood.hooks.markers import Marked
-from graftwood.hooks.validation import validate
-from graftwood.modding.files import Files
-from graftwood.modding.importer import _source, load, retire
+from graftwood.game import Game, runtime_of
+from graftwood.modding.loading.importer import load, retire, source_text
+from graftwood.modding.loading.planner import hook_problems
 from graftwood.modding.mod import Mod
-from graftwood.modding.plan import dependencies
-from graftwood.modding.shelf import Broken, Edition, Shelf
+from graftwood.modding.sources.edition import Broken, Edition
+from graftwood.modding.sources.files import Files
+from graftwood.modding.sources.finder import ModFinder
 from graftwood.toolkit.project import Lineup
 
 
@@ -25,7 +24,7 @@ def parse(data: bytes, file: str, mod: str) -> ast.Module | Problem:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            tree = ast.parse(_source(data, file, mod), file)
+            tree = ast.parse(source_text(data, file, mod), file)
             compile(tree, file, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError, GraftwoodError) as error:
         problem = explain(error, mod)
@@ -41,18 +40,20 @@ def modules(files: Files, mod: str) -> Iterator[tuple[str, ast.Module | Problem]
             yield files.locate(path), parse(data, files.locate(path), mod)
 
 
-def source_problems(shelf: Shelf, lineup: Lineup, editions: list[Edition]) -> Iterator[Problem]:
+def source_problems(
+    finder: ModFinder, lineup: Lineup, editions: list[Edition]
+) -> Iterator[Problem]:
     for edition in editions:
         for file, tree in modules(edition.files, edition.manifest.id):
             yield from [tree] if isinstance(tree, Problem) else _undeclared(edition, file, tree)
     for offer in lineup.offers:
         if isinstance(offer, Broken) and offer.problem in lineup.problems:
-            trees = modules(_files_at(shelf, Path(offer.root)), offer.problem.mod or "")
+            trees = modules(_files_at(finder, Path(offer.root)), offer.problem.mod or "")
             yield from (tree for _, tree in trees if isinstance(tree, Problem))
 
 
-def _files_at(shelf: Shelf, root: Path) -> Files:
-    for entry, files in shelf.contents.items():
+def _files_at(finder: ModFinder, root: Path) -> Files:
+    for entry, files in finder.contents.items():
         if files and root.is_relative_to(entry):
             return files if root == entry else files.within(root.relative_to(entry).as_posix())
     return Files(str(root), {})
@@ -72,7 +73,9 @@ def _undeclared(edition: Edition, file: str, tree: ast.Module) -> Iterator[Probl
                 error = ImportError(
                     f'add "{rest[0]}" to `requires` in mod.toml before importing it.{advice}'
                 )
-                yield Problem(explain(error).message, manifest.id, file, node.lineno)
+                yield replace(
+                    explain(error), mod=manifest.id, file=file, line=node.lineno, traceback=""
+                )
 
 
 def _running(node: ast.AST) -> Iterator[ast.AST]:
@@ -83,17 +86,17 @@ def _running(node: ast.AST) -> Iterator[ast.AST]:
         yield from _running(child)
 
 
-def hook_problems(game: Game, lineup: Lineup) -> Iterator[Problem]:
+def failed_mods_hooks(game: Game, lineup: Lineup) -> Iterator[Problem]:
     """Every wrong hook of each mod that failed to load, as far as its import gets."""
-    needs, specs = lineup.resolution.needs, game._reloader.running.specs
-    blamed = {problem.mod for problem in game.problems if "interrupted" not in problem.message}
+    needs, specs = lineup.resolution.needs, runtime_of(game).reloader.running.specs
+    blamed = {problem.mod for problem in game.problems if problem.code != "hang"}
     for name, others in needs.items():
         if name in game.mods or name not in blamed or not game.mods.keys() >= set(others):
             continue
         edition = lineup.chosen[name]
         mod = Mod(edition, edition.manifest.settings, {n: game.mods[n] for n in others}, None)
         try:
-            with game._tree.faults.running:
+            with runtime_of(game).faults.running:
                 load(mod)
         except KeyboardInterrupt:
             raise
@@ -101,11 +104,4 @@ def hook_problems(game: Game, lineup: Lineup) -> Iterator[Problem]:
             pass  # the game has reported it
         finally:
             retire(mod)
-        reach = {None, *dependencies(name, needs)}
-        visible = {hook: spec for hook, spec in specs.items() if spec.mod in reach}
-        visible |= {spec.name: spec for spec in mod._marked.specs}
-        for impl in mod._marked.impls:
-            try:
-                validate(Marked(name, impls=[impl]), visible, specs)
-            except GraftwoodError as error:
-                yield error.problem
+        yield from hook_problems(mod, specs)

@@ -2,25 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from graftwood.base.problems import GraftwoodError
-from graftwood.game import Game
-from graftwood.modding.shelf import Edition
+from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.game import Game, runtime_of
+from graftwood.modding.sources.edition import Edition
 from graftwood.scene.blueprint import ROOT
 from graftwood.scene.names import mod_of
 from graftwood.scenefile.document import Document, parse_scene
 from graftwood.scenefile.keys import blueprint_problems
-from graftwood.toolkit.check.finding import Finding
+from graftwood.toolkit.check.rules import from_rules
 
 
-def scene_findings(game: Game, scenes: list[str], idle: list[Edition]) -> Iterator[Finding]:
+def scene_problems(game: Game, scenes: list[str], idle: list[Edition]) -> Iterator[Problem]:
     """The scenes of `idle` mods, which are not running, can only be parsed."""
-    library = game._scenes.library
+    library = runtime_of(game).scenes.library
     for name in scenes:
-        yield from map(Finding, blueprint_problems(game._tree.catalog, library.blueprint(name)))
-        with suppress(GraftwoodError), game._tree.faults.running:
-            game.instantiate(name)  # for what only making its nodes shows, such as paths
-    yield from map(Finding, game.problems)
+        yield from blueprint_problems(runtime_of(game).tree.catalog, library.blueprint(name))
+        with suppress(GraftwoodError), runtime_of(game).faults.running:
+            root = game.instantiate(name)  # which shows what reading cannot, such as wrong paths
+            yield from from_rules(game.hook._check_scene_(key=name, scene=root))
+    yield from game.problems
     for document in _documents(game, scenes):
         for entry in document.entries:
             if entry.instance and (found := library.find(entry.instance)) not in (
@@ -28,18 +30,18 @@ def scene_findings(game: Game, scenes: list[str], idle: list[Edition]) -> Iterat
                 entry.instance,
             ):
                 message = f'"{entry.instance}" differs in case from the scene "{found}". Match it.'
-                yield Finding(entry.place.problem(message, "instance"), warning=True)
+                yield replace(entry.place.problem(message, "instance", "wrong-case"), warning=True)
     for edition in idle:
         for file in edition.scenes.values():
             try:
                 parse_scene(*file, edition.manifest.id)
             except GraftwoodError as error:
-                yield Finding(error.problem)
+                yield error.problem
 
 
 def entrances(game: Game, scenes: list[str]) -> list[str]:
     """The game's own scenes that a player may start in, but for the main one."""
-    library = game._scenes.library
+    library = runtime_of(game).scenes.library
     parts = {
         library.find(entry.instance)
         for document in _documents(game, scenes)
@@ -57,7 +59,7 @@ def entrances(game: Game, scenes: list[str]) -> list[str]:
 
 def _documents(game: Game, scenes: list[str]) -> Iterator[Document]:
     for name in scenes:
-        if isinstance(document := game._scenes.library._parse(name), Document):
+        if isinstance(document := runtime_of(game).scenes.library.parse(name), Document):
             yield document
     for mod in game.mods.values():
-        yield from mod._edition.patch.scenes.values()
+        yield from mod._edition_.patch.scenes.values()

@@ -29,7 +29,7 @@ def draw(session: Session, facts: list[Fact], mono: imgui.ImFont) -> None:
     width = imgui.get_content_region_avail().x
     imgui.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(6, 2))
     with look.scrolling("facts", width * 0.29, well=True):
-        look.text(node._name, look.ACCENT)
+        look.text(node._name_, look.ACCENT)
         for fact in sorted(facts, key=lambda fact: fact.value is None):
             if not fact.outlines and fact.label != NEXT_STEP:
                 look.text(fact.label, fact.color or look.DIM)

@@ -27,7 +27,7 @@ def _renderer(native: Any) -> Any:
     OpenGL.ERROR_CHECKING = False
     backend: Any = __import__("imgui_bundle.python_backends.pyglet_backend", fromlist=["_"])
     renderer = backend.create_renderer(native, attach_callbacks=False)
-    renderer._window = native
+    renderer._window = native  # noqa: SLF001 (imgui-bundle reads it)
     return renderer
 
 
@@ -35,7 +35,7 @@ class Backend:
     """All of imgui's sizes are in points, of which a pixel is `1 / scale`."""
 
     def __init__(self, window: "Window") -> None:
-        self._window = window
+        self._window = window  # noqa: SLF001 (imgui-bundle reads it)
         self._context = imgui.create_context()
         self.io = io = imgui.get_io()
         io.set_ini_filename("")

@@ -145,7 +145,7 @@ class Bar:
     def _stretches(self) -> list[tuple[int, int | None]]:
         """Each keyframe in view, and where its stretch ends if other code played it."""
         history, found = self._timeline.history, []
-        until = self._timeline._known
+        until = self._timeline.known
         for keyframe in reversed(history.keyframes):
             tick = keyframe.position.tick
             found.append((tick, until if keyframe.code != self._timeline.code else None))

@@ -6,36 +6,45 @@ import enum
 import tomllib
 from typing import Any, Literal, get_args, get_origin
 
+import numpy as np
 from imgui_bundle import imgui
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.game import runtime_of
 from graftwood.scene.blueprint import DATA
-from graftwood.scene.fields import SCALARS, Field, annotation_text
+from graftwood.scene.callbacks import Callback
+from graftwood.scene.fields import Field, annotation_text
+from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.routines import Routine
+from graftwood.scene.schema import declared_fields
+from graftwood.scene.steps import Step
 from graftwood.scenefile.keys import nearest_node
-from graftwood.scenefile.values import Reader, Writer
-from graftwood.state.catalog import STATE_PACKAGES
+from graftwood.scenefile.values import ValueReader, ValueWriter
 from graftwood.state.fitting import options
-from graftwood.state.schema import declared_fields
+from graftwood.state.kinds import Kinds
+from graftwood.state.kinds.custom import MissingValue
+from graftwood.state.kinds.named import MissingEnum, MissingRecord
+from graftwood.state.walk import contents
 from graftwood.view.inspector import look
 from graftwood.view.inspector.probes import brief
-from graftwood.view.inspector.session import Session
+from graftwood.view.inspector.session import Session, full_path
 from graftwood.view.inspector.tree import kind_of
 from graftwood.view.inspector.writeback import toml_text
 
 _SAME: Any = object()
 """What a widget returns while nobody changes it."""
 
-_LABEL = 128
-_MOST_ITEMS, _DEEPEST = 40, 4
+LABEL_WIDTH = 128
+_MOST_ITEMS, _DEEPEST = 120, 4
 _LARGEST_INT = 2**31 - 1
 
 
 class FieldsPanel:
     def __init__(self, session: Session) -> None:
         self._session, self._game = session, session.game
-        self._node = self._game._tree.top
+        self._node = runtime_of(self._game).tree.top
         self._typed: tuple[int, str] = (0, "")
 
     def draw(self) -> None:
@@ -56,20 +65,20 @@ class FieldsPanel:
             session.later(session.write_back)
 
     def _sections(self, node: Node) -> None:
-        look.text(node._name, look.ACCENT)
+        look.text(node._name_, look.ACCENT)
         imgui.same_line()
-        look.text(", in ".join(filter(None, [kind_of(node), ", ".join(node._groups)])), look.DIM)
+        look.text(", in ".join(filter(None, [kind_of(node), ", ".join(node._groups_)])), look.DIM)
         if type(node) is Placeholder:
-            for name, value in node._values.items():
+            for name, value in node._values_.items():
                 look.text(f"{name}: {brief(value)}", look.DIM)
             return
         imgui.push_id(str(self._session.path))
-        for name, record in (node._data or {}).items():
+        for name, record in (node._data_ or {}).items():
             if dataclasses.is_dataclass(record) and not name.startswith("_"):
                 self._section(
                     name, record, f"{DATA}{name}.", [*declared_fields(type(record)).values()]
                 )
-        fields = type(node)._layout.fields.values()
+        fields = type(node)._layout_.fields.values()
         sections: dict[str, list[Field]] = {}
         title = type(node).__name__
         for cls in type(node).__mro__:  # a private base goes under the class that users know
@@ -80,28 +89,26 @@ class FieldsPanel:
         imgui.pop_id()
 
     def _section(self, title: str, holder: object, prefix: str, fields: list[Field]) -> None:
-        """The framework's private fields are left out. A mod's own are shown."""
-        fields = [
-            field
-            for field in fields
-            if not (
-                field.name.startswith("_") and field.owner.__module__.startswith(STATE_PACKAGES)
-            )
-        ]
+        """The engine's inner fields are left out. All of a mod's are shown."""
+        fields = [field for field in fields if not is_reserved(field.name)]
         imgui.push_style_color(imgui.Col_.header, look.color(look.RAISED))
         shown = fields and imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open)
         imgui.pop_style_color()
         imgui.push_id(title)
         for field in fields if shown else ():
-            key = prefix + field.name
-            unsaved = (self._session.path, key) in self._session.unsaved
-            value = self._row(field, getattr(holder, field.name, None), unsaved, 0)
-            if value is not _SAME:
-                self._session.later(self._set, self._node, key, value, field.type)
+            self.field(self._node, holder, prefix + field.name, field)
         imgui.pop_id()
 
+    def field(self, node: Node, holder: object, key: str, field: Field) -> None:
+        """One row, for a field of `node` or of a record in its data."""
+        self._node = node
+        unsaved = (full_path(node), key) in self._session.unsaved
+        value = self._row(field, getattr(holder, field.name, None), unsaved, 0)
+        if value is not _SAME:
+            self._session.later(self._set, node, key, value, field.type)
+
     def _set(self, node: Node, key: str, value: Any, annotation: Any) -> None:
-        written = Writer(self._game._tree.catalog, node).write(value, annotation)
+        written = ValueWriter(runtime_of(self._game).tree.catalog, node).write(value, annotation)
         self._session.edit(node, key, written)
 
     def _row(self, field: Field, value: Any, unsaved: bool, depth: int) -> Any:
@@ -111,12 +118,12 @@ class FieldsPanel:
         else:
             imgui.align_text_to_frame_padding()
             corner = imgui.get_cursor_screen_pos()
-            edge = imgui.ImVec2(imgui.get_window_pos().x + _LABEL - 4, corner.y + 40)
+            edge = imgui.ImVec2(imgui.get_window_pos().x + LABEL_WIDTH - 4, corner.y + 40)
             imgui.push_clip_rect(corner, edge, True)
             look.text(field.name, look.WARNING if unsaved else look.INK)
             look.tip(f"{field.name}: {annotation_text(field.annotation)}")
             imgui.pop_clip_rect()
-            imgui.same_line(_LABEL)
+            imgui.same_line(LABEL_WIDTH)
             imgui.set_next_item_width(-1)
             result = self._widget(value, field.type)
         imgui.pop_id()
@@ -125,7 +132,7 @@ class FieldsPanel:
     def _record(self, name: str, record: Any, depth: int) -> Any:
         result = _SAME
         shown = imgui.tree_node(name)
-        imgui.same_line(_LABEL)
+        imgui.same_line(LABEL_WIDTH)
         look.text(type(record).__name__, look.DIM)
         if shown:
             for field in declared_fields(type(record)).values():
@@ -151,7 +158,7 @@ class FieldsPanel:
             typed = self._line(value)
             return _SAME if typed is None else typed
         if isinstance(value, Node):
-            if imgui.text_link(look.printable(brief(value))) and value._inside:
+            if imgui.text_link(look.printable(brief(value))) and value._inside_:
                 self._session.select(value)
             return _SAME
         return self._as_toml(value, annotation)
@@ -166,17 +173,17 @@ class FieldsPanel:
         return self._typed[1] if done and self._typed[1] != text else None
 
     def _as_toml(self, value: Any, annotation: Any) -> Any:
-        catalog = self._game._tree.catalog
+        catalog = runtime_of(self._game).tree.catalog
         try:
-            if not _is_small(value, 0):
+            if not _is_small(value, catalog.kinds):
                 raise GraftwoodError("")
             text = (
                 ""
                 if value is None
-                else toml_text(Writer(catalog, self._node).write(value, annotation))
+                else toml_text(ValueWriter(catalog, self._node).write(value, annotation))
             )
         except GraftwoodError:
-            look.text(_summary(value), look.DIM)
+            look.text(_summary(value, catalog.kinds), look.DIM)
             look.tip(brief(value)[:400])
             return _SAME
         typed = self._line(text, hint="none")
@@ -187,7 +194,7 @@ class FieldsPanel:
             return None
         try:
             written = tomllib.loads(f"value = {typed}")["value"]
-            return Reader(catalog, nearest_node(self._node)).read(written, annotation)
+            return ValueReader(catalog, nearest_node(self._node)).read(written, annotation)
         except (ValueError, RecursionError):
             reason = 'Write it as in a scene file, such as 1.5, "text" or [1, 2].'
         except GraftwoodError as error:
@@ -204,32 +211,33 @@ def _is_number(value: object) -> bool:
     return type(value) is float or (type(value) is int and abs(value) <= _LARGEST_INT)
 
 
+def _is_pending(value: object) -> bool:
+    """Steps, routines, callbacks and missing values are the game's own, and no scene holds them."""
+    return isinstance(value, Step | Routine | Callback | MissingRecord | MissingEnum | MissingValue)
+
+
 def _is_table(value: object) -> bool:
-    """A dataclass that a scene could hold. Steps, routines and callbacks are the game's own."""
-    module = type(value).__module__
-    return dataclasses.is_dataclass(value) and not module.startswith(
-        ("graftwood.scene.", "graftwood.state.")
-    )
+    return dataclasses.is_dataclass(value) and not _is_pending(value)
 
 
-def _is_small(value: Any, depth: int) -> bool:
-    if isinstance(value, list | tuple | dict):
-        items = [*value, *value.values()] if isinstance(value, dict) else value
-        fits = len(value) <= _MOST_ITEMS and depth < 2
-        return fits and all(_is_small(item, depth + 1) for item in items)
-    if isinstance(value, str):
-        return len(value) < 500
-    return type(value) in SCALARS or isinstance(value, enum.Enum | Node)
+def _is_small(value: Any, kinds: Kinds) -> bool:
+    """Whether it suits one line of TOML."""
+    count = 0
+    for each in contents([value], kinds, lambda kind: True):
+        kind = kinds.of(each)
+        if kind is None or isinstance(each, bytes | np.ndarray) or _is_pending(each):
+            return False
+        parts = kind.parts(each)
+        count += len(parts)
+        if count > _MOST_ITEMS or any(isinstance(p, str) and len(p) >= 500 for p in parts):
+            return False
+    return True
 
 
-def _summary(value: Any) -> str:
-    if isinstance(value, list | tuple | dict | bytes):
-        return f"{type(value).__name__} of {len(value):,}"
+def _summary(value: Any, kinds: Kinds) -> str:
     if isinstance(value, str):
         return f"{len(value):,} characters"
-    if hasattr(value, "shape") and hasattr(value, "dtype"):
-        return f"{value.dtype} array {value.shape}"
-    return type(value).__name__
+    return kind.summary(value) if (kind := kinds.of(value)) else type(value).__name__
 
 
 def _choices(value: object, kinds: tuple[Any, ...]) -> list[Any]:

@@ -7,11 +7,13 @@ from pyglet.window import key, mouse
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import log
+from graftwood.game import runtime_of
 from graftwood.scene.clock import FPS
 from graftwood.timeline.transport import Transport
 from graftwood.view.inspector import activity, fields, look, mods, world
 from graftwood.view.inspector.backend import Backend
 from graftwood.view.inspector.bar import Bar
+from graftwood.view.inspector.mod_panels import ModPanels
 from graftwood.view.inspector.session import Session
 from graftwood.view.inspector.tree import TreePanel
 from graftwood.view.messages import PROBLEM
@@ -34,10 +36,11 @@ class Inspector:
         self.window, self.game, self._loop = window, window.game, loop
         self._backend: Backend | None = Backend(window)
         self._is_replay = transport is not None
-        self.transport = transport or Transport(self.game)
+        self.transport = transport or Transport(runtime_of(self.game))
         self.session = session = Session(window, self.transport)
         self.bar, self._tree = Bar(session), TreePanel(session)
         self._fields, self._mods = fields.FieldsPanel(session), mods.ModsPanel(session)
+        self._mod_panels = ModPanels(session, self._fields)
         self._plain_step = loop.step
         self._times_mods = self._dragging = False
         self.transport.before_live_frame = self._hear_player
@@ -125,8 +128,9 @@ class Inspector:
             activity.draw(session, facts, backend.mono)
         with look.panel("side", width - SIDE, 0, SIDE, height):
             self._times_mods = False
-            count = len(self.game.problems)
-            imgui.begin_tab_bar("tabs")
+            count = len(runtime_of(self.game).problems.open)
+            ink = look.BAD if self.game.problems else look.WARNING if count else look.INK
+            imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.fitting_policy_scroll)
             if imgui.begin_tab_item_simple("Scene"):
                 self._tree.draw(height * 0.3)
                 self._fields.draw()
@@ -135,12 +139,13 @@ class Inspector:
                 self._times_mods = True
                 self._mods.draw()
                 imgui.end_tab_item()
-            imgui.push_style_color(imgui.Col_.text, look.color(look.BAD if count else look.INK))
+            imgui.push_style_color(imgui.Col_.text, look.color(ink))
             chosen = imgui.begin_tab_item_simple(f"Problems{f' ({count})' * bool(count)}###wrong")
             imgui.pop_style_color()
             if chosen:
                 self._mods.draw_problems(backend.mono)
                 imgui.end_tab_item()
+            self._mod_panels.draw_tabs()
             imgui.end_tab_bar()
 
     # The window's events. True keeps one from the game.

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from imgui_bundle import imgui
 
 from graftwood.base.problems import Problem
-from graftwood.modding.shelf import Edition
+from graftwood.game import runtime_of
+from graftwood.modding.sources.edition import Edition
 from graftwood.toolkit.project import id_of
 from graftwood.toolkit.settings import set_disabled
 from graftwood.view.inspector import look
@@ -28,15 +29,15 @@ class ModsPanel:
     def switch(self, name: str, on: bool) -> None:
         """As `graftwood mods enable` and `disable` do."""
         game = self._game
-        config = game._reloader.disk.config
+        config = runtime_of(game).reloader.disk.config
         others = [other for other in config.disabled if other != name]
         set_disabled(game.folder, config, others if on else [*others, name])
         game.refresh()
 
     def draw(self) -> None:
         game, clock = self._game, self._session.clock
-        disk, problems = game._reloader.disk, game.problems
-        offers = {name: offer for offer in disk.shelf.offers if (name := id_of(offer))}
+        disk, problems = runtime_of(game).reloader.disk, game.problems
+        offers = {name: offer for offer in disk.finder.offers if (name := id_of(offer))}
         timing = (
             f"A step takes {clock.frame_ms:.2f} ms; {clock.ms(None):.2f} of it is the engine's."
         )
@@ -83,22 +84,22 @@ class ModsPanel:
         if name in game.pending:
             return _State("pending", look.WARNING, "Its change waits for a routine to end.")
         if name not in game.mods:
-            disabled = name in game._reloader.disk.config.disabled
+            disabled = name in runtime_of(game).reloader.disk.config.disabled
             return (
                 _State("disabled", look.DIM) if disabled else _State("held back", look.BAD, details)
             )
-        offered = game._reloader._offered.get(name)
-        if offered is not None and offered is not game.mods[name]._edition:
+        offered = runtime_of(game).reloader.offered.get(name)
+        if offered is not None and offered is not game.mods[name]._edition_:
             return _State("last good", look.WARNING, details)
         return _State("problem", look.BAD, details) if problems else _State("running", look.GOOD)
 
     def draw_problems(self, mono: imgui.ImFont) -> None:
-        game, known = self._game, self._sources
+        game, known, log = self._game, self._sources, runtime_of(self._game).problems
         self._sources = {
             problem: known[problem]
             if problem in known
             else source_line(game, problem.file, problem.line)
-            for problem in game.problems
+            for problem in (*log.errors, *log.warnings)
         }
         with look.scrolling("problems"):
             if not self._sources:
@@ -106,7 +107,11 @@ class ModsPanel:
             for index, (problem, source) in enumerate(self._sources.items()):
                 place = [problem.file and short_path(game, problem.file), problem.line]
                 heading = ":".join(str(part) for part in place if part)
-                look.text(heading or problem.mod or "The game", look.BAD, wrap=True)
+                look.text(
+                    heading or problem.mod or "The game",
+                    look.WARNING if problem.warning else look.BAD,
+                    wrap=True,
+                )
                 if source:
                     imgui.push_font(mono, 0)
                     look.text(source, look.WARNING, wrap=True)

@@ -15,7 +15,8 @@ from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.files import decode_text
 from graftwood.base.ownership import frame_owner
 from graftwood.base.problems import GraftwoodError
-from graftwood.hooks.markers import Impl
+from graftwood.game import runtime_of
+from graftwood.hooks.markers import Implementation
 from graftwood.scene.clock import FPS
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
@@ -32,7 +33,7 @@ _SHORT.maxother = _SHORT.maxstring = 60
 
 def brief(value: object) -> str:
     if isinstance(value, Node):
-        return value._name + (" (freed)" if value._freed else "")
+        return value._name_ + (" (freed)" if value._freed_ else "")
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, tuple) and 0 < len(value) <= 4 and {*map(type, value)} <= {int, float}:
@@ -48,7 +49,7 @@ def source_line(game: "Game", file: str | None, line: int | None) -> str:
         try:
             data = Path(file).read_bytes()
         except OSError:
-            held = (mod._edition.files for mod in game.mods.values())
+            held = (mod._edition_.files for mod in game.mods.values())
             data = next((f[path] for f in held for path in f if f.locate(path) == file), b"")
         return "".join(decode_text(data, file).split("\n")[line - 1 : line]).strip()
     except GraftwoodError:
@@ -76,17 +77,17 @@ class HookLog:
     """The latest hook calls that each node was an argument of."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self._timeline, self._game = timeline, timeline.game
+        self._timeline, self._game = timeline, timeline.runtime.game
         self._calls: defaultdict[int, deque[HookCall]] = defaultdict(
             lambda: deque(maxlen=_CALLS_KEPT)
         )
         timeline.on_restore.append(self._forget_the_future)
 
     def of(self, node: Node) -> list[HookCall]:
-        return sorted(self._calls.get(node._id, ()), key=lambda call: call.tick)[::-1]
+        return sorted(self._calls.get(node._id_, ()), key=lambda call: call.tick)[::-1]
 
     def listen(self, listening: bool) -> None:
-        self._game.hook._observer = self._observe if listening else None
+        self._game.hook._observer_ = self._observe if listening else None
         self._calls.clear()
 
     def _forget_the_future(self) -> None:
@@ -99,14 +100,16 @@ class HookLog:
                     share = (now - call.first) / (call.tick - call.first + 1)
                     call.tick, call.count = now - 1, max(1, round(call.count * share))
 
-    def _observe(self, hook: str, impl: Impl, arguments: dict[str, Any], result: object) -> None:
+    def _observe(
+        self, hook: str, impl: Implementation, arguments: dict[str, Any], result: object
+    ) -> None:
         timeline = self._timeline
-        if not timeline._in_frame:  # drawing, or the inspector's own questions
+        if not timeline.in_frame:  # drawing, or the inspector's own questions
             return
         running = inspect.iscoroutine(result) or inspect.isgenerator(result)
         answer = "" if result is None or running else brief(result)
         for node in {value for value in arguments.values() if isinstance(value, Node)}:
-            calls = self._calls[node._id]
+            calls = self._calls[node._id_]
             for call in reversed(calls):
                 if call.hook == hook and call.mod == impl.mod and call.tick >= timeline.tick - 1:
                     call.answer, call.tick, call.count = answer, timeline.tick, call.count + 1
@@ -115,8 +118,8 @@ class HookLog:
                 if len(calls) == _CALLS_KEPT:
                     calls.remove(min(calls, key=lambda call: call.tick))
                 calls.append(HookCall(hook, impl.mod, answer, timeline.tick, timeline.tick))
-        if len(self._calls) > 2 * len(self._game._tree.known):
-            for number in self._calls.keys() - self._game._tree.known.keys():
+        if len(self._calls) > 2 * len(runtime_of(self._game).tree.known):
+            for number in self._calls.keys() - runtime_of(self._game).tree.known.keys():
                 del self._calls[number]
 
 
@@ -185,7 +188,7 @@ def waits_of(game: "Game", node: Node) -> list[Waiting]:
     """Its steps, its routines, and the routines of other nodes whose code has it in hand."""
     found = [
         Waiting(f"{step.callback.name} in {step.frames_left / FPS:.2f} s")
-        for step in game._tree.steps
+        for step in runtime_of(game).tree.steps
         if step.node is node and step.pending
     ]
     for routine, frames in _routines_of(node):
@@ -198,8 +201,8 @@ def waits_of(game: "Game", node: Node) -> list[Waiting]:
 
 def _routines_of(node: Node) -> Iterator[tuple[Routine, list[FrameType]]]:
     """Each with its frames, outermost first: those of mods, if it has any."""
-    for routine in node.game._tree.routines:
-        frames = list(routine._stack())
+    for routine in runtime_of(node.game).tree.routines:
+        frames = list(routine._stack_())
         if frames and (routine.node is node or any(_holds(frame, node) for frame in frames)):
             yield routine, [frame for frame in frames if frame_owner(frame)] or frames
 
@@ -209,10 +212,10 @@ def _holds(frame: FrameType, node: Node) -> bool:
 
 
 def _waits_for(routine: Routine) -> str:
-    if signal := routine._signal:
+    if signal := routine._signal_:
         emitter = signal.emitter
-        return f"waits for {f'{emitter._name}.' if isinstance(emitter, Node) else ''}{signal.name}"
-    return f"waits {routine._frames_left / FPS:.2f} s"
+        return f"waits for {f'{emitter._name_}.' if isinstance(emitter, Node) else ''}{signal.name}"
+    return f"waits {routine._frames_left_ / FPS:.2f} s"
 
 
 def facts_of(node: Node) -> dict[str, object]:
@@ -229,7 +232,7 @@ def facts_of(node: Node) -> dict[str, object]:
         if isinstance(value, Node) and value is not node and hasattr(value, "_inspect")
     }
     try:
-        with node.game._tree.faults.running:
+        with runtime_of(node.game).faults.running:
             facts: Any = getattr(node, "_inspect", dict)()
         own = {str(label): value for label, value in facts.items()}
         return own | {name: value for name, value in others.items() if own.get(name) is None}

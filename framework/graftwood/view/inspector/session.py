@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError
+from graftwood.game import runtime_of
+from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.timeline.transport import Transport
 from graftwood.view.inspector import refuse
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def full_path(node: Node) -> str:
-    return "/" + "/".join(each._name for each in reversed([node, *node._ancestors()]))
+    return "/" + "/".join(each._name_ for each in reversed([node, *ancestors(node)]))
 
 
 class Session:
@@ -42,7 +44,7 @@ class Session:
         return self._find(self.path) if self.path else None
 
     def select(self, node: Node | None) -> None:
-        self.path = full_path(node) if node and node._inside else None
+        self.path = full_path(node) if node and node._inside_ else None
 
     def later(self, action: Callable[..., object], *args: Any) -> None:
         """Act once the picture is drawn, so that no panel sees the game change under it."""
@@ -55,7 +57,7 @@ class Session:
             except GraftwoodError as error:
                 refuse(self.window, str(error))
             except Exception as error:  # no slip of the inspector's may cost the game
-                if self.game._tree.problems.strict:
+                if runtime_of(self.game).problems.strict:
                     raise
                 refuse(self.window, f"The inspector could not do that. {explain(error)}")
 
@@ -75,10 +77,10 @@ class Session:
             raise GraftwoodError("the edited nodes have left the tree. Go back to where they are.")
         values = {(node, key): self.unsaved[path, key] for (path, key), node in found.items()}
         for file in write_back(self.game, values):
-            self.game._tree.problems.notice(f"Wrote {short_path(self.game, file)}")
+            runtime_of(self.game).problems.notice(f"Wrote {short_path(self.game, file)}")
         self.unsaved = {entry: value for entry, value in self.unsaved.items() if entry not in found}
         self.game.refresh()
 
     def _find(self, path: str) -> Node | None:
-        node: Node | None = self.game._tree.top.get_node_or_null(path)
+        node: Node | None = runtime_of(self.game).tree.top.get_node_or_null(path)
         return node

@@ -13,8 +13,10 @@ from imgui_bundle.imgui import ImVec2
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.drawing.canvas import QUAD, Canvas
 from graftwood.drawing.pictures import Pictures
+from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.control import Control
+from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
 from graftwood.view.inspector import look
@@ -55,7 +57,7 @@ def guides(facts: dict[str, object]) -> list[Fact]:
     for index, (label, value) in enumerate(facts.items()):
         fact, color = Fact(label, value), COLORS[index % len(COLORS)]
         with suppress(TypeError, ValueError):
-            if isinstance(value, Vector2) or (isinstance(value, Node2D) and value._inside):
+            if isinstance(value, Vector2) or (isinstance(value, Node2D) and value._inside_):
                 x, y = value if isinstance(value, Vector2) else value.global_position
                 fact = Fact(label, value, color, Vector2(float(x), float(y)))
             elif isinstance(value, list) and value and isinstance(value[0], list | tuple):
@@ -80,10 +82,10 @@ def _rect(node: Node2D) -> tuple[float, float, float, float]:
         x, y, width, height = get_rect()
         return x, y, width, height
     canvas = Canvas(Pictures(node.game))
-    node._paint(canvas)
+    node._paint_(canvas)
     canvas.set_transform()
     node._draw(canvas)
-    quads = b"".join(piece.quads for piece in canvas._pieces)
+    quads = b"".join(piece.quads for piece in canvas._pieces_)
     if not quads:
         return 0, 0, 0, 0
     corners = np.frombuffer(quads, np.float32).reshape(len(quads) // QUAD.size, -1)[:, :8]
@@ -117,14 +119,14 @@ def _box(node: Node2D, rect: Sequence[float]) -> Box:
 def pick(session: Session, point: Vector2) -> None:
     """Select what is under a point: actors first, then the smallest, then on with each click."""
     hits: list[tuple[bool, bool, float, int, Node]] = []
-    with session.game._tree.faults.running:
-        for index, node in enumerate(session.game._tree.plan.nodes):
+    with runtime_of(session.game).faults.running:
+        for index, node in enumerate(runtime_of(session.game).tree.index.nodes):
             with _unless_it_fails():
                 if isinstance(node, Node2D) and node.visible:
                     left, top, right, bottom, is_guess = _box(node, _rect(node))
                     inside = left <= point.x <= right and top <= point.y <= bottom
                     if inside and node.is_visible_in_tree():
-                        line = [node, *node._ancestors()]
+                        line = [node, *ancestors(node)]
                         actor = next((n for n in line if hasattr(n, "_inspect")), None)
                         rank = (is_guess, (right - left) * (bottom - top))
                         hits.append((actor is None, *rank, -index, actor or node))
@@ -140,9 +142,9 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
     if not isinstance(node, Node2D):
         return
     placed = None
-    with _unless_it_fails(), session.game._tree.faults.running:
+    with _unless_it_fails(), runtime_of(session.game).faults.running:
         around = _box(node, _recent_rect(session, node))
-        placed = around, node.global_position, node._canvas_transform()
+        placed = around, node.global_position, node._canvas_transform_()
     if placed is None:
         return
     (left, top, right, bottom, _), origin, canvas = placed
@@ -154,7 +156,7 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
     paint = imgui.get_background_draw_list()
     paint.push_clip_rect(at((0, 0), False), at(session.game.config.viewport, False))
     corner, far = at((left, top), False), at((right, bottom), False)
-    captions = [(node._name, ImVec2((corner.x + far.x) / 2, corner.y), SELECTION)]
+    captions = [(node._name_, ImVec2((corner.x + far.x) / 2, corner.y), SELECTION)]
     for fact in facts:
         for outline in fact.outlines:
             points = [at(point) for point in outline]

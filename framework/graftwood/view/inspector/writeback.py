@@ -15,7 +15,9 @@ from tomlkit.exceptions import TOMLKitError
 
 from graftwood.base.files import TomlFile, decode_text, write_atomically
 from graftwood.base.problems import GraftwoodError
+from graftwood.game import runtime_of
 from graftwood.scene.blueprint import DATA, ROOT, Place, parent_of
+from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.scenefile.document import Document
 from graftwood.toolkit.settings import _encoded_like, _sorted
@@ -37,13 +39,13 @@ class Home(NamedTuple):
 
 def home_of(game: "Game", node: Node, key: str) -> Home:
     """Raises if no scene file has the node."""
-    for host in reversed([node, *node._ancestors()]):
-        for link in (host._origins or {}).values():
+    for host in reversed([node, *ancestors(node)]):
+        for link in (host._origins_ or {}).values():
             paths = [ROOT] if host is node else [p for p, n in link.nodes.items() if n is node]
-            name = link.scene and game._scenes.library.find(link.scene)
+            name = link.scene and runtime_of(game).scenes.library.find(link.scene)
             if not (name and paths and paths[0] in link.blueprint.nodes):
                 continue
-            document = game._scenes.library._parse(name)
+            document = runtime_of(game).scenes.library.parse(name)
             if not isinstance(document, Document):
                 raise GraftwoodError(document)
             places = link.blueprint.nodes[paths[0]].places
@@ -56,7 +58,7 @@ def home_of(game: "Game", node: Node, key: str) -> Home:
                 if added and _is_patch(added):
                     return Home(added)
             return Home(document.place, paths[0])
-    raise GraftwoodError(f'"{node._name}" was made by code or a map, so no scene file has it.')
+    raise GraftwoodError(f'"{node._name_}" was made by code or a map, so no scene file has it.')
 
 
 def _is_patch(place: Place) -> bool:
@@ -85,7 +87,7 @@ def _edited(file: str, changes: list[tuple[Home, str, Any]]) -> bytes:
     text = decode_text(data, file)
     if any(home.place.toml is None or home.place.toml.text != text for home, *_ in changes):
         raise GraftwoodError(
-            "this has changed since the game read it. Mend it if it has a problem, and try again.",
+            "this has changed since the game read it. Fix it if it has a problem, and try again.",
             file=file,
         )
     added: dict[str, Place] = {}

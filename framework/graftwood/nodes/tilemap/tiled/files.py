@@ -44,7 +44,7 @@ class TiledFile:
 
     def error(self, message: str, line: int | None = None) -> GraftwoodError:
         file = self.assets.path(self.name)
-        return GraftwoodError(Problem(message, mod_of(self.name), file, line))
+        return GraftwoodError(Problem(message, mod_of(self.name), file, line, code="bad-file"))
 
     @contextmanager
     def blamed(self, part: str = "") -> Iterator[None]:

@@ -1,17 +1,17 @@
 """Refuse a node class that Python accepts, but that would not do what its author means."""
 
-import dis
 import inspect
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
-from itertools import chain, pairwise
+from itertools import chain
 
 from graftwood.base.hints import instead_of
-from graftwood.base.ownership import place_of
-from graftwood.base.problems import GraftwoodError
+from graftwood.base.ownership import owner_of, place_of
+from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.modding.mod import Mod
-from graftwood.scene.fields import RESERVED
+from graftwood.scene.fields import NOT_FIELDS, NodeType
+from graftwood.scene.namespaces import added_names, is_reserved, kept_advice, reserved
 from graftwood.scene.node import Node
 
 _CALLBACKS = {
@@ -23,21 +23,44 @@ _CALLBACKS = {
     "_exit_tree": "self",
 }
 _OVERRIDABLE = (*_CALLBACKS, "_migrate", "_draw", "_gui_input", "_inspect")
-_Slip = tuple[str, str]
+_FOR_BASE_TYPES = ("_notify_", "_advance_", "_paint_", "_validate_")
+_Mistake = tuple[str, str]
 """A member of the class, and what is wrong with it."""
 
 
 def check_node_class(cls: type[Node], mod: Mod) -> None:
-    slips = chain(_methods(cls), _clashes(cls), _defaults(cls), _misspellings(cls, mod))
-    for name, message in slips:
-        file, line = place_of(cls)
-        code = getattr(vars(cls).get(name), "__code__", None)
-        if code is not None and code.co_filename == file:
-            line = code.co_firstlineno
-        raise GraftwoodError(f"{cls.__name__} {message}", mod=mod.id, file=file, line=line)
+    """Raises for the first mistake. What release 0.1.0 let pass goes among the mod's warnings."""
+    for name, message in chain(_methods(cls), _defaults(cls), _misspellings(cls, mod)):
+        raise GraftwoodError(_problem(cls, name, f"{cls.__name__} {message}", "bad-class"))
+    for name, (owner, version) in cls._kept_.items():
+        if owner is cls or not isinstance(owner, NodeType):
+            message = kept_advice(f"{owner.__name__}.{name}", version)
+            mod._warnings_.append(replace(_problem(cls, name, message, "kept-name"), warning=True))
+    for name in _reserved_names(cls):
+        message = (
+            f'{cls.__name__} has "{name}", and a name with "_" at both ends is the '
+            f'engine\'s to use. Call it "{name[:-1]}".'
+        )
+        mod._warnings_.append(replace(_problem(cls, name, message, "reserved-name"), warning=True))
 
 
-def _methods(cls: type[Node]) -> Iterator[_Slip]:
+def _problem(cls: type, member: str, message: str, code: str) -> Problem:
+    file, line = place_of(cls)
+    source = getattr(vars(cls).get(member), "__code__", None)
+    if source is not None and source.co_filename == file:
+        line = source.co_firstlineno
+    return Problem(message, owner_of(cls), file, line, code=code)
+
+
+def _reserved_names(cls: type[Node]) -> list[str]:
+    functions = (name for name, member in vars(cls).items() if inspect.isfunction(member))
+    free = {*_FOR_BASE_TYPES, *map(reserved, added_names(cls))}
+    return [
+        name for name in (*cls._declared_, *functions) if is_reserved(name) and name not in free
+    ]
+
+
+def _methods(cls: type[Node]) -> Iterator[_Mistake]:
     members = vars(cls)
     if "__dataclass_fields__" in members:
         yield "", "is a node, whose fields need no decorator. Remove @dataclass."
@@ -64,48 +87,23 @@ def _methods(cls: type[Node]) -> Iterator[_Slip]:
         yield "_process", "cannot have an async _process. Call self.start(...) from a plain one."
 
 
-def _clashes(cls: type[Node]) -> Iterator[_Slip]:
-    """Private names that the engine's own classes use, such as `_children` or `_walk`."""
-    taken = {
-        name
-        for base in cls.__mro__
-        if base.__module__.startswith("graftwood.")
-        for name in vars(base)
-        if re.match("_[a-z]", name) and name not in _OVERRIDABLE and not name.startswith("_draw_")
-    }
-    for name, value in vars(cls).items():
-        code = getattr(value, "__code__", None)
-        used = [name] if code is not None or name in cls._declared else []
-        if code is not None and code.co_varnames and not taken.isdisjoint(code.co_names):
-            steps = pairwise(dis.get_instructions(code))
-            used += [
-                store.argval
-                for load, store in steps
-                if store.opname == "STORE_ATTR" and _loads(load, code.co_varnames[0])
-            ]
-        for clash in taken.intersection(used):
-            yield name, f'cannot have a "{clash}" of its own: the engine uses that name. Rename it.'
-
-
-def _loads(instruction: dis.Instruction, variable: str) -> bool:
-    """Python 3.13 may load two variables in one instruction."""
-    names = instruction.argval
-    return bool((names[-1] if isinstance(names, tuple) and names else names) == variable)
-
-
-def _defaults(cls: type[Node]) -> Iterator[_Slip]:
+def _defaults(cls: type[Node]) -> Iterator[_Mistake]:
     annotated = inspect.get_annotations(cls)
     for name, value in vars(cls).items():
-        if name in cls._declared:
-            field = cls._declared[name]
+        if name in cls._declared_:
+            field = cls._declared_[name]
             if isinstance(field.default, str) and (advice := field.refuses(field.default)):
                 yield name, f'cannot have {field.default!r} as the default of "{name}".{advice}'
-        elif hasattr(value, "__get__") or name.startswith(("__", "_declared")):
+        elif (
+            hasattr(value, "__get__")
+            or name.startswith("__")
+            or name in ("_declared_", "_kept_", *cls._kept_)
+        ):
             continue
-        elif name in RESERVED and hasattr(Node, name):
+        elif name in NOT_FIELDS and hasattr(Node, name):
             yield name, f'cannot set "{name}" in its class. Set it in a scene, or in _ready().'
         elif getattr(getattr(super(cls, cls), name, None), "fset", None):
-            fields = [f for f in cls._layout.fields if f.startswith(f"{name}_")]
+            fields = [f for f in cls._layout_.fields if f.startswith(f"{name}_")]
             fields = ["x", "y"] if name == "position" else fields
             instead = f"Give {' and '.join(fields)} defaults" if fields else "Set it in _ready()"
             yield name, f'cannot give "{name}" a default, since it is no field. {instead}.'
@@ -114,17 +112,18 @@ def _defaults(cls: type[Node]) -> Iterator[_Slip]:
             yield name, f'would share "{name}" among all its nodes, and never save it. {advice}.'
 
 
-def _misspellings(cls: type[Node], mod: Mod) -> Iterator[_Slip]:
+def _misspellings(cls: type[Node], mod: Mod) -> Iterator[_Mistake]:
     """New names that are close to a callback or a field, and that the mod never uses."""
     for name, value in vars(cls).items():
-        if name.startswith("__") or name in cls._declared or hasattr(super(cls, cls), name):
+        if name.startswith("__") or name in cls._declared_ or hasattr(super(cls, cls), name):
             continue
         if inspect.isfunction(value):
             known = [n for n in _OVERRIDABLE if n not in vars(cls)] if name.startswith("_") else []
         else:
-            known = list(cls._layout.fields) if name.islower() else []
+            first = [n for n, field in cls._layout_.fields.items() if not field.added]
+            known = [n for n in first if not is_reserved(n)] if name.islower() else []
         close = get_close_matches(name, known, n=1, cutoff=0.85)
         advice = instead_of(name) if known else ""
         advice = advice or "".join(f' Did you mean "{each}"?' for each in close)
-        if advice and not mod._mentions(name):
+        if advice and not mod._mentions_(name):
             yield name, f'has "{name}", which nothing uses.{advice}'

@@ -21,21 +21,26 @@ GROUP = "graftwood"
 def installed_folders() -> list[Path]:
     """The folder of each package that an entry point in the group `graftwood` names."""
     found = []
-    for info in _declaring():
-        try:
-            points = metadata.PathDistribution(info).entry_points.select(group=GROUP)
-        except (TypeError, ValueError):
-            _warn(info, "its entry_points.txt cannot be read")
-            continue
-        for point in points:
-            if place := _locate(point.value.partition(":")[0].partition("[")[0].strip()):
-                found.append(place)
-            else:
-                _warn(info, f'its entry point "{point.name}" names no package: "{point.value}"')
+    for info, point in entry_points(GROUP):
+        if place := _locate(point.value.partition(":")[0].partition("[")[0].strip()):
+            found.append(place)
+        else:
+            _warn(info, f'its entry point "{point.name}" names no package: "{point.value}"')
     return sorted(set(found))
 
 
-def _declaring() -> Iterator[Path]:
+def entry_points(group: str) -> Iterator[tuple[Path, metadata.EntryPoint]]:
+    """Each with the folder of its package's metadata."""
+    for info in _declaring(group):
+        try:
+            points = metadata.PathDistribution(info).entry_points.select(group=group)
+        except (TypeError, ValueError):
+            _warn(info, "its entry_points.txt cannot be read")
+        else:
+            yield from ((info, point) for point in points)
+
+
+def _declaring(group: str) -> Iterator[Path]:
     for folder in dict.fromkeys(sys.path):
         try:
             names = os.listdir(folder or ".")
@@ -45,7 +50,7 @@ def _declaring() -> Iterator[Path]:
             if name.endswith((".dist-info", ".egg-info")):
                 try:
                     with open(os.path.join(folder, name, "entry_points.txt"), "rb") as stream:
-                        if f"[{GROUP}]".encode() in stream.read():
+                        if f"[{group}]".encode() in stream.read():
                             yield Path(folder, name)
                 except OSError:
                     continue

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from importlib import metadata
 
 from graftwood.base.problems import Problem, nearest
-from graftwood.base.version import VERSION
-from graftwood.modding.manifest import Manifest
+from graftwood.base.version import EARLIER_RELEASES, VERSION
+from graftwood.modding.sources.manifest import Manifest
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ def resolve(manifests: Mapping[str, Manifest], absent: Mapping[str, str]) -> Res
     reasons = dict(absent)
 
     def hold(name: str, reason: str, advice: str, key: str) -> None:
-        held[name] = running.pop(name).problem(f'"{name}" is held back: it {reason}. {advice}', key)
+        message = f'"{name}" is held back: it {reason}. {advice}'
+        held[name] = running.pop(name).problem(message, key, "held-back")
         reasons[name] = reason
 
     for name, manifest in list(running.items()):
@@ -94,7 +95,7 @@ def _unmet_need(
             if found is None and key == "requires":
                 if need.id in reasons:
                     reason = f'needs "{need.id}", which {reasons[need.id]}'
-                    return reason, "It starts by itself once that is mended.", key
+                    return reason, "It starts by itself once that is fixed.", key
                 near = nearest(need.id, running.keys() - {manifest.id}, likeness=0.8)
                 close = f' Or did you mean "{near}"?' if near else ""
                 return (
@@ -106,7 +107,7 @@ def _unmet_need(
 
 
 def _outside_need(manifest: Manifest) -> tuple[str, str, str] | None:
-    if not manifest.graftwood.contains(VERSION, prereleases=True):
+    if not any(map(manifest.graftwood.contains, (VERSION, *EARLIER_RELEASES))):
         reason = f"needs Graftwood {manifest.graftwood}, and this is {VERSION}"
         return (
             reason,

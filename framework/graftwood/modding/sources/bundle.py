@@ -19,8 +19,8 @@ import tomli_w
 from graftwood.base import limits
 from graftwood.base.files import TomlFile, check_size
 from graftwood.base.problems import GraftwoodError
-from graftwood.modding.files import Files, is_litter
-from graftwood.modding.manifest import MANIFEST_FILE
+from graftwood.modding.sources.files import Files, is_litter
+from graftwood.modding.sources.manifest import MANIFEST_FILE
 from graftwood.scenefile.tables import Table
 
 INDEX_FILE = "graftwood-bundle.toml"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.modding.manifest import Manifest
+from graftwood.modding.sources.manifest import Manifest
 from graftwood.scene.blueprint import Place
-from graftwood.scenefile.values import Reader
+from graftwood.scenefile.values import ValueReader
 from graftwood.state.catalog import Catalog
 
 Layer = tuple[Mapping[str, Any], Place]
@@ -26,7 +26,9 @@ def merge_settings(
                     )
                 settings[key] = _like(manifest.settings[key], value)
             except GraftwoodError as error:
-                problems.append(place.problem(f'setting "{key}" of {manifest.id}: {error}', key))
+                problems.append(
+                    place.problem(f'setting "{key}" of {manifest.id}: {error}', key, "bad-setting")
+                )
     return settings
 
 
@@ -35,4 +37,8 @@ def _like(default: Any, value: Any) -> Any:
         return value
     if isinstance(default, list) and isinstance(value, str | tuple):
         return [value] if isinstance(value, str) else list(value)
-    return value if type(value) is type(default) else Reader(Catalog({})).read(value, type(default))
+    return (
+        value
+        if type(value) is type(default)
+        else ValueReader(Catalog({})).read(value, type(default))
+    )

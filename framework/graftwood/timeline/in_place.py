@@ -1,57 +1,56 @@
-"""Bring a game to a snapshot's values while its routines go on.
+"""Set a snapshot's values on the live nodes, without ending their routines.
 
 A restore ends all routines. So where a program or a hang changed the state in the middle of an
 action, the frames before are played again, and only the values that then differ are set.
 """
 
-import dataclasses
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
+from graftwood.runtime import Runtime
+from graftwood.scene.fields import Field
+from graftwood.scene.schema import field_for_key
 from graftwood.state.encoding import Decoder
 from graftwood.state.hashing import outline, state_hash
+from graftwood.state.kinds import BUILT_IN
 from graftwood.state.migration import Migration
 from graftwood.state.snapshot import Snapshot
-from graftwood.state.values import is_frozen, record_values
-
-if TYPE_CHECKING:
-    from graftwood.game import Game
 
 
-def mend(game: "Game", snapshot: Snapshot) -> bool:
+def set_in_place(runtime: Runtime, snapshot: Snapshot) -> bool:
     """False if more than values differ, such as which nodes there are. Some may be set by then."""
     try:
-        with game._tree.faults.running:
-            _set_values(game, snapshot)
+        with runtime.faults.running:
+            _set_values(runtime, snapshot)
     except CAUGHT as error:
         explain(error)  # which lets Ctrl-C through
         return False
-    return game.state_hash() == state_hash(snapshot)
+    return state_hash(runtime.snapshot()) == state_hash(snapshot)
 
 
-def _set_values(game: "Game", snapshot: Snapshot) -> None:
-    tree, live = game._tree, outline(game.snapshot())
+def _set_values(runtime: Runtime, snapshot: Snapshot) -> None:
+    tree, live = runtime.tree, outline(runtime.snapshot())
     rows = {row["id"]: row for row in snapshot["nodes"]}
     decoder, migration = Decoder(snapshot, dict(tree.known)), Migration(tree.catalog, tree.catalog)
     for path, wanted in outline(snapshot).items():
         if not path.startswith("/root") or wanted == live.get(path):
             continue
         node = tree.top.get_node(path)
-        row = rows[node._id]
+        row = rows[node._id_]
         written = snapshot["types"][row["type"]]["defaults"] | row["fields"]
-        for name, value in written.items():
-            if _differs(wanted[name], live[path][name]):
-                made = migration.move(decoder.value(value))
-                setattr(node, name, _in_place(getattr(node, name), made))
-        had, data = live[path].get("(data)", {}), dict(node._data or {})
+        for key, value in written.items():
+            if _differs(wanted[key], live[path][key]):
+                name = (field_for_key(type(node), key) or Field(None, key)).name
+                setattr(node, name, _in_place(getattr(node, name), migration(decoder(value))))
+        had, data = live[path].get("(data)", {}), dict(node._data_ or {})
         for name, value in row.get("data", {}).items():
             if _differs(wanted["(data)"][name], had.get(name)):
-                data[name] = _in_place(data.get(name), migration.move(decoder.value(value)))
-        node._data = {name: data[name] for name in row.get("data", ())} or None
-        node._groups = tuple(row.get("groups", ()))
-    game._chance.set_state(snapshot["seed"], snapshot["streams"])
-    game.paused = snapshot["paused"]
+                data[name] = _in_place(data.get(name), migration(decoder(value)))
+        node._data_ = {name: data[name] for name in row.get("data", ())} or None
+        node._groups_ = tuple(row.get("groups", ()))
+    runtime.chance.set_state(snapshot["seed"], snapshot["streams"])
+    runtime.set_paused(snapshot["paused"])
 
 
 def _differs(wanted: Any, live: Any) -> bool:
@@ -65,16 +64,8 @@ def _differs(wanted: Any, live: Any) -> bool:
 
 def _in_place(old: Any, new: Any) -> Any:
     """A routine may hold the old list or record, and must see the change."""
-    if type(old) is not type(new):
-        return new
-    if isinstance(old, list):
-        old[:] = new
-    elif isinstance(old, dict):
-        old.clear()
-        old.update(new)
-    elif dataclasses.is_dataclass(old) and not is_frozen(type(old)):
-        for name, value in record_values(new).items():
-            setattr(old, name, value)
-    else:
-        return new
-    return old
+    kind = BUILT_IN.of(old)
+    frozen = getattr(getattr(old, "__dataclass_params__", None), "frozen", False)
+    if kind and kind.mutable and type(old) is type(new) and not frozen:
+        return kind.build(old, kind.parts(new))
+    return new

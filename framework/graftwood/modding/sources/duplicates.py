@@ -1,10 +1,10 @@
-"""A pack carries what its mods require. Those copies give way to one that the game already has."""
+"""A bundle may hold copies of the mods that it requires. Leave out those that the game has."""
 
 from collections.abc import Sequence
 
 from packaging.version import Version
 
-from graftwood.modding.manifest import Manifest
+from graftwood.modding.sources.manifest import Manifest
 
 
 def carried(pack: Sequence[Manifest]) -> list[Manifest]:
@@ -13,7 +13,9 @@ def carried(pack: Sequence[Manifest]) -> list[Manifest]:
     return [manifest for manifest in pack if manifest.id in required]
 
 
-def spares(packs: Sequence[Sequence[Manifest]], everything: Sequence[Manifest]) -> set[Manifest]:
+def unused_copies(
+    packs: Sequence[Sequence[Manifest]], everything: Sequence[Manifest]
+) -> set[Manifest]:
     """The carried mods to leave out. Where only packs carry one, its newest version stays."""
     copies = [manifest for pack in packs for manifest in carried(pack)]
     taken = {manifest.id for manifest in everything if manifest not in copies} if copies else set()

@@ -18,7 +18,7 @@ from graftwood.scenefile.tables import Table
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
 _KEYS = """format id version name description authors license homepage graftwood requires optional
-conflicts python autoload settings input""".split()  # noqa: SIM905
+conflicts python autoload settings input formats""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,12 @@ class Manifest:
     autoload: tuple[str, ...]
     settings: dict[str, Any]
     input: dict[str, tuple[str, ...]]
+    formats: dict[str, str]
+    """By a file's ending, such as ".dlg", the name of the mod's function that reads it."""
     place: Place
 
-    def problem(self, message: str, key: str = "") -> Problem:
-        return self.place.problem(message, key)
+    def problem(self, message: str, key: str = "", code: str = "bad-value") -> Problem:
+        return self.place.problem(message, key, code)
 
 
 def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
@@ -95,6 +97,7 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         table.texts("autoload"),
         table.get("settings", dict, {}),
         table.actions(),
+        _formats(table.table("formats")),
         table.place,
     )
 
@@ -103,6 +106,22 @@ def is_mod_id(name: object) -> bool:
     """Python reads a name in its NFKC form, so no other form could be imported."""
     plain = isinstance(name, str) and unicodedata.is_normalized("NFKC", name)
     return plain and str(name).isidentifier() and not keyword.iskeyword(str(name))
+
+
+def _formats(table: Table) -> dict[str, str]:
+    formats = {}
+    for key, reader in table.values.items():
+        ending = "." + key.casefold().lstrip("*.")
+        if not re.fullmatch(r"(\.[\w-]+)+", ending) or ending in (".py", ".toml"):
+            raise table.error(
+                f'"{key}" cannot be the ending of an asset. Write one such as ".dlg".', key
+            )
+        if not isinstance(reader, str):
+            raise table.error(
+                'give a function of this mod for each ending: `".dlg" = "read"`.', key
+            )
+        formats[ending] = reader
+    return formats
 
 
 def _version(table: Table, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Lists that follow from the tree's shape, mended where it changed and not made anew.
+"""Lists that follow from the tree's shape, updated where it changed and not rebuilt.
 
 Each node has a *place*: its parent's place, and then a number that rises from one sibling to
 the next. Places sort in tree order and a branch shares a prefix, so bisection finds a branch
@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from graftwood.scene.branches import walk
 from graftwood.scene.fields import overrides
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
 N = TypeVar("N", bound=Node)
 Pick = Callable[[list[Node]], list[Any]]
 
-_MENDED = 64
+_FEW_CHANGES = 64
 """With this many changed branches and an eighth of all nodes, starting afresh is quicker."""
 
 _ROSTERS = 128
-"""A game may make up group names without end, and each list that is kept has to be mended."""
+"""A game may make up group names without end, and each list that is kept has to be updated."""
 
 
 class Roster:
@@ -80,27 +81,27 @@ class Roster:
         return self._nodes
 
 
-class Plan:
-    """One shape of a tree. It takes over the lists of an `earlier` one, and mends them on use."""
+class TreeIndex:
+    """One shape of a tree. It takes over the lists of an `earlier` one, and updates them on use."""
 
-    def __init__(self, tree: "SceneTree", earlier: "Plan | None" = None) -> None:
-        self._lists: _Lists = earlier._lists if earlier else _Lists(tree)
+    def __init__(self, tree: "SceneTree", earlier: "TreeIndex | None" = None) -> None:
+        self.lists: Lists = earlier.lists if earlier else Lists(tree)
 
     @property
     def nodes(self) -> list[Node]:
         """Every node, in tree order."""
-        return self._lists.mended().all.nodes
+        return self.lists.updated().all.nodes
 
     @property
     def active(self) -> set[Node]:
         """The nodes that the pause and their process modes let run. Ask anew after a change."""
-        return self._lists.mended().active
+        return self.lists.updated().active
 
     def roster(
         self, key: Hashable, pick: Pick, describe: Callable[[Any], bytes] | None = None
     ) -> Roster:
         """What `pick` and `describe` go by must not change without a `tree.changed(node)`."""
-        lists = self._lists.mended()
+        lists = self.lists.updated()
         roster = lists.rosters.get(key)
         if roster is None:
             roster = lists.rosters[key] = Roster(lists.places, pick, describe)
@@ -115,14 +116,14 @@ class Plan:
             return [
                 node
                 for node in nodes
-                if name in node._groups and node._inside and type(node) is not Placeholder
+                if name in node._groups_ and node._inside_ and type(node) is not Placeholder
             ]
 
         return self.roster(("group", name), pick).nodes
 
     def callers(self, method: str) -> tuple[list[Node], list[object]]:
         """The active nodes that implement `method`, and the distinct functions behind them."""
-        active, faults = self.active, self._lists.tree.faults
+        active, faults = self.active, self.lists.tree.faults
 
         def pick(nodes: list[Node]) -> list[Node]:
             classes = {cls for cls in set(map(type, nodes)) if overrides(cls, method)}
@@ -135,7 +136,7 @@ class Plan:
         return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
 
 
-class _Lists:
+class Lists:
     def __init__(self, tree: "SceneTree") -> None:
         self.tree = tree
         self._numbers = count()
@@ -154,19 +155,19 @@ class _Lists:
     def note(self, branch: Node, is_last: bool) -> None:
         if self.places:
             self._changed[branch] = self._number() if is_last else self._changed.get(branch)
-            if len(self._changed) > _MENDED + len(self.places) // 8 or branch is self.tree.top:
+            if len(self._changed) > _FEW_CHANGES + len(self.places) // 8 or branch is self.tree.top:
                 self._forget()
 
-    def mended(self) -> "_Lists":
+    def updated(self) -> "Lists":
         if not self.places:
             if not self.tree.paused:
                 self._conducting.add(None)
             self._add(self.tree.top, b"")
         elif self._changed:
-            self._mend()
+            self._update()
         return self
 
-    def _mend(self) -> None:
+    def _update(self) -> None:
         places, changed, self._changed = self.places, self._changed, {}
         if len(self.rosters) > _ROSTERS:
             self.rosters.clear()
@@ -176,8 +177,8 @@ class _Lists:
                 self._drop(branch)
         for branch, number in numbers.items():
             # One whose parent has no place is out of the tree, or comes with that parent.
-            if branch not in places and branch._parent in places:
-                self._add(branch, places[branch._parent] + (number or self._number()))
+            if branch not in places and branch._parent_ in places:
+                self._add(branch, places[branch._parent_] + (number or self._number()))
 
     def _drop(self, branch: Node) -> None:
         for roster in self.rosters.values():
@@ -190,9 +191,9 @@ class _Lists:
     def _add(self, branch: Node, place: bytes) -> None:
         paused, places, number = self.tree.paused, self.places, self._number
         runs = {"pausable": not paused, "when_paused": paused, "always": True, "disabled": False}
-        active, conducting, nodes = self.active, self._conducting, list(branch._walk())
+        active, conducting, nodes = self.active, self._conducting, list(walk(branch))
         for node in nodes:
-            parent: Any = node._parent
+            parent: Any = node._parent_
             places[node] = place if node is branch else places[parent] + number()
             if runs.get(node.process_mode, parent in active or parent in conducting):
                 (conducting if type(node) is Placeholder else active).add(node)

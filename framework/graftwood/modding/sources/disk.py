@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.config import CONFIG_FILE, Config, read_config
-from graftwood.modding.files import Files, FolderReader
-from graftwood.modding.shelf import Shelf, has_shrunk
+from graftwood.modding.sources.files import Files, FolderReader
+from graftwood.modding.sources.finder import ModFinder, has_shrunk
 
 if TYPE_CHECKING:
-    from graftwood.modding.watcher import Watcher
+    from graftwood.modding.sources.watcher import Watcher
 
 _GRACE = 0.4
 """Seconds to wait for a file that went or was emptied: some editors save that way."""
@@ -19,7 +19,7 @@ _GRACE = 0.4
 class Disk:
     def __init__(self, folder: Path, watch: bool) -> None:
         self.folder = folder
-        self.shelf = Shelf(folder)
+        self.finder = ModFinder(folder)
         self.config = Config(folder.name)
         self.own_files = Files(str(folder / "scenes"), {})
         self.problems: dict[str, Problem] = {}
@@ -29,7 +29,7 @@ class Disk:
         self._due: float | None = None
         self._watcher: Watcher | None = None
         if watch:
-            from graftwood.modding import watcher
+            from graftwood.modding.sources import watcher
 
             self._watcher = watcher.Watcher(folder)
 
@@ -59,7 +59,7 @@ class Disk:
     def _holds(self, path: Path) -> Files | None:
         if path == self.folder:
             return Files("", {CONFIG_FILE: self.config.source} if self.config.source else {})
-        return self.own_files if path == self._reader.folder else self.shelf.holds(path)
+        return self.own_files if path == self._reader.folder else self.finder.holds(path)
 
     def _read(self, changed: set[Path]) -> None:
         if self._follow():
@@ -72,7 +72,7 @@ class Disk:
         if self._watcher is None:
             return False
         return self._watcher.follow(
-            self.shelf.elsewhere | dict.fromkeys(self._reader.links, self._reader.folder)
+            self.finder.elsewhere | dict.fromkeys(self._reader.links, self._reader.folder)
         )
 
     def _scan(self, changed: set[Path]) -> None:
@@ -81,7 +81,7 @@ class Disk:
             self._reader.folder,
             self.folder in changed,
         )
-        before = self.shelf.scan(None if everything else changed - {config, scenes})
+        before = self.finder.scan(None if everything else changed - {config, scenes})
         own = {path: self._holds(path) for path in (self.folder, scenes)}
         self._taken = before | own | self._taken
         for path in (config, scenes):

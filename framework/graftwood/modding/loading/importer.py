@@ -12,7 +12,7 @@ import itertools
 import linecache
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache, partial
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
@@ -22,8 +22,9 @@ from graftwood.base.files import decode_text
 from graftwood.base.ownership import long_name, owner_of, package_name, split_module
 from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.hooks.markers import collecting
+from graftwood.hooks.pluggy_markers import collect
+from graftwood.modding.loading.class_checks import check_node_class
 from graftwood.modding.mod import Mod
-from graftwood.modding.slips import check_node_class
 from graftwood.scene.node import Node
 from graftwood.state.catalog import is_mod_function, is_stored_type
 
@@ -43,8 +44,9 @@ _finder = _Finder()
 
 
 class _Loader(importlib.abc.Loader):
-    def __init__(self, mod: Mod) -> None:
-        self.mod, self.files = mod, mod._edition.files
+    def __init__(self, mod: Mod, engine_hooks: Container[str]) -> None:
+        self._engine_hooks = engine_hooks
+        self.mod, self.files = mod, mod._edition_.files
         self.package = package_name(mod.id, next(_generations))
         self.builtins = vars(builtins) | {"__import__": partial(_import, mod)}
 
@@ -64,17 +66,20 @@ class _Loader(importlib.abc.Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         path = self._path(module.__name__)
-        self.mod._modules.append(module.__name__)
-        vars(module).update(__builtins__=self.builtins, __mod__=self.mod)
+        self.mod._modules_.append(module.__name__)
+        vars(module).update(
+            __builtins__=self.builtins, __mod__=self.mod, __graftwood__=self.mod._wanted_
+        )
         if path in self.files:
             file = self.files.locate(path)
-            text = _source(self.files[path], file, self.mod.id)
+            text = source_text(self.files[path], file, self.mod.id)
             linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
             code, fingerprints = _compile(text, file)
             for qualname, fingerprint in fingerprints:
-                self.mod._fingerprints[long_name(module.__name__, qualname)] = fingerprint
+                self.mod._fingerprints_[long_name(module.__name__, qualname)] = fingerprint
             exec(code, vars(module))
             _register(self.mod, module)
+            self.mod._warnings_ += collect(module, self.mod._marked_, self._engine_hooks)
 
     def get_data(self, path: str) -> bytes:
         """For `pkgutil.get_data`."""
@@ -84,7 +89,7 @@ class _Loader(importlib.abc.Loader):
         return self.files[found]
 
 
-def _source(data: bytes, file: str, mod: str) -> str:
+def source_text(data: bytes, file: str, mod: str) -> str:
     try:
         return decode_text(data, file, mod)
     except GraftwoodError as error:
@@ -119,13 +124,13 @@ def _register(mod: Mod, module: ModuleType) -> None:
         for key, thing in list(members.items()):
             name = prefix + key
             if is_mod_function(thing) and not prefix:
-                table: dict[str, Any] = mod._functions
+                table: dict[str, Any] = mod._functions_
             elif isinstance(thing, type) and owner_of(thing):
-                table = mod._types if is_stored_type(thing) else {}
+                table = mod._types_ if is_stored_type(thing) else {}
                 if thing.__module__ == module.__name__:
                     if thing.__qualname__ == name:
                         note(dict(vars(thing)), f"{name}.")
-                    if table is mod._types and "__place__" not in vars(thing):
+                    if table is mod._types_ and "__place__" not in vars(thing):
                         _name_type(mod, module, thing, name, path)
                         if issubclass(thing, Node):
                             check_node_class(thing, mod)
@@ -146,13 +151,13 @@ def _name_type(mod: Mod, module: ModuleType, cls: Any, name: str, path: str) -> 
     cls.__place__ = (module.__file__, line)
     if "<locals>" in cls.__qualname__:
         cls.__stored_name__ = f"{mod.id}:{name}"
-    namesake: Any = mod._types.get(name)
+    namesake: Any = mod._types_.get(name)
     if namesake not in (None, cls) and owner_of(namesake) == mod.id:
         for each in (namesake, cls):
             if within := split_module(each.__module__)[1]:
                 each.__stored_name__ = f"{mod.id}:{within}.{name}"
         if not path:
-            mod._types[name] = cls
+            mod._types_[name] = cls
 
 
 def _import(
@@ -168,17 +173,17 @@ def _import(
         try:
             return builtins.__import__(name, globals, locals, fromlist or (), level)
         except ModuleNotFoundError as error:
-            if not level and error.name == top and f"{top}.py" in mod._edition.files:
+            if not level and error.name == top and f"{top}.py" in mod._edition_.files:
                 advice = f"import a mod's own file with a dot: `from .{top} import ...`"
                 raise ModuleNotFoundError(advice, name=top) from None
             raise
     wanted = [rest.partition(".")[0]] if rest else [each for each in fromlist or () if each != "*"]
-    reachable = {other.id: other.module for other in (*mod._needs.values(), mod)}
+    reachable = {other.id: other.module for other in (*mod._needs_.values(), mod)}
     for other in wanted:
         if other not in reachable:
-            if any(need.id == other for need in mod._edition.manifest.optional):
+            if any(need.id == other for need in mod._edition_.manifest.optional):
                 raise ModuleNotFoundError(f'the optional mod "{other}" is not running', name=name)
-            advice = suggest(other, mod._needs) if nearest(other, mod._needs) else ""
+            advice = suggest(other, mod._needs_) if nearest(other, mod._needs_) else ""
             raise ImportError(
                 f'add "{other}" to `requires` in mod.toml before importing it.{advice}'
             )
@@ -192,21 +197,22 @@ def _import(
     return namespace
 
 
-def load(mod: Mod) -> None:
+def load(mod: Mod, engine_hooks: Container[str] = ()) -> None:
     """Run the mod's `__init__.py`. Whatever happens, `retire` must follow one day."""
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
-    loader = _Loader(mod)
+    loader = _Loader(mod, engine_hooks)
     _finder.loaders[loader.package] = loader
     spec = loader.find(loader.package)
     assert spec is not None  # a mod has at least its manifest
     sys.modules[loader.package] = mod.module = importlib.util.module_from_spec(spec)
-    with collecting(mod._marked):
+    with collecting(mod._marked_):
         loader.exec_module(mod.module)
+    mod._is_loaded_ = True
 
 
 def retire(mod: Mod) -> None:
     """Let go of a mod's modules. They are not changed, so code still running in them is safe."""
-    for name in mod._modules:
+    for name in mod._modules_:
         sys.modules.pop(name, None)
         _finder.loaders.pop(name, None)

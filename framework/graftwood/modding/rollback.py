@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from graftwood.base.faults import Fault
 from graftwood.base.problems import Problem
+from graftwood.modding.loading.planner import dependencies
 from graftwood.modding.mod import Mod
-from graftwood.modding.plan import dependencies
-from graftwood.modding.shelf import Edition
+from graftwood.modding.sources.edition import Edition
+from graftwood.scene.guard import Fault
 from graftwood.scene.names import mod_of
 from graftwood.state.migration import UndoLog
 
 
 @dataclass(frozen=True)
-class Edit:
+class CodeEdit:
     """The latest change to one mod's code."""
 
     swap: int
@@ -21,7 +21,7 @@ class Edit:
     changed: frozenset[str]
     """Long names of the functions that are new or differ."""
     failing: frozenset[str]
-    """Callbacks that were already off. Going back would not mend those."""
+    """Callbacks that were already off. Going back would not fix those."""
     undo: UndoLog
 
 
@@ -38,13 +38,15 @@ class Rejection:
 def involved_mods(fault: Fault, mods: Mapping[str, Mod]) -> list[str]:
     """The mods whose code the fault passed through, and all that they depend on."""
     names = [mod for mod in map(mod_of, (fault.callback, *fault.functions)) if mod]
-    needs = {name: mod._needs for name, mod in mods.items()}
+    needs = {name: mod._needs_ for name, mod in mods.items()}
     return list(
         dict.fromkeys(names + [other for name in names for other in dependencies(name, needs)])
     )
 
 
-def edits_to_blame(fault: Fault, edits: Mapping[str, Edit], mods: Mapping[str, Mod]) -> list[str]:
+def edits_to_blame(
+    fault: Fault, edits: Mapping[str, CodeEdit], mods: Mapping[str, Mod]
+) -> list[str]:
     """The mods to roll back: the callback has not completed since their edit, and it either
     ran into changed code or used to work."""
     completed = fault.last_completed

@@ -1,83 +1,22 @@
-"""What is on offer: every mod in `mods/` or installed with pip, as it stands on disk.
+"""Find every mod in `mods/` or installed with pip, as it stands on disk.
 
 Nothing here runs a mod's code.
 """
 
-import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError, Problem
-from graftwood.modding.bundle import read_bundle
-from graftwood.modding.files import Files, FolderReader, is_litter, read_file
-from graftwood.modding.installed import installed_folders
-from graftwood.modding.manifest import MANIFEST_FILE, Manifest, is_mod_id, parse_manifest
-from graftwood.modding.spares import spares
-from graftwood.scenefile.library import SceneFile
+from graftwood.modding.sources.bundle import read_bundle
+from graftwood.modding.sources.duplicates import unused_copies
+from graftwood.modding.sources.edition import Broken, Edition
+from graftwood.modding.sources.files import Files, FolderReader, is_litter, read_file
+from graftwood.modding.sources.installed import installed_folders
+from graftwood.modding.sources.manifest import MANIFEST_FILE, Manifest, is_mod_id, parse_manifest
 from graftwood.scenefile.patches import PATCH_FILE, Patch, parse_patch
-
-_MEDIA = (
-    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".wav", ".ogg", ".mp3", ".flac"),
-    *(".ttf", ".otf", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".aseprite", ".ase", ".md"),
-)
-
-
-def scene_files(files: Files, folder: str, prefix: str) -> dict[str, SceneFile]:
-    return {
-        prefix + path[len(folder) : -len(".toml")]: SceneFile(data, files.locate(path))
-        for path, data in files.items()
-        if path.casefold().startswith(folder) and path.casefold().endswith(".toml")
-    }
-
-
-@dataclass(frozen=True, eq=False)
-class Edition:
-    """One mod's files at one time, with a sound manifest and patch."""
-
-    files: Files
-    manifest: Manifest
-    patch: Patch
-
-    @cached_property
-    def scenes(self) -> dict[str, SceneFile]:
-        return scene_files(self.files, "scenes/", f"{self.manifest.id}:")
-
-    @cached_property
-    def has_fittings(self) -> bool:
-        """Whether it brings scenes, a patch, autoloads or input. Most mods bring none."""
-        patch, manifest = self.patch, self.manifest
-        changes = (patch.scenes, patch.defaults, patch.settings, patch.assets)
-        return any((*changes, self.scenes, manifest.autoload, manifest.input))
-
-    @cached_property
-    def content_hash(self) -> int:
-        """Of all its files, wherever they lie. It holds within this process."""
-        return hash(tuple(self.files.items()))
-
-    @cached_property
-    def code_digest(self) -> str:
-        """Of what importing the mod may depend on: all but media, scenes, the patch and tests."""
-        digest = hashlib.sha256(os.fsencode(self.files.root))
-        for path, data in self.files.items():
-            name = path.casefold()
-            is_scene = name.startswith("scenes/") and name.endswith(".toml")
-            if not (
-                is_scene or name.endswith(_MEDIA) or name == PATCH_FILE or name.startswith("tests/")
-            ):
-                digest.update(os.fsencode(f"{path}\0{len(data)}\0") + data)
-        return digest.hexdigest()
-
-
-@dataclass(frozen=True)
-class Broken:
-    """Something at `root` that should be a mod. A mod that ran from there runs on."""
-
-    root: str
-    problem: Problem
 
 
 @dataclass
@@ -103,7 +42,14 @@ def read_mods(files: Files, earlier: Iterable[Edition] = ()) -> list[Edition | B
             f'id = "{name if is_mod_id(name) else "my_mod"}"\nversion = "1.0.0"'
         )
         return (
-            [Broken(files.root, Problem(message, name if is_mod_id(name) else None, files.root))]
+            [
+                Broken(
+                    files.root,
+                    Problem(
+                        message, name if is_mod_id(name) else None, files.root, code="bad-file"
+                    ),
+                )
+            ]
             if files
             else []
         )
@@ -141,7 +87,7 @@ def _manifests(offers: Iterable[Edition | Broken]) -> list[Manifest]:
     return [offer.manifest for offer in offers if isinstance(offer, Edition)]
 
 
-class Shelf:
+class ModFinder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "mods"
         self._entries: dict[Path, _Entry] = {}
@@ -158,7 +104,7 @@ class Shelf:
             _manifests(e.offers) for _, e in sorted(self._archives.items()) if len(e.offers) > 1
         ]
         if packs:
-            unused = spares(packs, _manifests(local))
+            unused = unused_copies(packs, _manifests(local))
             local = [o for o in local if isinstance(o, Broken) or o.manifest not in unused]
         ids = {manifest.id for manifest in _manifests(local)} if self._installed else ()
         for path in self._installed:

@@ -17,7 +17,7 @@ from watchdog.observers.polling import PollingObserver
 
 from graftwood.base.problems import log
 from graftwood.config import CONFIG_FILE
-from graftwood.modding.files import is_litter
+from graftwood.modding.sources.files import is_litter
 
 _QUIET = 0.003
 """Seconds with no event before a change is taken; `_PATIENCE` is the longest that is waited for."""

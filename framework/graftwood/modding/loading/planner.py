@@ -5,42 +5,44 @@ which depends on it. Everything else goes ahead.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.faults import CAUGHT, explain, problem_at
 from graftwood.base.problems import Problem, suggest
+from graftwood.base.version import VERSION, asks_for
 from graftwood.config import Config
-from graftwood.hooks.markers import Marked, Spec
-from graftwood.hooks.validation import refusal, validate
-from graftwood.modding.importer import load, retire
-from graftwood.modding.mod import Mod
-from graftwood.modding.order import Resolution, resolve
-from graftwood.modding.settings import Layer, merge_settings
-from graftwood.modding.shelf import Broken, Edition
+from graftwood.hooks.markers import HookSpec, Marked
+from graftwood.hooks.validation import bind
+from graftwood.modding.loading.importer import load, retire
+from graftwood.modding.loading.order import Resolution, resolve
+from graftwood.modding.loading.settings import Layer, merge_settings
+from graftwood.modding.mod import Mod, formats_for
+from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.scene.blueprint import Place
+from graftwood.scene.namespaces import kept_advice
 from graftwood.scene.node import Node
 
 KEPT = " The last good version is still running."
 
 
 @dataclass
-class Plan:
+class LoadPlan:
     editions: dict[str, Edition] = field(default_factory=dict)
     """In load order."""
     mods: dict[str, Mod] = field(default_factory=dict)
-    specs: dict[str, Spec] = field(default_factory=dict)
+    specs: dict[str, HookSpec] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
     def marked(self, name: str) -> Marked:
-        return self.mods[name]._marked if name in self.mods else Marked(name)
+        return self.mods[name]._marked_ if name in self.mods else Marked(name)
 
     @cached_property
-    def fitted(self) -> dict[str, Edition]:
+    def with_extras(self) -> dict[str, Edition]:
         """The editions that bring more than code and media."""
-        return {name: edition for name, edition in self.editions.items() if edition.has_fittings}
+        return {name: edition for name, edition in self.editions.items() if edition.has_extras}
 
 
 def choose(
@@ -74,7 +76,7 @@ def choose(
         editions = [edition for edition in found if edition.manifest.id == name]
         paths = " and ".join(edition.files.root for edition in editions)
         message = f'the id "{name}" is used by {paths}. Remove one, or give it another id.'
-        problems.append(editions[-1].manifest.problem(message, "id"))
+        problems.append(editions[-1].manifest.problem(message, "id", "duplicate-id"))
         absent[name] = "is installed twice"
         if name in good:
             running = (e for e in editions if e.files.root == good[name].files.root)
@@ -89,7 +91,7 @@ def choose(
 
 class Planner:
     def __init__(
-        self, specs: Mapping[str, Spec], settings: Mapping[str, Mapping[str, Any]]
+        self, specs: Mapping[str, HookSpec], settings: Mapping[str, Mapping[str, Any]]
     ) -> None:
         self._core_specs, self._settings = specs, settings
         self._failures: dict[object, Problem] = {}
@@ -103,7 +105,7 @@ class Planner:
         absent: dict[str, str],
         good: Mapping[str, Edition],
         config: Config,
-    ) -> Plan:
+    ) -> LoadPlan:
         """`good` is what each mod falls back on."""
         wanted, absent, refused = dict(wanted), dict(absent), []
         known_failures, self._failures = self._failures, {}
@@ -127,7 +129,7 @@ class Planner:
             if edited:
                 fall_back(edited[0], resolution.held[edited[0]])
                 continue
-            plan = Plan(
+            plan = LoadPlan(
                 {name: wanted[name] for name in resolution.needs}, {}, dict(self._core_specs)
             )
             failure = self._import_all(plan, resolution, config, known_failures)
@@ -135,10 +137,12 @@ class Planner:
                 plan.problems = [*refused, *resolution.held.values(), *plan.problems]
                 return plan
             name, problem = failure
+            formats = frozenset(ending for e in wanted.values() for ending in e.manifest.formats)
             suspects = [
                 other
                 for other in dependencies(name, resolution.needs)
-                if other not in good or wanted[other].code_digest != good[other].code_digest
+                if other not in good
+                or wanted[other].code_digest(formats) != good[other].code_digest(formats)
             ]
             if suspects and wanted[name] is good.get(name):
                 waiting = f' This follows from the change to "{suspects[0]}", which is held back.'
@@ -150,7 +154,7 @@ class Planner:
         """Retire every other mod that was imported."""
         for mod in set(self._imported.values()).difference(mods):
             retire(mod)
-            del self._imported[mod._recipe]
+            del self._imported[mod._recipe_]
 
     def _resolve(self, wanted: dict[str, Edition], absent: dict[str, str]) -> Resolution:
         manifests = {name: edition.manifest for name, edition in wanted.items()}
@@ -159,9 +163,9 @@ class Planner:
             self._resolved = key, resolve(manifests, absent)
         return self._resolved[1]
 
-    def _layers(self, plan: Plan, config: Config) -> dict[str, list[Layer]]:
+    def _layers(self, plan: LoadPlan, config: Config) -> dict[str, list[Layer]]:
         layers: dict[str, list[Layer]] = {}
-        for tables in (*(e.patch.settings for e in plan.fitted.values()), config.settings):
+        for tables in (*(e.patch.settings for e in plan.with_extras.values()), config.settings):
             for name, table in tables.items():
                 layers.setdefault(name, []).append((table.values, table.place))
         for name, values in self._settings.items():
@@ -169,7 +173,11 @@ class Planner:
         return layers
 
     def _import_all(
-        self, plan: Plan, resolution: Resolution, config: Config, known: Mapping[object, Problem]
+        self,
+        plan: LoadPlan,
+        resolution: Resolution,
+        config: Config,
+        known: Mapping[object, Problem],
     ) -> tuple[str, Problem] | None:
         layers = self._layers(plan, config)
         for name, edition in plan.editions.items():
@@ -177,53 +185,85 @@ class Planner:
             if name in layers:
                 settings = merge_settings(edition.manifest, layers[name], plan.problems)
                 changed = repr(settings) if settings != edition.manifest.settings else ""
-            recipe: tuple[object, ...] = (edition.code_digest, changed)
-            if needs := resolution.needs[name]:
-                recipe += tuple(map(plan.mods.__getitem__, needs))
+            needs = [plan.mods[need] for need in resolution.needs[name]]
+            recipe = (edition.code_digest(formats_for(edition, needs)), changed, *needs)
             mod = self._imported.get(recipe)
             if mod is None:
-                mod = Mod(edition, settings, {need: plan.mods[need] for need in needs}, recipe)
+                mod = Mod(edition, settings, {need.id: need for need in needs}, recipe)
                 if (
                     problem := self._failures.get(recipe)
                     or known.get(recipe)
                     or self._import(mod, plan)
                 ):
-                    if "ModuleNotFoundError" not in problem.message:  # pip may yet mend that
+                    if problem.code != "missing-module":  # pip may yet fix that
                         self._failures[recipe] = problem
                     return name, problem
-            for spec in mod._marked.specs:
-                if (first := plan.specs.setdefault(spec.name, spec)) is not spec:
-                    owner = first.mod or "Graftwood"
-                    message = f'{owner} already has a hook "{spec.name}". Rename this one.'
-                    return name, refusal(spec.function, name, message).problem
+            for spec in mod._marked_.specs:
+                if (problem := _declare(spec, mod, plan.specs)) and not problem.warning:
+                    return name, problem
+                plan.problems += filter(None, [problem])
+            plan.problems += mod._warnings_
             plan.mods[name] = mod
         return None
 
-    def _import(self, mod: Mod, plan: Plan) -> Problem | None:
+    def _import(self, mod: Mod, plan: LoadPlan) -> Problem | None:
         try:
-            load(mod)
-            reach = {None, *mod._needs}
-            for need in (needs := list(mod._needs.values())):
-                needs += [other for other in need._needs.values() if other.id not in reach]
-                reach.update(need._needs)
-            visible = {name: spec for name, spec in plan.specs.items() if spec.mod in reach}
-            validate(
-                mod._marked, visible | {spec.name: spec for spec in mod._marked.specs}, plan.specs
-            )
+            load(mod, self._core_specs)
+            problems = [*hook_problems(mod, plan.specs), *_manifest_problems(mod)]
         except CAUGHT as error:
+            problems = [replace(explain(error, mod.id), mod=mod.id, warning=False)]
+        if refusal := next((problem for problem in problems if not problem.warning), None):
             retire(mod)
-            return replace(explain(error, mod.id), mod=mod.id)
-        manifest = mod._edition.manifest
-        for name in manifest.autoload:
-            if not issubclass(mod._types.get(name.removeprefix(f"{mod.id}:"), object), Node):
-                retire(mod)
-                nodes = [key for key, cls in mod._types.items() if issubclass(cls, Node)]
-                advice = suggest(name, nodes) or " Define it in __init__.py."
-                return manifest.problem(
-                    f'"{name}" is not a node class of this mod.{advice}', "autoload"
-                )
-        self._imported[mod._recipe] = mod
+            return refusal
+        mod._warnings_ += problems
+        self._imported[mod._recipe_] = mod
         return None
+
+
+def hook_problems(mod: Mod, specs: Mapping[str, HookSpec]) -> list[Problem]:
+    """Bind a mod's implementations to its own hooks, the engine's and those of what it needs."""
+    reach, needs = set(mod._needs_), list(mod._needs_.values())
+    for need in needs:
+        needs += [other for other in need._needs_.values() if other.id not in reach]
+        reach.update(need._needs_)
+    return bind(mod._marked_, specs, reach, mod._wanted_)
+
+
+def _declare(spec: HookSpec, mod: Mod, specs: dict[str, HookSpec]) -> Problem | None:
+    """Add a mod's hook to `specs`. It keeps a name that the engine took after it was written."""
+    first = specs.setdefault(spec.name, spec)
+    if first is spec:
+        return None
+    if first.since and not asks_for(mod._wanted_, first.since):
+        specs[spec.name] = spec
+        message, code = kept_advice(f'The hook "{spec.name}"', first.since), "kept-name"
+    else:
+        owner = first.mod or "Graftwood"
+        message, code = f'{owner} already has a hook "{spec.name}". Rename this one.', "bad-hook"
+    problem = problem_at(spec.function, mod.id, message, code)
+    return replace(problem, warning=spec.lenient or code == "kept-name")
+
+
+def _manifest_problems(mod: Mod) -> Iterator[Problem]:
+    """What a manifest names that the mod's code turns out to lack."""
+    manifest = mod._edition_.manifest
+    for name in manifest.autoload:
+        if not issubclass(mod._types_.get(name.removeprefix(f"{mod.id}:"), object), Node):
+            nodes = [key for key, cls in mod._types_.items() if issubclass(cls, Node)]
+            advice = suggest(name, nodes) or " Define it in __init__.py."
+            message = f'"{name}" is not a node class of this mod.{advice}'
+            yield manifest.problem(message, "autoload", "unknown-type")
+    for name in manifest.formats.values():
+        if name not in mod._functions_:
+            advice = suggest(name, mod._functions_) or " Define it in __init__.py."
+            message = f'"{name}" is not a function of this mod.{advice}'
+            yield manifest.problem(message, "formats", "unknown-function")
+    if manifest.graftwood and not manifest.graftwood.contains(VERSION):
+        message = (
+            f"this mod asks for Graftwood {manifest.graftwood}, and this is {VERSION}. It runs all "
+            "the same, as what a release accepts keeps working. Remove the upper limit."
+        )
+        yield replace(manifest.problem(message, "graftwood", "old-range"), warning=True)
 
 
 def dependencies(name: str, needs: Mapping[str, Iterable[str]]) -> list[str]:

@@ -1,0 +1,85 @@
+"""For authors of kits: node types and rules that other mods build on.
+
+`graftwood.overworld` and `graftwood.tactics` are written on this and on `graftwood` alone. An
+ordinary mod seldom needs it.
+"""
+
+from graftwood.base.faults import explain
+from graftwood.base.problems import suggest
+from graftwood.drawing.colors import WHITE, to_rgba
+from graftwood.kit.panels import InspectorPanel
+from graftwood.kit.queries import (
+    cached,
+    current_camera,
+    field_default,
+    find_type,
+    is_live,
+    is_ready,
+    load_sheet,
+    nodes_of_type,
+    set_quietly,
+    tree_version,
+)
+from graftwood.kit.reporting import calling_mods, keep_problems, notice, report, report_exception
+from graftwood.kit.running import (
+    between_frames,
+    call_for,
+    guarded,
+    has_failed,
+    is_away,
+    routine_age,
+    routine_problem,
+    routines_of,
+    run_routine,
+    running_mods,
+)
+from graftwood.nodes.animation.sheets import Cel, Sheet, Track
+from graftwood.scene.blame import problem_with
+from graftwood.scene.clock import DT, FPS, to_frames
+from graftwood.scene.fields import stored, watched
+from graftwood.scene.names import mod_of
+from graftwood.scene.routines import current_routine
+
+__all__ = [
+    "DT",
+    "FPS",
+    "WHITE",
+    "Cel",
+    "InspectorPanel",
+    "Sheet",
+    "Track",
+    "between_frames",
+    "cached",
+    "call_for",
+    "calling_mods",
+    "current_camera",
+    "current_routine",
+    "explain",
+    "field_default",
+    "find_type",
+    "guarded",
+    "has_failed",
+    "is_away",
+    "is_live",
+    "is_ready",
+    "keep_problems",
+    "load_sheet",
+    "mod_of",
+    "nodes_of_type",
+    "notice",
+    "problem_with",
+    "report",
+    "report_exception",
+    "routine_age",
+    "routine_problem",
+    "routines_of",
+    "run_routine",
+    "running_mods",
+    "set_quietly",
+    "stored",
+    "suggest",
+    "to_frames",
+    "to_rgba",
+    "tree_version",
+    "watched",
+]

@@ -1,0 +1,1 @@
+"""Make modules of mods' bytes: choose and order the mods, import them, and check the result."""

@@ -1,0 +1,294 @@
+"""All that one running game is made of, and the one way in which each thing happens to it.
+
+`Game` is the public face over this. The timeline, the view and the toolkit are handed it.
+"""
+
+import importlib
+from collections import deque
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from graftwood.base.bulk import in_bulk
+from graftwood.base.problems import GraftwoodError, Problem, ProblemLog
+from graftwood.config import Config
+from graftwood.hooks.dispatch import Hooks, new_losing_claims
+from graftwood.hooks.markers import HookSpec
+from graftwood.hooks.validation import specs_in
+from graftwood.modding.assets import Assets
+from graftwood.modding.installation import Installation, Swap
+from graftwood.modding.reloader import Reloader
+from graftwood.modding.sources.disk import Disk
+from graftwood.scene.chance import Chance
+from graftwood.scene.guard import Faults
+from graftwood.scene.input import Input
+from graftwood.scene.node import Node
+from graftwood.scene.routines import Routine
+from graftwood.scene.tree import SceneTree
+from graftwood.scenefile.scenes import Scenes, scene_of
+from graftwood.state.catalog import Catalog
+from graftwood.state.restore import restore
+from graftwood.state.snapshot import Snapshot, take_snapshot
+
+if TYPE_CHECKING:
+    from graftwood.game import Game
+
+SPEC_MODULES = ("graftwood.corehooks", "graftwood.overworld.hooks", "graftwood.tactics.hooks")
+
+
+@cache
+def builtin_specs() -> dict[str, HookSpec]:
+    specs: dict[str, HookSpec] = {}
+    for name in SPEC_MODULES:
+        specs |= specs_in(importlib.import_module(name))
+    return specs
+
+
+class Cue(NamedTuple):
+    name: str
+    volume: float
+    pitch: float
+
+
+class Past(Protocol):
+    """What the runtime needs of a timeline."""
+
+    replaying: bool
+
+    def step(self) -> None: ...
+    def called(self, method: object, *args: object) -> None: ...
+    def loaded(self, snapshot: Snapshot) -> None: ...
+    def checkpoint(self) -> None: ...
+    def rewind(self, frames: int) -> None: ...
+
+
+class Runtime:
+    def __init__(
+        self,
+        game: "Game",
+        folder: Path,
+        seed: int,
+        watch: bool,
+        strict: bool,
+        settings: Mapping[str, Mapping[str, Any]],
+    ) -> None:
+        self.game = game
+        self.problems = ProblemLog(strict)
+        self.faults = Faults(self.problems)
+        self.config = Config(folder.name)
+        self.input = Input(self.problems)
+        self.assets = Assets(self.problems)
+        self.hooks = Hooks(game, self.faults, builtin_specs())
+        self.tree = SceneTree(game, self.faults, Catalog({}))
+        self.scenes = Scenes(self.tree)
+        self.chance = Chance(seed)
+        self.cues: deque[Cue] = deque(maxlen=64)
+        self.requests: list[Callable[[], object]] = []
+        self.quitting = False
+        self.timeline: Past | None = None
+        self.on_swap: list[Callable[[Swap], None]] = []
+        self.reloader = Reloader(self.tree, Disk(folder, watch), builtin_specs(), settings)
+
+    def start(self, scene: str | None) -> str:
+        """Load the mods and the first scene, and return that scene's name."""
+        self.refresh()
+        if scene is None and self.config.main_scene == Config.main_scene:
+            self.scenes.optional = Config.main_scene
+        early, self.requests = self.requests, []
+        name = scene or self.config.main_scene
+        self.request(partial(self.show_file, name))
+        for action in early:
+            self.request(action)
+        return name
+
+    def close(self) -> None:
+        for routine in self.tree.routines[:]:
+            routine._connections_ = {}
+            routine.cancel()
+        self.reloader.close()
+        self.faults.running.close()
+
+    # Frames
+
+    def step(self) -> None:
+        """Apply what has changed, and play a frame with live input."""
+        self.poll()
+        if self.timeline:
+            self.timeline.step()
+        else:
+            self.simulate()
+        self.reloader.frame_passed()
+        self._settle()
+        self.serve()
+
+    def simulate(self) -> None:
+        tree = self.tree
+        with self.faults.running:
+            tree.step(self.input._begin_frame_())
+            if not tree.paused:
+                self.hooks.on_frame()
+            tree.end_frame()
+        self.serve()
+
+    def set_paused(self, paused: bool) -> None:
+        self.tree.paused = paused
+        self.tree.changed()
+
+    # What must happen between frames
+
+    def request(self, action: Callable[[], object], *call: object, once: bool = False) -> None:
+        """`call` names the method behind `action`, and its arguments, for the recording.
+
+        With `once` it reaches outside the game, so a frame that is played again leaves it out.
+        """
+        if once and self.timeline and self.timeline.replaying:
+            return
+        if self.faults.running.busy:
+            self.requests.append(action)
+            return
+        with self.faults.running, in_bulk():
+            action()
+        self.serve()
+        if call and self.timeline:
+            self.timeline.called(*call)
+        self._settle()
+        self.serve()
+
+    def serve(self) -> None:
+        """Do what mods asked for during the frame. Nobody is left to raise to, so report."""
+        for _ in range(100):
+            if not self.requests:
+                return
+            try:
+                with self.faults.running, in_bulk():
+                    self.requests.pop(0)()
+            except GraftwoodError as error:
+                self.problems.add(error.problem)
+        self.requests.clear()
+        message = "scenes keep changing as soon as they start. Break the loop."
+        self.problems.add(Problem(message, code="endless-chain"))
+
+    # Reloading
+
+    def refresh(self) -> None:
+        self.reloader.refresh()
+        self._settle()
+
+    def poll(self) -> None:
+        self.reloader.poll()
+        self._settle()
+        self.serve()
+
+    def _settle(self) -> None:
+        """Apply the changes that are due, and roll back any that fails at once."""
+        while self.reloader.has_work():
+            with self.faults.running:
+                if installation := self.reloader.work():
+                    self._install(installation)
+
+    def _install(self, new: Installation) -> None:
+        self.tree.catalog, self.config, swap = new.catalog, new.config, new.swap
+        self.problems.find("hooks", self.hooks._update_(new.plan.specs, new.plugins()))
+        self.input._bind_(new.actions())
+        self.scenes.update(new.scenes(), new.patches(), new.autoloads())
+        self.assets._update_(new.sources(), new.stand_ins(), new.readers())
+        self.problems.find("patches", [*new.patch_problems, *new.asset_problems(self.assets)])
+        for problem in new.migration_problems:
+            self.problems.add(problem, (*swap.reloaded, *swap.removed))
+        self.scenes.follow_files()
+        if new.before is None:
+            return
+        for name in () if swap.rolled_back else swap.reloaded:
+            self.hooks.on_mod_reloaded(key=name, mod=new.plan.mods[name])
+        self.problems.notice(str(swap))
+        for name in (*swap.added, *swap.reloaded):
+            for text in new_losing_claims(
+                self.hooks, new.plan.marked(name), new.before.marked(name)
+            ):
+                self.problems.notice(text)
+        for listener in self.on_swap:
+            listener(swap)
+
+    # Scenes. The first four are what a recording's `Call` may name.
+
+    def change_scene(self, scene: str | Node) -> None:
+        self.request(partial(self._show, self._made(scene)), "change_scene", scene)
+
+    def push_scene(self, scene: str | Node) -> None:
+        self.request(partial(self._show, self._made(scene), suspend=True), "push_scene", scene)
+
+    def pop_scene(self) -> None:
+        if not self.tree.suspended:
+            raise GraftwoodError("no scene is suspended. pop_scene() follows a push_scene().")
+        self.request(self._resume, "pop_scene")
+
+    def restart_scene(self) -> None:
+        name = scene_of(self.tree.scene)
+        if name is None:
+            raise GraftwoodError("this scene was not made from a file, so it cannot restart.")
+        self.request(partial(self.show_file, name), "restart_scene")
+
+    def show_file(self, name: str) -> None:
+        self._show(self.scenes.first_scene(name))
+
+    @in_bulk()
+    def _made(self, scene: str | Node) -> Node:
+        return scene if isinstance(scene, Node) else self.scenes.instantiate(scene)
+
+    def _resume(self) -> None:
+        if self.tree.suspended:
+            self._show(self.tree.suspended.pop(), paused=self.tree.suspended_paused.pop())
+
+    def _show(self, root: Node, suspend: bool = False, paused: bool = False) -> None:
+        tree, is_new = self.tree, not root._is_ready_
+        if tree.scene and suspend:
+            tree.top.remove_child(tree.scene)
+            tree.suspended.append(tree.scene)
+            tree.suspended_paused.append(tree.paused)
+        elif tree.scene:
+            tree.free(tree.scene)
+        tree.scene = root
+        self.set_paused(paused)
+        tree.top.add_child(root)
+        if is_new:
+            self.hooks.on_scene_ready(key=scene_of(root), scene=root)
+
+    # State
+
+    def snapshot(self) -> Snapshot:
+        return take_snapshot(self.tree, self.chance)
+
+    def restore(
+        self, snapshot: Snapshot, before_waking: Callable[[], object]
+    ) -> tuple[list[Routine], list[Problem]]:
+        """The one path of restoring, for a load, a rewind and a replay.
+
+        If the state cannot be moved to today's types, this raises and changes nothing.
+        `before_waking` runs once it is in, before any node hears of it. Returns the routines that
+        were in flight, which are cancelled, and what had to be kept aside.
+        """
+        with self.faults.running:
+            in_flight, problems = restore(self.tree, self.chance, snapshot)
+            before_waking()
+            self.scenes.follow_files()
+            for routine in in_flight:
+                routine.cancel()
+        return in_flight, problems
+
+    def load(self, snapshot: Snapshot) -> None:
+        """Restore a saved game, and tell the player what became of it."""
+
+        def start_afresh() -> None:
+            self.faults.forgive()
+            if self.timeline:
+                self.timeline.loaded(snapshot)
+
+        in_flight, problems = self.restore(snapshot, start_afresh)
+        if in_flight:
+            self.problems.notice(
+                f'This was saved during an action of "{in_flight[0].node.name}", '
+                "so the rest of that action is skipped"
+            )
+        for problem in problems:
+            self.problems.add(problem)

@@ -1,0 +1,70 @@
+"""Walk and reshape a branch of nodes. Nothing here runs a mod's callbacks."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graftwood.base.problems import GraftwoodError
+
+if TYPE_CHECKING:
+    from graftwood.scene.node import Node
+
+
+def check_name(name: object) -> str:
+    if not isinstance(name, str) or name in ("", ".", "..") or "/" in name:
+        raise GraftwoodError(f'{name!r} cannot be the name of a node. Use text without a "/".')
+    return name
+
+
+def walk(branch: "Node") -> Iterator["Node"]:
+    """`branch` and all below it, in tree order."""
+    stack = [branch]
+    while stack:
+        node = stack.pop()
+        yield node
+        if node._children_:
+            stack.extend(reversed(node._children_.values()))
+
+
+def ancestors(node: "Node") -> Iterator["Node"]:
+    """All above `node`, nearest first."""
+    above = node._parent_
+    while above is not None:
+        yield above
+        above = above._parent_
+
+
+def follow(node: "Node", path: str) -> "tuple[Node, str | None]":
+    """Where a path leads, or how far it gets and the name that is missing there."""
+    if f"{path}/".startswith("/root/") and node._tree_:
+        node, path = node._tree_.top, path.removeprefix("/root")
+    for name in path.split("/"):
+        if name not in ("", "."):
+            found = node._parent_ if name == ".." else node._children_.get(name)
+            if found is None:
+                return node, name
+            node = found
+    return node, None
+
+
+def free_name(parent: "Node", wanted: str) -> str:
+    """`wanted`, with a number if a child of `parent` has that name."""
+    name, number = wanted, len(parent._children_)
+    while name in parent._children_:
+        number += 1
+        if number == len(parent._children_) + 9 and parent._tree_:  # a crowd that comes and goes
+            number = max(number, parent._tree_.next_id)
+        name = f"{wanted}{number}"
+    return name
+
+
+def rename(node: "Node", name: str) -> None:
+    if check_name(name) != node._name_:
+        parent = node._parent_
+        node._name_ = free_name(parent, name) if parent else name
+        if parent:
+            set_order(parent, list(parent._children_.values()))
+
+
+def set_order(parent: "Node", children: "list[Node]") -> None:
+    parent._children_ = {child._name_: child for child in children}
+    parent._reschedule_()

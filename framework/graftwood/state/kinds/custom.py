@@ -1,0 +1,67 @@
+"""The kinds that mods add with `value_kind`. Such a value has one part: its saved data."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from graftwood.state.kinds.kind import Kind, Loader, Saved, Saver, SceneReader, SceneWriter
+
+
+class MissingValue:
+    """Stands for a value whose kind has gone. `data` is what it saved as."""
+
+    def __init__(self, name: str, data: Any = None) -> None:
+        self.name, self.data = name, data
+
+    def __repr__(self) -> str:
+        return f"<missing {self.name}>"
+
+
+class MissingKind(Kind):
+    """Any mod's kind while that mod is away, and the forms that they all share."""
+
+    tag, types = "value", (MissingValue,)
+
+    def parts(self, value: Any) -> Sequence[Any]:
+        return (value.data,)
+
+    def label(self, value: Any) -> str:
+        name: str = value.name
+        return name
+
+    def build(self, value: Any, parts: Sequence[Any]) -> Any:
+        return MissingValue(self.label(value), *parts)
+
+    def save(self, value: Any, saver: Saver) -> Saved:
+        return {self.tag: self.label(value)}
+
+    def put_parts(self, saved: Saved, parts: list[Any]) -> None:
+        [saved["data"]] = parts
+
+    def saved_parts(self, saved: Saved) -> Sequence[Any]:
+        return (saved["data"],)
+
+    def load(self, saved: Saved, loader: Loader) -> Any:
+        return MissingValue(str(saved[self.tag]))
+
+    def write(self, value: Any, tagged: bool, writer: SceneWriter) -> Any:
+        data = writer.form(self.parts(value)[0], True)
+        return {"$type": self.label(value), "data": data} if tagged else data
+
+
+class CustomKind(MissingKind):
+    def __init__(
+        self, name: str, cls: type, to_data: Callable[[Any], Any], from_data: Callable[[Any], Any]
+    ) -> None:
+        self.name, self.cls, self.to_data, self.from_data = name, cls, to_data, from_data
+
+    def parts(self, value: Any) -> Sequence[Any]:
+        return (self.to_data(value),)
+
+    def label(self, value: Any) -> str:
+        return self.name
+
+    def build(self, value: Any, parts: Sequence[Any]) -> Any:
+        return self.from_data(*parts)
+
+    def read(self, written: Any, cls: type, annotation: Any, reader: SceneReader) -> Any:
+        return reader.make(self.from_data, reader.read(written))

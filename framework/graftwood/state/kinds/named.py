@@ -1,0 +1,238 @@
+"""Values whose types a mod may declare: nodes, enums, and records (dataclasses and named tuples).
+
+An enum or a record whose type is not at hand is a `MissingEnum` or a `MissingRecord`, of the same
+kind as the real thing. A save loads as these, and a migration then gives them their types.
+"""
+
+import enum
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.scene.names import type_name
+from graftwood.scene.namespaces import is_reserved
+from graftwood.scene.node import Node
+from graftwood.scene.routines import Routine
+from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_record_type
+from graftwood.state.kinds.kind import (
+    Kind,
+    Leaf,
+    Loader,
+    Mismatch,
+    Saved,
+    Saver,
+    SceneReader,
+    SceneWriter,
+    Types,
+)
+
+
+@dataclass(eq=False, repr=False)
+class MissingRecord:
+    """Stands for a dataclass or a named tuple whose type has gone. Its fields can be read."""
+
+    _schema_: Schema
+    _values_: dict[str, Any]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if not is_reserved(name) and name in self._values_:
+                return self._values_[name]
+            raise AttributeError(name)
+
+    def __repr__(self) -> str:
+        return f"<missing {self._schema_.name}>"
+
+
+@dataclass(frozen=True)
+class MissingEnum:
+    """Stands for an enum member that has gone. `member` is its name, or the bits of a flag."""
+
+    type: str
+    member: str | int
+
+
+class NodeKind(Leaf):
+    """A field refers to a node, and does not own it."""
+
+    tag = "node"
+
+    def covers(self, cls: type) -> bool:
+        return issubclass(cls, Node)
+
+    def label(self, value: Any) -> object:
+        return value
+
+    def save(self, value: Any, saver: Saver) -> Saved:
+        return {self.tag: saver.node(value)}
+
+    def load(self, saved: Saved, loader: Loader) -> Any:
+        return loader.node(saved[self.tag])
+
+    def write(self, value: Any, tagged: bool, writer: SceneWriter) -> Any:
+        return {"$node": writer.path(value)} if tagged else writer.path(value)
+
+    def read(self, written: Any, cls: type, annotation: Any, reader: SceneReader) -> Any:
+        if not isinstance(written, str):
+            raise Mismatch("")
+        return reader.node(written)
+
+    def read_tagged(self, body: Any, rest: dict[str, Any], reader: SceneReader) -> Any:
+        return reader.node(reader.read(body, str))
+
+    def wanted(self, cls: type, annotation: Any) -> str:
+        return 'the "path" of a node'
+
+
+class EnumKind(Leaf):
+    tag = "enum"
+
+    def covers(self, cls: type) -> bool:
+        return issubclass(cls, enum.Enum | MissingEnum)
+
+    def label(self, value: Any) -> MissingEnum:
+        if isinstance(value, MissingEnum):
+            return value
+        member = value.value if isinstance(value, enum.Flag) else value.name
+        return MissingEnum(type_name(type(value)), member)
+
+    def save(self, value: Any, saver: Saver) -> Saved:
+        if isinstance(value, enum.Enum):
+            saver.catalog.name(type(value))
+        label = self.label(value)
+        return {self.tag: label.type, "member": label.member}
+
+    def load(self, saved: Saved, loader: Loader) -> Any:
+        member = saved["member"]
+        return MissingEnum(str(saved[self.tag]), member if type(member) is int else str(member))
+
+    def write(self, value: Any, tagged: bool, writer: SceneWriter) -> Any:
+        label = self.label(value)
+        return {"$type": label.type, "member": label.member} if tagged else label.member
+
+    def read(self, written: Any, cls: Any, annotation: Any, reader: SceneReader) -> Any:
+        members = cls.__members__
+        found = [member for name, member in members.items() if name == written]
+        alike = (m for m in members.values() if (type(m.value) is bool) == (type(written) is bool))
+        found += [member for member in alike if member.value == written]
+        found += [m for name, m in members.items() if name.casefold() == str(written).casefold()]
+        if not found and issubclass(cls, enum.Flag) and type(written) is int:
+            found = [reader.make(cls, written)]
+        if not found:
+            raise GraftwoodError(
+                f"{written!r:.60} is no {cls.__name__}.{suggest(str(written), members)}"
+            )
+        return found[0]
+
+
+class RecordKind(Kind):
+    """Its parts are its fields. A named tuple is the one record that `build` makes anew."""
+
+    tag, mutable = "record", True
+
+    def covers(self, cls: type) -> bool:
+        return is_record_type(cls)
+
+    def names(self, record: Any) -> Sequence[str]:
+        if type(record) is MissingRecord:
+            return tuple(record._values_)
+        return tuple(declared_fields(type(record)))
+
+    def values(self, record: Any) -> dict[str, Any]:
+        return dict(zip(self.names(record), self.parts(record), strict=True))
+
+    def schema(self, record: Any, catalog: Types) -> Schema:
+        return record._schema_ if type(record) is MissingRecord else catalog.schema(type(record))
+
+    def new(self, cls: type) -> Any:
+        """An instance of a dataclass with no field set. None of its own code runs."""
+        record: Any = object.__new__(cls)
+        if cls is Routine:
+            record.__post_init__()
+        return record
+
+    def parts(self, value: Any) -> Sequence[Any]:
+        if type(value) is MissingRecord:
+            return tuple(value._values_.values())
+        if isinstance(value, tuple):
+            return value
+        return [getattr(value, name, None) for name in declared_fields(type(value))]
+
+    def label(self, value: Any) -> object:
+        name = value._schema_.name if type(value) is MissingRecord else type_name(type(value))
+        return name, self.names(value)
+
+    def blank(self, value: Any) -> Any:
+        if type(value) is MissingRecord:
+            return MissingRecord(value._schema_, dict.fromkeys(value._values_))
+        return value if isinstance(value, tuple) else self.new(type(value))
+
+    def build(self, value: Any, parts: Sequence[Any]) -> Any:
+        if isinstance(value, tuple):
+            return tuple.__new__(type(value), parts)
+        named = zip(self.names(value), parts, strict=True)
+        if type(value) is MissingRecord:
+            value._values_.update(named)
+        else:
+            for name, part in named:
+                object.__setattr__(value, name, part)
+        return value
+
+    def save(self, value: Any, saver: Saver) -> Saved:
+        schema, cls = self.schema(value, saver.catalog), type(value)
+        if cls not in (MissingRecord, Routine):
+            for stray in sorted(getattr(value, "__dict__", {}).keys() - schema.types.keys()):
+                saver.complaints.append(f'the undeclared attribute "{stray}" of a {cls.__name__}')
+        names = self.names(value)
+        keys = list(map(schema.key, names)) if schema.stored else names
+        return {self.tag: saver.schema(schema), "fields": keys}
+
+    def put_parts(self, saved: Saved, parts: list[Any]) -> None:
+        saved["fields"] = dict(zip(saved["fields"], parts, strict=True))
+
+    def saved_parts(self, saved: Saved) -> Sequence[Any]:
+        return tuple(saved["fields"].values())
+
+    def load(self, saved: Saved, loader: Loader) -> Any:
+        schema = loader.schema(saved[self.tag])
+        if saved["fields"].keys() != schema.types.keys():
+            raise ValueError(f"the fields of a {schema.name} are not those of its type")
+        return MissingRecord(schema, dict.fromkeys(saved["fields"]))
+
+    def outline(self, saved: Saved, parts: list[Any]) -> Saved:
+        return {saved[self.tag].partition("#")[0]: dict(zip(saved["fields"], parts, strict=True))}
+
+    def write(self, value: Any, tagged: bool, writer: SceneWriter) -> Any:
+        values = self.values(value)
+        if type(value) is MissingRecord:
+            return {"$type": value._schema_.name} | writer.form(values, True)
+        if not tagged and isinstance(value, tuple):
+            return writer.form(list(value), False)
+        fields = declared_fields(type(value))
+        table = {name: writer.write(item, fields[name].type) for name, item in values.items()}
+        return {"$type": writer.catalog.name(type(value))} | table if tagged else table
+
+    def read(self, written: Any, cls: type, annotation: Any, reader: SceneReader) -> Any:
+        fields = declared_fields(cls)
+        if isinstance(written, list) and issubclass(cls, tuple) and len(written) == len(fields):
+            written = dict(zip(fields, written, strict=True))
+        if not isinstance(written, dict):
+            raise Mismatch("")
+        values = reader.catalog.patched_defaults(cls)
+        for name, item in written.items():
+            if name not in fields:
+                raise GraftwoodError(
+                    f'{cls.__name__} has no field "{name}".{suggest(name, fields)}',
+                    code="unknown-field",
+                )
+            values[name] = reader.read(item, fields[name].type)
+        for name, field in fields.items():
+            if name not in values and field.default is REQUIRED:
+                raise GraftwoodError(f'a {cls.__name__} needs "{name}". Add it to the table.')
+        return reader.make(cls, **values)
+
+    def wanted(self, cls: type, annotation: Any) -> str:
+        names = ", ".join(declared_fields(cls))
+        return f"[{names}]" if issubclass(cls, tuple) else f"a table of {names}"
