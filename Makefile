@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench soak gif
+.PHONY: run test lint docs bench soak gif
 
 run: .venv/.run
 	$(BIN)/graftwood run $(ARGS)
@@ -16,11 +16,15 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/.dev
+	$(BIN)/pdoc --output-directory build/api graftwood graftwood.kit graftwood.overworld \
+		graftwood.tactics graftwood.testing
+
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 soak: .venv/.dev
-	$(BIN)/python -m tests.core.soak $(ARGS)
+	$(BIN)/python -m tests.modding.soak $(ARGS)
 
 gif: .venv/.dev
 	$(BIN)/python -m tests.timeline.film

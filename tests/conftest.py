@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from graftwood import Game
+from tests.helpers import code, scene
 
 settings.register_profile(
     "seeded",
@@ -71,3 +72,15 @@ def start(folder):
     yield start
     for game in games:
         game.close()
+
+
+@pytest.fixture
+def play(write, write_mod, start):
+    """Start a game of one mod, "m", with these nodes. Returns the game and the mod's file."""
+
+    def play(source, *nodes, manifest="", files=None, **arguments):
+        home = write_mod("m", code(source), manifest, files)
+        write("scenes/main.toml", scene(*nodes))
+        return start(**arguments), home / "__init__.py"
+
+    return play

@@ -190,7 +190,7 @@ def test_ctrl_c_while_a_write_is_made_again_is_not_swallowed(game, monkeypatch):
         raise KeyboardInterrupt
 
     snapshot = game.snapshot()
-    monkeypatch.setattr(game, "snapshot", interrupted)
+    monkeypatch.setattr(runtime_of(game), "snapshot", interrupted)
     with pytest.raises(KeyboardInterrupt):
         set_in_place(runtime_of(game), snapshot)
 

@@ -218,4 +218,4 @@ def test_a_crowd_that_comes_and_goes_is_drawn_right_and_does_not_pile_up(game, w
         game.step()
         expected = np.reshape(slowly(world) + slowly(hud), (-1, 3))
         np.testing.assert_allclose(quickly(stage), expected, rtol=1e-4, atol=2e-3)
-    assert all(len(layer._pieces_.pieces) < 150 for layer in stage.layers.values())
+    assert all(len(vars(layer)["_pieces"].pieces) < 150 for layer in stage.layers.values())

@@ -1,0 +1,72 @@
+"""Add, edit, break, revert, disable and remove mods, and save and load, in any order."""
+
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from tests.modding import soak
+from tests.modding.meddler import BREAKS, EXTRAS, NEEDS, Meddler
+
+NAMES = st.sampled_from(list(NEEDS))
+
+
+class Modding(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.place = tempfile.TemporaryDirectory()
+        self.meddler = Meddler(Path(self.place.name))
+
+    @initialize(names=st.lists(NAMES, min_size=1, unique=True))
+    def begin(self, names):
+        for name in names:
+            self.meddler.edit(name, 1, 0, "")
+
+    @rule(
+        name=NAMES,
+        speed=st.integers(1, 3),
+        priority=st.integers(0, 2),
+        extra=st.sampled_from(EXTRAS),
+    )
+    def edit(self, name, speed, priority, extra):
+        self.meddler.edit(name, speed, priority, extra)
+
+    @rule(name=NAMES, how=st.integers(0, len(BREAKS) - 1))
+    def spoil(self, name, how):
+        self.meddler.spoil(name, how)
+
+    @rule(name=NAMES, action=st.sampled_from(["revert", "remove", "toggle"]))
+    def revert_remove_or_toggle(self, name, action):
+        getattr(self.meddler, action)(name)
+
+    @rule(action=st.sampled_from(["save", "load"]))
+    def save_or_load(self, action):
+        getattr(self.meddler, action)()
+
+    @invariant()
+    def alive_whole_and_as_a_fresh_start(self):
+        self.meddler.play()
+        if not self.meddler.broken:
+            self.meddler.compare_with_a_fresh_start()
+
+    def teardown(self):
+        try:
+            for name in NEEDS:
+                self.meddler.revert(name)
+            for name in list(self.meddler.disabled):
+                self.meddler.toggle(name)
+            self.alive_whole_and_as_a_fresh_start()
+        finally:
+            self.meddler.game.close()
+            self.place.cleanup()
+
+
+TestModding = Modding.TestCase
+TestModding.settings = settings(max_examples=25, stateful_step_count=20)
+
+
+def test_the_soak_command_runs(capsys):
+    soak.main(["--edits", "120", "--warm-up", "100"])
+    assert "120 edits, no crash" in capsys.readouterr().out
