@@ -21,12 +21,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from graftwood import Game
-from graftwood.cli import main
 from graftwood.runtime import builtin_specs
+from tests.compatibility.surface import MODULES, commands
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PUBLIC = ("graftwood", "graftwood.overworld", "graftwood.tactics", "graftwood.testing")
 FILE_NAME = re.compile(r"# ([\w./-]+\.(?:py|toml|json|txt|csv))(?::.*)?$")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -48,25 +47,33 @@ def lacking(names, text):
     return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)]
 
 
-def commands(group=main, path="graftwood"):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        yield f"{path} {name}", command
-        if isinstance(command, click.Group):
-            yield from commands(command, f"{path} {name}")
-
-
-@pytest.mark.parametrize("module", PUBLIC)
+@pytest.mark.parametrize("module", MODULES)
 def test_every_node_type_and_public_name_is_in_the_docs(module):
     assert lacking(importlib.import_module(module).__all__, code_in(*PAGES)) == []
 
 
 def test_every_hook_is_in_the_docs_and_has_a_docstring():
-    specs = builtin_specs()
+    specs = {spec.name: spec for spec in builtin_specs().values()}
 
     assert lacking(specs, code_in(*PAGES)) == []
     assert [name for name, spec in specs.items() if not spec.function.__doc__] == []
+
+
+def test_every_code_of_a_problem_is_in_the_docs():
+    def codes(call):
+        """Given by keyword, or as the last argument of a function that makes a problem."""
+        given = [each.value for each in call.keywords if each.arg == "code"]
+        if re.search(r"problem|Problem|warn", ast.unparse(call.func)):
+            given += call.args[-1:]
+        texts = (n.value for each in given for n in ast.walk(each) if isinstance(n, ast.Constant))
+        return [text for text in texts if re.fullmatch(r"[a-z]+(-[a-z]+)+", str(text))]
+
+    trees = (ast.parse(file.read_bytes()) for file in (ROOT / "framework").rglob("*.py"))
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    found = sorted({code for call in calls for code in codes(call)})
+
+    assert "unknown-hook" in found
+    assert lacking(found, code_in(ROOT / "docs/problems.md")) == []
 
 
 def test_every_command_and_option_is_in_the_docs():

@@ -49,7 +49,7 @@ class _Run:
         )
 
 
-class Layer:
+class DrawLayer:
     def __init__(self, reader: NodeReader) -> None:
         self._reader = reader
         self._members = NOBODY

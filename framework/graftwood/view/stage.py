@@ -11,7 +11,7 @@ from graftwood.game import runtime_of
 from graftwood.nodes.camera import current_camera
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.scene.tree import SceneTree
-from graftwood.view.layer import Draw, Layer
+from graftwood.view.layer import Draw, DrawLayer
 from graftwood.view.letterbox import Letterbox
 from graftwood.view.members import members
 from graftwood.view.reader import NodeReader
@@ -40,7 +40,7 @@ class Stage:
         marks = self._marks
         if marks is not tree.services.get(Marks):  # a new epoch: trust nothing
             self._reader = NodeReader(self.pictures)
-            self.layers: dict[CanvasLayer | None, Layer] = {}
+            self.layers: dict[CanvasLayer | None, DrawLayer] = {}
             self._plan: object = None
         self._marks = tree.services[Marks] = Marks()  # a `_draw` may ask for the next redraw
 
@@ -75,7 +75,7 @@ class Stage:
         depths = {node: self._depth(node) if node else 0 for node in found}
         known, self.layers = self.layers, {}
         for node in sorted(found, key=depths.__getitem__):
-            layer = self.layers[node] = known.get(node) or Layer(self._reader)
+            layer = self.layers[node] = known.get(node) or DrawLayer(self._reader)
             layer.reshape(found[node])
 
     def _depth(self, node: CanvasLayer) -> float:

@@ -21,7 +21,9 @@ def scene_problems(game: Game, scenes: list[str], idle: list[Edition]) -> Iterat
         yield from blueprint_problems(runtime_of(game).tree.catalog, library.blueprint(name))
         with suppress(GraftwoodError), runtime_of(game).faults.running:
             root = game.instantiate(name)  # which shows what reading cannot, such as wrong paths
-            yield from from_rules(game.hook._check_scene_(key=name, scene=root))
+            yield from from_rules(
+                game.hook._check_scene_(key=name, scene=root), library.files[name][1]
+            )
     yield from game.problems
     for document in _documents(game, scenes):
         for entry in document.entries:

@@ -35,7 +35,7 @@ class Backend:
     """All of imgui's sizes are in points, of which a pixel is `1 / scale`."""
 
     def __init__(self, window: "Window") -> None:
-        self._window = window  # noqa: SLF001 (imgui-bundle reads it)
+        self._window = window
         self._context = imgui.create_context()
         self.io = io = imgui.get_io()
         io.set_ini_filename("")
