@@ -220,3 +220,18 @@ def test_a_mod_that_asks_for_this_version_cannot_declare_one_of_its_hooks(write_
     assert [(w.mod, w.code) for w in game.warnings] == [("old", "kept-name")]
     assert 'graftwood = ">=0.2"' in game.warnings[0].message
     assert ([p.mod for p in game.problems], list(game.mods)) == (["new"], ["old"])
+
+
+@pytest.mark.parametrize(
+    ("member", "advice"),
+    [
+        ("def _advanse_(self, dt): ...", 'Did you mean "_advance_"'),
+        ("def _advance_(self, dt): ...", "Call super()._advance_"),
+        ("async def _notify_(self, what): ...", "never runs"),
+    ],
+)
+def test_a_callback_for_base_types_that_would_not_work_gets_a_warning(play, member, advice):
+    game, _ = play(f"class A(Timer):\n    {member}", strict=True)
+
+    [warning] = game.warnings
+    assert advice in warning.message

@@ -40,6 +40,8 @@ def bind(
             impl = replace(impl, hook=reserved(impl.hook)) if spec.since else impl
         elif not impl.optional:
             advice = suggest(impl.hook, visible) or " If a mod declares it, require that mod."
+            if impl.lenient and not nearest(impl.hook, visible):
+                advice += " If this function hides its spec, rename it and give `specname`."
             if impl.hook in specs:
                 advice = f' Add "{specs[impl.hook].mod}" to `requires` in mod.toml.'
             problem = impl.problem(f'there is no hook "{impl.hook}" here.{advice}', "unknown-hook")

@@ -144,6 +144,8 @@ class Assets:
                     line=None,
                     code=problem.code if is_absent else "bad-file",
                 )
+            elif not isinstance(error, GraftwoodError):
+                problem = replace(problem, message=f'{problem.message} (While reading "{name}".)')
             problems = [problem]
         finally:
             self._parsing.pop()

@@ -278,15 +278,19 @@ class Migration(Walk):
         kind = CUSTOM if type(value) is MissingValue else kind
         name = kind.label(value)
         today = self.new.kinds.custom.get(name)
-        try:
-            [data] = kind.parts(value)
-        except CAUGHT as error:
-            explain(error)  # which lets Ctrl-C through. The next save reports it.
+        for saver in (kind, today) if today and kind is not CUSTOM else (kind,):
+            try:
+                [data] = saver.parts(value)
+                break
+            except CAUGHT as error:
+                explain(error)  # which lets Ctrl-C through. The next save reports it.
+        else:
             return value
 
         def finish(moved: list[Any]) -> Any:
             if today:
-                unchanged = today is kind and moved[0] is data and type(data) in self.plain
+                is_plain = moved[0] is data and type(data) in self.plain
+                unchanged = is_plain and today is kind and type(value) is today.cls
                 return value if unchanged else today.build(value, moved)
             if kind is not CUSTOM:
                 self._report_gone(name, "Bring back its value_kind(...).")

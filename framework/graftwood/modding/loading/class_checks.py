@@ -36,12 +36,10 @@ def check_node_class(cls: type[Node], mod: Mod) -> None:
         if owner is cls or not isinstance(owner, NodeType):
             message = kept_advice(f"{owner.__name__}.{name}", version)
             mod._warnings_.append(replace(_problem(cls, name, message, "kept-name"), warning=True))
-    for name in _reserved_names(cls):
-        message = (
-            f'{cls.__name__} has "{name}", and a name with "_" at both ends is the '
-            f'engine\'s to use. Call it "{name[:-1]}".'
-        )
-        mod._warnings_.append(replace(_problem(cls, name, message, "reserved-name"), warning=True))
+    for code, mistakes in (("reserved-name", _reserved_names), ("bad-class", _base_callbacks)):
+        for name, message in mistakes(cls):
+            problem = _problem(cls, name, f"{cls.__name__} {message}", code)
+            mod._warnings_.append(replace(problem, warning=True))
 
 
 def _problem(cls: type, member: str, message: str, code: str) -> Problem:
@@ -52,12 +50,25 @@ def _problem(cls: type, member: str, message: str, code: str) -> Problem:
     return Problem(message, owner_of(cls), file, line, code=code)
 
 
-def _reserved_names(cls: type[Node]) -> list[str]:
+def _reserved_names(cls: type[Node]) -> Iterator[_Mistake]:
     functions = (name for name, member in vars(cls).items() if inspect.isfunction(member))
     free = {*_FOR_BASE_TYPES, *map(reserved, added_names(cls))}
-    return [
-        name for name in (*cls._declared_, *functions) if is_reserved(name) and name not in free
-    ]
+    for name in (*cls._declared_, *functions):
+        if is_reserved(name) and name not in free:
+            close = get_close_matches(name, _FOR_BASE_TYPES, n=1, cutoff=0.8)
+            advice = f'Did you mean "{close[0]}"?' if close else f'Call it "{name[:-1]}".'
+            yield name, f'has "{name}", and a name with "_" at both ends is the engine\'s. {advice}'
+
+
+def _base_callbacks(cls: type[Node]) -> Iterator[_Mistake]:
+    for name in _FOR_BASE_TYPES:
+        member = vars(cls).get(name)
+        if inspect.isfunction(function := getattr(member, "__func__", member)):
+            owners = [base for base in cls.__mro__[1:] if name in vars(base)]
+            if inspect.iscoroutinefunction(function):
+                yield name, f"has an async {name}, which never runs. Use a plain `def`."
+            elif len(owners) > 1 and name not in function.__code__.co_names:
+                yield name, f"turns off {owners[0].__name__}'s {name}. Call super().{name}(...)."
 
 
 def _methods(cls: type[Node]) -> Iterator[_Mistake]:

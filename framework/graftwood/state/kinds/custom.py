@@ -1,8 +1,12 @@
 """The kinds that mods add with `value_kind`. Such a value has one part: its saved data."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from graftwood.base.faults import problem_at
+from graftwood.base.problems import GraftwoodError
+from graftwood.scene.names import mod_of
 from graftwood.state.kinds.kind import Kind, Loader, Saved, Saver, SceneReader, SceneWriter
 
 
@@ -55,13 +59,24 @@ class CustomKind(MissingKind):
         self.name, self.cls, self.to_data, self.from_data = name, cls, to_data, from_data
 
     def parts(self, value: Any) -> Sequence[Any]:
-        return (self.to_data(value),)
+        if (data := self.to_data(value)) is None:
+            raise self._refusal(self.to_data, "`save` gave None. Return the value's data")
+        return (data,)
 
     def label(self, value: Any) -> str:
         return self.name
 
     def build(self, value: Any, parts: Sequence[Any]) -> Any:
-        return self.from_data(*parts)
+        made = self.from_data(*parts)
+        if not isinstance(made, self.cls):
+            raise self._refusal(self.from_data, f"`load` gave {made!r:.40}. Return an instance")
+        return made
+
+    def _refusal(self, function: Callable[[Any], Any], words: str) -> GraftwoodError:
+        message, mod = f"in the value_kind of {self.cls.__name__}, {words}.", mod_of(self.name)
+        if inspect.isfunction(function) and mod:
+            return GraftwoodError(problem_at(function, mod, message, "bad-answer"))
+        return GraftwoodError(message, mod=mod, code="bad-answer")
 
     def read(self, written: Any, cls: type, annotation: Any, reader: SceneReader) -> Any:
-        return reader.make(self.from_data, reader.read(written))
+        return reader.make(self.build, None, [reader.read(written)])
