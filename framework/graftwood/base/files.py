@@ -1,40 +1,30 @@
 """Read files as people save them, and write files so that a crash leaves the old one whole."""
 
-import codecs
+import errno
+import json
 import os
 import re
+import time
 import tomllib
 import uuid
+from contextlib import suppress
+from functools import cached_property, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError
+from graftwood.base.toml_lines import KeyPath, lines_of, long_key_line
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:1] != b"\0" and data[1:2] == b"\0":
-        return "utf-16-le"
-    if data[:1] == b"\0" and data[1:2] != b"\0":
-        return "utf-16-be"
-    return "utf-8"
+LOCK_PAUSES = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.4)
+"""Seconds between tries at a file that a virus scanner, a sync client or an editor has locked."""
 
 
 def decode_text(data: bytes, file: str, mod: str | None = None) -> str:
     """Decode UTF-8 or UTF-16, with or without a byte order mark, and unify line ends."""
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise GraftwoodError(
             "this is not UTF-8 text. Save the file again with the UTF-8 encoding.",
@@ -75,9 +65,9 @@ class TomlFile:
         self.file, self.mod = file, mod
         check_size(len(data), limits.TOML_BYTES, file, mod)
         self.text = decode_text(data, file, mod)
-        self._tables: dict[str, list[int]] | None = None
-        self._lines = self.text.split("\n")
         too_deep = f"values are nested more than {limits.DEPTH} deep. Flatten them."
+        if line := long_key_line(self.text, limits.DEPTH):  # tomllib would take quadratic time
+            raise self.error(too_deep, "limit", line)
         try:
             self.data: dict[str, Any] = tomllib.loads(self.text)
         except RecursionError:
@@ -90,28 +80,46 @@ class TomlFile:
     def error(self, message: str, code: str, line: int | None = None) -> GraftwoodError:
         return GraftwoodError(message, mod=self.mod, file=self.file, line=line or 1, code=code)
 
-    def table_line(self, name: str, index: int = 0) -> int:
-        """The line of the `index`th `[name]` or `[[name]]` header; 0 if there is none."""
-        if self._tables is None:
-            self._tables = {}
-            for number, line in enumerate(self._lines, 1):
-                if header := re.match(r"\s*\[\[?([^\[\],]+)\]\]?\s*(#.*)?$", line):
-                    self._tables.setdefault(re.sub(r"[\s\"']", "", header[1]), []).append(number)
-        found = self._tables.get(name.replace(" ", ""), [])
-        return found[index] if index < len(found) else 0
+    @cached_property
+    def _lines(self) -> dict[KeyPath, int]:
+        return lines_of(self.text)
 
-    def key_line(self, key: str, after: int = 0) -> int:
-        """The first line past `after` that sets `key` or opens a table of that name."""
-        pattern = re.compile(rf"""(^|[\s{{,.\[])["']?{re.escape(key)}["']?\s*[=.\]]""")
-        for index in range(after, len(self._lines)):
-            if pattern.search(self._lines[index].partition("#")[0]):
-                return index + 1
-        return after or 1
+    def line(self, path: KeyPath) -> int:
+        """The line of a key, an item or a table. If it is absent, that of what would hold it."""
+        while path and path not in self._lines:
+            path = path[:-1]
+        return self._lines.get(path, 1)
+
+    def key_line(self, key: str, within: KeyPath = ()) -> int:
+        """The line of a key of a table, or else of the nearest such key in the tables inside it.
+
+        `key` may be several joined by dots, as in "data.bats:Fear.level".
+        """
+        level: list[tuple[KeyPath, Any]] = []
+        with suppress(LookupError):
+            level = [(within, reduce(getitem, within, self.data))]  # type: ignore[arg-type]
+        while level := [
+            ((*path, name), value)
+            for path, holder in level
+            if isinstance(holder, dict)
+            for name, value in holder.items()
+        ]:
+            for path, _ in level:
+                if key.rstrip(".") in (path[-1], ".".join(map(str, path[len(within) :]))):
+                    return self.line(path)
+        return self.line(within)
+
+    def table_line(self, name: str, index: int = 0) -> int:
+        """The line of the `index`th table of the array `name`, such as "node"; 0 for none."""
+        for path, line in self._lines.items():
+            if path[-1] == index and ".".join(map(str, path[:-1])) == name:
+                return line
+        return 0
 
     def _syntax_error(self, message: str) -> GraftwoodError:
         place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", message)
         line = int(place[1]) if place and place[1] else len(self.text.rstrip("\n").split("\n"))
-        text = self._lines[line - 1]
+        text = self.text.split("\n")[line - 1]
         if re.search("[\u201c\u201d\u2018\u2019]", text):
             advice = 'Use straight quotes: "like this".'
         elif re.search("[\u00a0\u2000-\u200b\ufeff]", text):
@@ -130,6 +138,39 @@ class TomlFile:
         return self.error(f"this is not valid TOML: {what}. {advice}", "syntax-error", line)
 
 
+def is_locked(error: OSError) -> bool:
+    """Whether trying again may help. Windows reports a file in use as a lack of permission."""
+    return isinstance(error, PermissionError | BlockingIOError) or error.errno == errno.EBUSY
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """A locked file is a problem with the code "locked". Any other OSError is the caller's."""
+    try:
+        with open(path, "rb") as stream:
+            return stream.read()
+    except OSError as error:
+        if not is_locked(error):
+            raise
+        raise GraftwoodError(
+            f"could not be read: {error.strerror}. Close the program that has it open, or check "
+            "its permissions.",
+            file=str(path),
+            code="locked",
+        ) from None
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """`os.replace`, which waits up to a second for a file or folder that is locked."""
+    for pause in LOCK_PAUSES:
+        try:
+            return os.replace(source, target)
+        except OSError as error:
+            if not is_locked(error):
+                raise
+        time.sleep(pause)
+    return os.replace(source, target)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` with `data`, or leave it as it was. Makes missing folders."""
     path = Path(os.path.realpath(path))
@@ -141,13 +182,15 @@ def write_atomically(path: Path, data: bytes) -> None:
                 stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
-            os.replace(draft, path)
+            replace_file(draft, path)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
     except OSError as error:
+        advice = "close the program that has it open," if is_locked(error) else "free some space"
         raise GraftwoodError(
             f"could not be written: {error.strerror or error}. Any earlier file is unchanged; "
-            "free some space or choose another place.",
+            f"{advice} or choose another place.",
             code="write-failed",
             file=str(path),
         ) from error

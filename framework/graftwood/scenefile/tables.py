@@ -21,9 +21,10 @@ class Table:
     def of(toml: TomlFile) -> "Table":
         return Table(toml.data, Place(toml.file, toml.mod, toml))
 
-    def _within(self, key: str, values: dict[str, Any], index: int = 0) -> "Table":
-        name = f"{self.place.table}.{key}".lstrip(".")
-        return Table(values, replace(self.place, table=name, index=index))
+    def _within(self, key: str, values: dict[str, Any], *index: int) -> "Table":
+        name, path = f"{self.place.table}.{key}".lstrip("."), (*self.place.path, key, *index)
+        place = replace(self.place, table=name, index=index[0] if index else 0, path=path)
+        return Table(values, place)
 
     def error(self, message: str, key: str = "", code: str = "bad-value") -> GraftwoodError:
         return GraftwoodError(self.place.problem(message, key, code))

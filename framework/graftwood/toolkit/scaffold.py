@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tomlkit
 
-from graftwood.base.files import TomlFile
+from graftwood.base.files import TomlFile, replace_file
 from graftwood.base.problems import GraftwoodError
 from graftwood.config import CONFIG_FILE
 from graftwood.modding.sources.edition import scene_files
@@ -113,9 +113,9 @@ def _unfold(files: Mapping[str, bytes], folder: Path) -> None:
             (draft / path).write_bytes(data)
         if exists:
             for part in list(draft.iterdir()):
-                part.rename(folder / part.name)
+                replace_file(part, folder / part.name)
         else:
-            draft.rename(folder)
+            replace_file(draft, folder)
     except OSError as error:
         raise GraftwoodError(
             f"could not be made: {error.strerror}. Free some space or choose another place.",
