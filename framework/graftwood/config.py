@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from graftwood.base import limits
-from graftwood.base.files import TomlFile, check_size
+from graftwood.base.files import TomlFile, check_size, read_bytes
 from graftwood.base.problems import GraftwoodError, nearest
 from graftwood.scenefile.document import scene_name
 from graftwood.scenefile.tables import Table
@@ -34,7 +34,7 @@ def read_config(folder: Path, last: Config | None = None) -> Config:
     path = folder / CONFIG_FILE
     try:
         check_size(path.stat().st_size, limits.TOML_BYTES, str(path))
-        data = path.read_bytes()
+        data = read_bytes(path)
     except FileNotFoundError:
         data = b""
     except OSError as error:

@@ -40,12 +40,12 @@ class Place:
     toml: TomlFile | None = None
     table: str = ""
     index: int = 0
+    path: tuple[str | int, ...] = ()
 
     def problem(self, message: str, key: str = "", code: str = "bad-value") -> Problem:
         line = None
         if self.toml:
-            line = self.toml.table_line(self.table, self.index)
-            line = self.toml.key_line(key.rpartition(".")[2], line) if key else line or 1
+            line = self.toml.key_line(key, self.path) if key else self.toml.line(self.path)
         return Problem(message, self.mod, self.file, line, code=code)
 
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from graftwood.base.files import write_atomically
+from graftwood.base.files import replace_file, write_atomically
 from graftwood.base.problems import GraftwoodError
 
 KEPT_FOLDER = ".removed"
@@ -45,9 +45,9 @@ class Changes:
         try:
             steps = self._prepare(work)
             for source, target, earlier in steps:
-                os.replace(source, target)
+                replace_file(source, target)
                 undo.append(
-                    partial(os.replace, *((earlier, target) if earlier else (target, source)))
+                    partial(replace_file, *((earlier, target) if earlier else (target, source)))
                 )
         except BaseException as error:
             for step in reversed(undo):

@@ -1,6 +1,6 @@
 """Change one key of `[tool.graftwood]`, and leave the rest of a person's file as they saved it."""
 
-import codecs
+import json
 import re
 import tomllib
 from contextlib import suppress
@@ -12,18 +12,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable
 
-from graftwood.base.files import _encoding, decode_text, write_atomically
+from graftwood.base.files import decode_text, write_atomically
 from graftwood.base.problems import GraftwoodError
 from graftwood.config import CONFIG_FILE, Config
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 
 def set_disabled(folder: Path, config: Config, disabled: list[str]) -> None:
@@ -93,9 +86,8 @@ def _sorted(value: object) -> object:
 
 
 def _encoded_like(original: bytes, text: str) -> bytes:
-    mark = next((mark for mark in _MARKS if original.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or _encoding(original)
-    before = _LINE.findall(original.removeprefix(mark).decode(encoding))
+    encoding = json.detect_encoding(original)
+    before = _LINE.findall(original.decode(encoding))
     after = _LINE.findall(text)
     usual = next((end for _, end in before if end), "\n")
     ends = [end and usual for _, end in after]
@@ -104,4 +96,4 @@ def _encoded_like(original: bytes, text: str) -> bytes:
         for step in range(size):
             ends[new + step] = ends[new + step] and (before[old + step][1] or usual)
     lines = (line + end for (line, _), end in zip(after, ends, strict=True))
-    return mark + "".join(lines).encode(encoding)
+    return "".join(lines).encode(encoding)
