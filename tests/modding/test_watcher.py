@@ -5,10 +5,12 @@ import itertools
 import logging
 import os
 import shutil
+import sys
 import time
 import zipfile
 
 import pytest
+from watchdog import events
 
 from tests.helpers import code, notices, scene, until
 
@@ -198,3 +200,81 @@ def test_at_the_systems_watch_limit_there_is_one_warning_and_then_polling(
         write_mod("m", "N = 22")
         until(game, lambda: number(game) == 22)
     assert ["polling" in record.message for record in caplog.records] == [True]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says when a file is closed")
+def test_a_script_still_open_waits_and_holds_up_no_other_mod(game, folder, monkeypatch):
+    monkeypatch.setattr("graftwood.modding.sources.watcher._OPEN", 60)
+    with (folder / "mods/m/__init__.py").open("w") as stream:
+        stream.write("N = 7\n")
+        stream.flush()
+        drain(game)
+        drain(game)
+        assert number(game) == 1
+        stream.write(source(2))
+    until(game, lambda: number(game) == 2)
+    assert notices(game) == ["Reloaded marker", "Reloaded marker", "Reloaded m"]
+
+
+def test_a_log_that_is_never_closed_holds_up_no_edit_for_long(game, folder, write, monkeypatch):
+    monkeypatch.setattr("graftwood.modding.sources.watcher._OPEN", 0.1)
+    with (folder / "mods/m/debug.log").open("wb", buffering=0) as log:
+        log.write(b"start")
+        write("mods/m/__init__.py", source(2))
+        until(game, lambda: log.write(b".") and number(game) == 2)
+    assert game.problems == []
+
+
+def test_when_the_system_drops_events_all_is_read_again(game, folder, write, monkeypatch):
+    from watchdog.observers.api import EventEmitter
+
+    def overflow(emitter, event):
+        queue_event(emitter, events.EventsLostEvent(emitter.watch.path, is_directory=True))
+
+    queue_event = EventEmitter.queue_event
+    monkeypatch.setattr(EventEmitter, "queue_event", overflow)
+    write("mods/m/__init__.py", source(2))
+    write("scenes/main.toml", scene("B m:Bat", "C m:Bat"))
+    until(game, lambda: number(game) == 2 and game.root.get_node_or_null("C"))
+    assert game.get_node("B").hp == 2
+
+
+@pytest.fixture
+def lock(monkeypatch):
+    """`lock[name] = n` refuses the next n reads of that file, as Windows does for one in use."""
+    left = {}
+
+    def refusing(path, *args):
+        if left.get(name := os.path.basename(path)):
+            left[name] -= 1
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return open(path, *args)
+
+    monkeypatch.setattr("graftwood.base.files.open", refusing, raising=False)
+    return left
+
+
+@pytest.mark.parametrize("path", ["mods/m/__init__.py", "scenes/main.toml", "pyproject.toml"])
+def test_a_file_locked_for_a_moment_is_read_with_no_complaint(
+    game, write, lock, path, caplog, monkeypatch
+):
+    monkeypatch.setattr("graftwood.modding.sources.disk._GRACE", 15)
+    lock[os.path.basename(path)] = 3
+    write("mods/m/__init__.py", source(2))
+    write("scenes/main.toml", scene("B m:Bat", "C m:Bat"))
+    write("pyproject.toml", '[tool.graftwood]\ntitle = "New"')
+    until(game, lambda: (number(game), game.config.title) == (2, "New"))
+    until(game, lambda: game.root.get_node_or_null("C"))
+    assert [record for record in caplog.records if record.levelno > logging.INFO] == []
+
+
+def test_a_file_locked_for_long_is_reported_and_read_once_it_is_free(game, write, lock, start):
+    lock["__init__.py"] = 10**6
+    write("mods/m/__init__.py", source(2))
+    until(game, lambda: game.problems)
+    assert (game.problems[0].code, number(game)) == ("locked", 1)
+    lock.clear()
+    until(game, lambda: number(game) == 2)
+    assert (game.get_node("B").hp, game.problems) == (2, [])
+    lock["mod.toml"] = 3
+    assert number(start(strict=True)) == 2

@@ -4,8 +4,10 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from graftwood.base.files import LOCK_PAUSES
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.config import CONFIG_FILE, Config, read_config
+from graftwood.modding.sources.edition import Broken
 from graftwood.modding.sources.files import Files, FolderReader
 from graftwood.modding.sources.finder import ModFinder, has_shrunk
 
@@ -13,7 +15,9 @@ if TYPE_CHECKING:
     from graftwood.modding.sources.watcher import Watcher
 
 _GRACE = 0.4
-"""Seconds to wait for a file that went or was emptied: some editors save that way."""
+"""Seconds to wait for a file that went, was emptied or is locked: some editors save that way."""
+_RETRY = 0.05, 1.0
+"""The least and the most seconds between tries at a locked file. No event says that it is free."""
 
 
 class Disk:
@@ -27,6 +31,8 @@ class Disk:
         self._taken: dict[Path, Files | None] = {}
         """What each place that has been read since held when the game last took a change."""
         self._due: float | None = None
+        self._locked: set[Path] = set()
+        self._locked_since = self._retry_at = 0.0
         self._watcher: Watcher | None = None
         if watch:
             from graftwood.modding.sources import watcher
@@ -39,14 +45,24 @@ class Disk:
             self._watcher = None
 
     def read_all(self) -> None:
+        known = self._locked
         self._read({self.folder})
+        for pause in LOCK_PAUSES:
+            if self._locked - known:
+                time.sleep(pause)
+                self._read(self._locked)
         self._accept()
 
     def poll(self) -> bool:
         """Read what the watcher reports. True if there may be something new to apply."""
-        if self._watcher and (changed := self._watcher.take()):
-            self._read(changed)
-            waiting = any(has_shrunk(was, self._holds(p)) for p, was in self._taken.items())
+        if self._watcher is None:
+            return False
+        changed, locked = self._watcher.take(), self._locked
+        if changed or (locked and time.monotonic() >= self._retry_at):
+            self._read(changed | locked)
+        if changed or self._locked != locked:
+            shrunk = (has_shrunk(was, self._holds(path)) for path, was in self._taken.items())
+            waiting = self._locked - locked or any(shrunk)
             self._due = (self._due or time.monotonic() + _GRACE) if waiting else 0.0
         if self._due is None or time.monotonic() < self._due:
             return False
@@ -67,6 +83,16 @@ class Disk:
         self._scan(changed)
         if self._follow():  # the scan found a link to follow
             self._scan({self.folder})
+        self._note_locks()
+
+    def _note_locks(self) -> None:
+        failed = {Path(o.root): o.problem for o in self.finder.offers if isinstance(o, Broken)}
+        failed |= {self.folder / name: problem for name, problem in self.problems.items()}
+        locked, now = {p for p in failed if failed[p].code == "locked"}, time.monotonic()
+        if locked - self._locked:
+            self._locked_since = now
+        self._locked = locked
+        self._retry_at = now + min(max((now - self._locked_since) / 4, _RETRY[0]), _RETRY[1])
 
     def _follow(self) -> bool:
         if self._watcher is None:

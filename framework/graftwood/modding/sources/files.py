@@ -1,6 +1,7 @@
 """A mod version is an immutable map of path to bytes, whether it came from a folder or a zip."""
 
 import os
+import re
 import time
 import unicodedata
 from collections.abc import ItemsView, Iterator, Mapping
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from graftwood.base import limits
-from graftwood.base.files import check_size
+from graftwood.base.files import check_size, read_bytes
 from graftwood.base.problems import GraftwoodError
 
 _LITTER_NAMES = frozenset({"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "4913"})
@@ -22,6 +23,20 @@ def is_litter(name: str) -> bool:
     """Whether a file or folder of this name is a cache, hidden, or left by an editor."""
     name = name.casefold()
     return name.startswith((".", "~$")) or name in _LITTER_NAMES or name.endswith(_LITTER_ENDS)
+
+
+def windows_objection(name: str) -> str:
+    """What to tell the author of a file or folder that Windows cannot hold, or else nothing."""
+    stem = name.partition(".")[0].rstrip(" ")
+    if forbidden := re.search(r'[<>:"|?*\\\x00-\x1f]', name):
+        reason = f"forbids {forbidden[0]!r} in a name"
+    elif name.endswith((".", " ")):
+        reason = "drops a dot or a space at the end of a name"
+    elif re.fullmatch(r"(?i)con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]", stem):
+        reason = f'keeps the name "{stem}" for a device, with any ending'
+    else:
+        return ""
+    return f'"{name}" cannot be copied or unpacked on Windows, which {reason}. Rename it.'
 
 
 class Files(Mapping[str, bytes]):
@@ -55,6 +70,13 @@ class Files(Mapping[str, bytes]):
     def find(self, path: str) -> str | None:
         """The path meant, whatever its case, so that a mod works alike on every system."""
         return path if path in self._contents else self._folded.get(_fold(path))
+
+    def find_module(self, stem: str) -> str | None:
+        """The file or folder that importing "lib/helper" would mean, if imports ignored case."""
+        folder = f"{_fold(stem)}/"
+        inside = (path for folded, path in self._folded.items() if folded.startswith(folder))
+        parts = next(inside, "").split("/")[: folder.count("/")]
+        return self.find(f"{stem}.py") or "/".join(parts) or None
 
     def locate(self, path: str) -> str:
         return os.path.join(self.root, *path.split("/"))
@@ -142,7 +164,6 @@ def read_file(
     check_size(stat.st_size, limit, path)
     tick = 50_000_000 if stat.st_ctime_ns % 10_000_000 else 2_000_000_000
     settled = time.time_ns() - max(stat.st_ctime_ns, stat.st_mtime_ns) > tick
-    with open(path, "rb") as stream:
-        data = stream.read()
+    data = read_bytes(path)
     trusted = settled and (os.name != "nt" or stat.st_size > limits.MEGABYTE)
     return stamp if trusted else None, known[1] if known and known[1] == data else data

@@ -5,6 +5,7 @@ module only notes which entries to look at; the game takes them between frames.
 """
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -23,10 +24,15 @@ _QUIET = 0.003
 """Seconds with no event before a change is taken; `_PATIENCE` is the longest that is waited for."""
 _PATIENCE = 0.25
 _POLL = 0.25
+_OPEN = 3.0
+"""Seconds that a writer may keep a file open before it is read as it stands."""
+_USELESS_IN_PART = (".py", ".toml", ".zip")
+"""For these, that time counts from the last write. Another file may be a log that never closes."""
 _WRITES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileClosedEvent),
     *(events.FileMovedEvent, events.FileDeletedEvent),
     *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+    events.EventsLostEvent,
 ]
 
 
@@ -40,6 +46,8 @@ class Watcher(events.FileSystemEventHandler):
         self._first = self._last = 0.0
         self._targets: dict[Path, Path] = {}
         self._stale: set[Path] = set()
+        self._open: dict[Path, tuple[set[Path], float]] = {}
+        """Files written and not yet closed: the entries that wait for each, and until when."""
         self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
         self._polling = False
         self._observer: BaseObserver = Observer()
@@ -48,15 +56,35 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         if event.is_directory and event.event_type == events.EVENT_TYPE_MODIFIED:
             return
-        for path in filter(None, (event.src_path, event.dest_path)):
-            entries, roots = self._entries_for(Path(os.fsdecode(path)))
+        for name in filter(None, (event.src_path, event.dest_path)):
+            path = Path(os.fsdecode(name))
+            entries, roots = self._entries_for(path)
             if entries:
                 with self._lock:
-                    self._last = time.monotonic()
-                    self._first = self._first if self._changed else self._last
-                    self._changed |= entries
+                    self._note(entries)
+                    self._note_writer(path, entries, event)
                     if event.is_directory or self._folder in entries:
                         self._stale |= roots
+
+    def on_events_lost(self, event: events.EventsLostEvent) -> None:
+        """The system's queue overflowed, so anything may have changed, or been closed."""
+        with self._lock:
+            self._note({self._folder})
+            self._open.clear()
+
+    def _note(self, entries: set[Path]) -> None:
+        self._last = time.monotonic()
+        self._first = self._first if self._changed else self._last
+        self._changed |= entries
+
+    def _note_writer(self, path: Path, entries: set[Path], event: events.FileSystemEvent) -> None:
+        """Only Linux says when a file is closed."""
+        if not isinstance(event, events.FileModifiedEvent):
+            self._open.pop(path, None)
+        elif sys.platform == "linux" and not self._polling:
+            is_renewed = path.suffix.casefold() in _USELESS_IN_PART
+            if is_renewed or path not in self._open:
+                self._open[path] = entries, self._last + _OPEN
 
     def _entries_for(self, path: Path) -> tuple[set[Path], set[Path]]:
         """What a change at `path` bears on, and the watched places that it lies in."""
@@ -74,13 +102,17 @@ class Watcher(events.FileSystemEventHandler):
         return entries, roots
 
     def take(self) -> set[Path]:
-        """What changed, once the writing has paused."""
+        """What changed, once the writing has paused, but for entries with a file still open."""
         now = time.monotonic()
-        if self._changed and (now - self._last >= _QUIET or now - self._first >= _PATIENCE):
-            with self._lock:
-                changed, self._changed = self._changed, set()
-            return changed
-        return set()
+        if not self._changed or (now - self._last < _QUIET and now - self._first < _PATIENCE):
+            return set()
+        with self._lock:
+            held = {e for entries, until in self._open.values() if now < until for e in entries}
+            if held and (self._stale or self._folder in self._changed):
+                return set()  # either would have everything read
+            changed, self._changed = self._changed - held, self._changed & held
+            self._first = now
+        return changed
 
     def follow(self, elsewhere: Mapping[Path, Path]) -> bool:
         """Watch the game, and the places that its links lead to. Call it before reading them.
