@@ -3,12 +3,14 @@
 import io
 import posixpath
 import re
+import warnings
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
+from graftwood.base import limits
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, suggest
@@ -22,16 +24,59 @@ T = TypeVar("T")
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 
 
+def unreadable(data: bytes, otherwise: str) -> str:
+    """Why a reader refused these bytes: a cause that any kind of file can have, or `otherwise`."""
+    if not data:
+        return "this file is empty. Save or copy it again."
+    if data.startswith(b"version https://git-lfs"):
+        return "this is a Git LFS pointer, not the file itself. Run `git lfs pull`."
+    return otherwise
+
+
+def open_image(data: bytes, *, whole: bool = True) -> "Image":
+    """Without `whole`, only its header is read, which gives its size."""
+    import PIL.Image
+
+    size = "is too large"
+    try:
+        with warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning):
+            image = PIL.Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"])
+        if image.width * image.height <= limits.PICTURE_PIXELS:
+            return _as_rgba(image) if whole else image
+        size = f"is {image.width:,} by {image.height:,} pixels"
+    except PIL.Image.DecompressionBombError:
+        pass
+    except PIL.UnidentifiedImageError:
+        message = "this is not a whole picture in PNG, JPEG, GIF, BMP or WebP. Save it as a PNG."
+        raise GraftwoodError(unreadable(data, message)) from None
+    except Exception:
+        raise GraftwoodError("this is not a whole picture. Save it again as a PNG.") from None
+    raise GraftwoodError(
+        f"this picture {size}, and the limit is {limits.PICTURE_PIXELS:,} pixels in all. Make it "
+        "smaller, or cut it up.",
+        code="limit",
+    )
+
+
+def _as_rgba(image: "Image") -> "Image":
+    """Pillow clips 16-bit greys to white, and leaves a 16-bit transparent colour unscaled."""
+    import PIL.Image
+
+    clear = image.info.get("transparency")
+    if image.mode.startswith("I"):
+        deep = np.asarray(image)
+        image = PIL.Image.fromarray((deep >> 8).astype(np.uint8))
+        if clear is not None:
+            image.putalpha(PIL.Image.fromarray(deep != clear))
+    elif isinstance(clear, tuple) and any(t[3] == "RGB;16B" for t in getattr(image, "tile", ())):
+        image.info["transparency"] = tuple(level >> 8 for level in clear)
+    return image.convert("RGBA")
+
+
 def _decode_image(data: bytes, clear: str = "") -> "Image":
     import PIL.Image
 
-    try:
-        with PIL.Image.open(
-            io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"]
-        ) as image:
-            picture = image.convert("RGBA")
-    except Exception:
-        raise GraftwoodError("this is not a whole picture. Save it again as a PNG.") from None
+    picture = open_image(data)
     if not clear:
         return picture
     pixels = np.array(picture)
@@ -142,7 +187,7 @@ class Assets:
                     mod=mod_of(name),
                     file=None if is_absent else self.path(name),
                     line=None,
-                    code=problem.code if is_absent else "bad-file",
+                    code=problem.code if is_absent or problem.code == "limit" else "bad-file",
                 )
             elif not isinstance(error, GraftwoodError):
                 problem = replace(problem, message=f'{problem.message} (While reading "{name}".)')

@@ -331,7 +331,6 @@ BROKEN = [
     (bat_with("<capsule/>"), "capsule shapes are not supported"),
     (bat_with(type="caves:Batt"), 'Did you mean "caves:Bat"'),
     (bat_with(properties(sped=("int", 1))), 'Did you mean "speed"'),
-    (bat_with(properties(speed="fast")), "speed"),
     (bat_with(properties(friend=("object", 8))), "object 8"),
     (tmx(GROUND, objects(thing(id=1, type="Bat", x=0, y=0), parallaxx=2)), "parallax"),
 ]

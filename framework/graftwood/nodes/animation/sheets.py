@@ -132,10 +132,18 @@ def grid_sheet(width: int, height: int, hframes: int, vframes: int) -> Sheet:
     return Sheet("", cels, {DEFAULT: track_of(Clip(tuple(range(count))))})
 
 
+def _every_frame(pairs: list[tuple[str, Any]]) -> dict[Any, Any]:
+    """An "Item Filename" with no {frame} gives many frames one name. Number them, to lose none."""
+    table = dict(pairs)
+    if len(table) < len(pairs) and all(isinstance(v, dict) and "frame" in v for _, v in pairs):
+        return dict(enumerate(value for _, value in pairs))
+    return table
+
+
 def read_aseprite(data: bytes) -> Sheet:
     """Read the JSON data of Aseprite's "Export Sprite Sheet", as a hash or as an array."""
     try:
-        document = json.loads(data)
+        document = json.loads(data, object_pairs_hook=_every_frame)
     except json.JSONDecodeError as error:
         raise GraftwoodError(
             f"this is not valid JSON: {error.msg}. Export the sheet again.", line=error.lineno
@@ -169,9 +177,15 @@ def read_aseprite(data: bytes) -> Sheet:
 
 
 def texture_of(sheet: Sheet, name: str, assets: Assets) -> str:
-    """The picture of the sheet `name`. An export that names none means the PNG beside it."""
+    """The picture of the sheet `name`. An export that names none means the PNG beside it.
+
+    Aseprite may write the path from the folder where it ran, so leading folders are dropped
+    until the path leads to a file.
+    """
     if sheet.image:
-        return assets.join(name, sheet.image)
+        parts = sheet.image.split("/")
+        names = [assets.join(name, "/".join(parts[first:])) for first in range(len(parts))]
+        return next(filter(assets.exists, names), names[0]) if names[1:] else names[0]
     return re.sub(r"(?i)\.json$", ".png", name)
 
 

@@ -1,39 +1,33 @@
 """Reading the file that a `TileMap` names as its `source`."""
 
-import io
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.modding.assets import Assets, open_image
 from graftwood.nodes.tilemap.legend import MAP_KEYS, MapError, compile_map
 from graftwood.nodes.tilemap.model import MapData
 from graftwood.scene.names import mod_of
 
-if TYPE_CHECKING:
-    from graftwood.modding.assets import Assets
-
 _FORMAT = 1
 
 
-def load_map(assets: "Assets", name: str) -> MapData | None:
+def load_map(assets: Assets, name: str) -> MapData | None:
     """The last version of the file that could be read. What is wrong with a later is reported."""
     found: MapData | None = assets.load(name, _parse, assets, name)
     return found
 
 
-def image_size(assets: "Assets", name: str) -> tuple[int, int]:
+def image_size(assets: Assets, name: str) -> tuple[int, int]:
     """Read while a map is parsed, so that the map is parsed again when the image changes."""
-    from PIL import Image
-
     data = assets.read(name)
     try:
-        return Image.open(io.BytesIO(data)).size
-    except (OSError, ValueError, Image.DecompressionBombError):
-        raise GraftwoodError(f'"{name}" is not an image. Save it again as a PNG.') from None
+        return open_image(data, whole=False).size
+    except GraftwoodError as error:
+        raise GraftwoodError(f'"{name}": {error}', code=error.problem.code) from None
 
 
-def _parse(data: bytes, assets: "Assets", name: str) -> MapData:
+def _parse(data: bytes, assets: Assets, name: str) -> MapData:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".toml":
         return _parse_toml(TomlFile(data, assets.path(name), mod_of(name)), assets, name)
@@ -46,7 +40,7 @@ def _parse(data: bytes, assets: "Assets", name: str) -> MapData:
     return parse_map(data, assets, name)
 
 
-def _parse_toml(file: TomlFile, assets: "Assets", name: str) -> MapData:
+def _parse_toml(file: TomlFile, assets: Assets, name: str) -> MapData:
     values = dict(file.data)
     if (version := values.pop("format", _FORMAT)) != _FORMAT:
         raise file.error(
@@ -63,9 +57,7 @@ def _parse_toml(file: TomlFile, assets: "Assets", name: str) -> MapData:
     try:
         return compile_map(values, lambda texture: image_size(assets, texture))
     except MapError as error:
-        lines = enumerate(file.text.split("\n"), 1)
-        quoted = (n for n, text in lines if text.lstrip().startswith(f'"{error.key}"'))
-        line = next(quoted, 0) or file.key_line(error.key)
+        line = file.key_line(error.key)
         raise file.error(
             str(error), "bad-value", line if error.row is None else line + 1 + error.row
         ) from None

@@ -4,24 +4,24 @@ They are described as the tables of a scene file, so that an edit is merged as a
 """
 
 import re
-import tomllib
 from collections import Counter
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Container, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.game import runtime_of
-from graftwood.nodes.physics.objects import CollisionObject2D
+from graftwood.nodes.physics.objects import CollisionObject2D, StaticBody2D
 from graftwood.nodes.physics.shapes import Points
 from graftwood.nodes.sprite import Sprite
-from graftwood.nodes.tilemap.model import Layer, MapData, ObjectId, Thing, filled, pieces
+from graftwood.nodes.tilemap.model import Layer, MapData, Thing, filled, pieces
+from graftwood.nodes.tilemap.properties import as_field, is_on, with_paths
 from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
-from graftwood.state.fitting import fits
 
 if TYPE_CHECKING:
     from graftwood.nodes.tilemap.layer import TileMapLayer
@@ -41,6 +41,7 @@ class Spawner:
         self._kinds: dict[str, Kind | None] = {}
         self._paths: dict[str, str] = {}
         self._taken: set[str] = set()
+        self._misfits: dict[tuple[type, str], str] = {}
 
     def graft(self, layer: Layer) -> None:
         """Make or update the nodes. If any of them is wrong, none changes."""
@@ -53,10 +54,14 @@ class Spawner:
             self._add_layers(layer, ".")
             self._add_cells(layer)
             for table in self.tables.values():
-                table.update({key: self._linked(value, table) for key, value in table.items()})
+                table.update(with_paths(table, partial(self._path_for, table)))
         except GraftwoodError as error:
             raise GraftwoodError(self.host._problem_(error.problem.message)) from None
         place = self.host._problem_("")
+        if is_file:
+            warning = replace(place, code="bad-value", warning=True)
+            misfits = (replace(warning, message=message) for message in self._misfits.values())
+            runtime_of(self.game).problems.find(("map properties", self.source), misfits)
         scenes.graft_tables(self.host, _KEY, self.tables, place.file, place.mod)
         if is_file and (link := (self.host._origins_ or {}).get(_KEY)):
             self.data.grafted = version, link.blueprint
@@ -129,7 +134,8 @@ class Spawner:
     def _add_layers(self, group: Layer, parent: str) -> None:
         for layer in group.layers:
             keys, cls = self._need_kind("Node2D" if layer.kind == "group" else "TileMapLayer", "")
-            table = keys | layer.fields | _fields(cls, layer.properties, known_only=True)
+            known, what = _known(cls, layer.properties), f'layer "{layer.name}"'
+            table = keys | layer.fields | self._fields(cls, known, what, quiet=layer.fields)
             path = self._add(f"layer {layer.id}", layer.name, layer.id, parent, table)
             self._add_layers(layer, path)
             count = len(self.tables)
@@ -168,8 +174,8 @@ class Spawner:
                 }
             flips = {"flip_h": bool(thing.code & FLIP_H), "flip_v": bool(thing.code & FLIP_V)}
             table |= {name: True for name, on in flips.items() if on}
-            table |= tile.data.custom_data
-        table = _fields(cls, table, known_only=True) | _fields(cls, thing.properties)
+            table |= self._fields(cls, _known(cls, tile.data.custom_data), f"the tile of {key}")
+        table = _known(cls, table) | self._fields(cls, thing.properties, key)
         name = thing.name or f"{_short(thing.type)}{thing.id}"
         self._add(key, name, thing.id, parent, table | keys)
 
@@ -177,7 +183,8 @@ class Spawner:
         """Make a plain object solid, if it or its tile or its layer says so."""
         tile = self.data.tiles[thing.code]
         rules = {**layer.properties, **tile.data.custom_data, **thing.properties}
-        if thing.text or not rules.get("solid", rules.get("one_way") or tile.data.solid):
+        one_way = is_on(rules.get("one_way"))
+        if thing.text or not is_on(rules.get("solid", one_way or tile.data.solid)):
             return
         outlines = pieces(thing.kind, thing.outline)
         if tile.outlines:
@@ -189,24 +196,43 @@ class Spawner:
                     tile.flipped(o, thing.code & (FLIP_H | FLIP_V)) for o in tile.outlines
                 )
             ]
-        table = {"type": "StaticBody2D", **place, "one_way": bool(rules.get("one_way"))}
-        table["collision_layer"] = rules.get("collision_layer", self.host.collision_layer or 0)
+        table = {"type": "StaticBody2D", **place, "one_way": one_way}
+        table["collision_layer"] = self.host.collision_layer or 0
+        bits = {"collision_layer": rules.get("collision_layer")}
+        table |= self._fields(StaticBody2D, bits, f"object {thing.id}")
         for index, outline in enumerate(outlines):
             name, shape = thing.name or f"Solid{thing.id}", {"polygon": _points(outline)}
             self._add(f"object {thing.id}" + "'" * index, name, f"_{index}", parent, table | shape)
 
-    def _linked(self, value: Any, table: Table) -> Any:
-        """With each reference to an object as the path of its node."""
-        if isinstance(value, ObjectId):
-            if (path := self._paths.get(f"object {int(value)}")) is None:
-                raise GraftwoodError(
-                    f'"{table["name"]}" refers to object {int(value)}, which is no node. Give '
-                    "that object a class, such as Node2D."
-                )
-            return path
-        if isinstance(value, dict):
-            return {key: self._linked(item, table) for key, item in value.items()}
-        return [self._linked(item, table) for item in value] if isinstance(value, list) else value
+    def _fields(
+        self, cls: type[Node], properties: Mapping[str, Any], what: str, quiet: Container[str] = ()
+    ) -> Table:
+        """Properties as a table's keys, without those whose field cannot hold them.
+
+        Each of those is a warning, unless it is `quiet`: Tiled has a setting of its own for that
+        field, so the property must be the game's.
+        """
+        table, catalog = {}, runtime_of(self.game).tree.catalog
+        for name, value in properties.items():
+            try:
+                if value is not None:
+                    table[name] = as_field(catalog, cls, name, value)
+            except GraftwoodError as error:
+                if name not in quiet:
+                    message = (
+                        f'{what}: "{name}" stays a plain property, and does not set the field of '
+                        f"that name: {error} If it is not meant to, rename it."
+                    )
+                    self._misfits.setdefault((cls, name), message)
+        return table
+
+    def _path_for(self, table: Table, number: int) -> str:
+        if (path := self._paths.get(f"object {number}")) is None:
+            raise GraftwoodError(
+                f'"{table["name"]}" refers to object {number}, which is no node. Give '
+                "that object a class, such as Node2D."
+            )
+        return path
 
 
 def _short(name: str) -> str:
@@ -232,16 +258,6 @@ def _shape(thing: Thing) -> Table:
     return {}
 
 
-def _fields(cls: type[Node], properties: Mapping[str, Any], known_only: bool = False) -> Table:
-    """Properties as a table's keys. Tiled has no vectors, so text may hold any TOML value."""
-    table, fields = {}, cls._layout_.fields
-    for name, value in properties.items():
-        if value is None or (known_only and name not in fields and name != "groups"):
-            continue
-        if isinstance(value, str) and name == "groups":
-            value = [group.strip() for group in value.split(",") if group.strip()]
-        elif name in fields and isinstance(value, str) and not fits(value, fields[name].type):
-            with suppress(tomllib.TOMLDecodeError):
-                value = tomllib.loads(f"value = {value}")["value"]
-        table[name] = value
-    return table
+def _known(cls: type[Node], properties: Mapping[str, Any]) -> Table:
+    fields = cls._layout_.fields
+    return {name: v for name, v in properties.items() if name in fields or name == "groups"}

@@ -1,6 +1,7 @@
 """A Tiled map's tilesets, and what each global tile id stands for."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -13,6 +14,7 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.physics.shapes import Points, convex_parts
 from graftwood.nodes.tilemap.model import Codes, pieces
+from graftwood.nodes.tilemap.properties import is_on
 from graftwood.nodes.tilemap.sources import image_size
 from graftwood.nodes.tilemap.tiled.files import TiledFile
 from graftwood.nodes.tilemap.tiled.outlines import isometric, kind_of, outline_of
@@ -105,8 +107,8 @@ class Tilesets:
         tile = (tileset.tiles or {}).get(number)
         data: dict[str, Any] = dict(tile.properties or {}) if tile else {}
         frames = (tile.animation if tile else None) or []
-        outlines, one_way = source.shapes.get(number, ()), bool(data.get("one_way"))
-        solid = bool(data.get("solid", one_way or outlines))
+        outlines, one_way = source.shapes.get(number, ()), is_on(data.get("one_way"))
+        solid = is_on(data.get("solid", one_way or outlines))
         width, height = size = picture.region[2:]
         x, y = tileset.tile_offset or (0, 0)
         if tileset.tile_render_size == "grid":
@@ -133,9 +135,11 @@ def _read(file: TiledFile, raw: Raw, name: str) -> _Source:
     sheet = None
     if image := raw.get("image"):
         sheet = TileSheet(image, raw["tilewidth"], raw["tileheight"], raw["margin"], raw["spacing"])
-        if not (raw.get("tilecount") and raw.get("columns")):
-            columns, rows = sheet.fitting(*_size(file, raw))
-            raw |= {"columns": columns, "tilecount": columns * rows}
+        is_counted = raw.get("tilecount") and raw.get("columns")
+        if size := _actual_size(file, raw) if is_counted else _size(file, raw):
+            # Tiled counts in the picture, which may have changed since the tileset was saved.
+            columns, rows = sheet.fitting(*size)
+            raw |= {"columns": columns, "tilecount": max(columns * rows, raw.get("tilecount", 0))}
         sheet = sheet._replace(columns=raw["columns"])
     raw.setdefault("tilecount", len(raw["tiles"]))
     source = _Source(name, parse_tileset(raw, 1, "utf-8"), sheet, {})  # type: ignore[arg-type]
@@ -146,9 +150,16 @@ def _read(file: TiledFile, raw: Raw, name: str) -> _Source:
     return source
 
 
+def _actual_size(file: TiledFile, raw: Raw) -> tuple[int, int] | None:
+    """None for a picture that cannot be read, which is reported where it is drawn."""
+    with suppress(GraftwoodError):
+        return image_size(file.assets, raw["image"].partition("#")[0])
+    return None
+
+
 def _size(file: TiledFile, raw: Raw) -> tuple[int, int]:
     if raw.get("imagewidth") and raw.get("imageheight"):
-        return raw["imagewidth"], raw["imageheight"]
+        return _actual_size(file, raw) or (raw["imagewidth"], raw["imageheight"])
     return image_size(file.assets, raw["image"].partition("#")[0])
 
 
