@@ -4,6 +4,7 @@ import io
 import wave
 
 import numpy as np
+import soundfile
 from PIL import Image
 
 
@@ -15,6 +16,18 @@ def png(*rows, zoom=1):
             image.paste(color, (x * zoom, y * zoom, (x + 1) * zoom, (y + 1) * zoom))
     file = io.BytesIO()
     image.save(file, "PNG")
+    return file.getvalue()
+
+
+def sweep(seconds, rate=44100):
+    """A rising tone on the left and a falling one on the right, so no two moments are alike."""
+    t = np.arange(int(seconds * rate)) / rate
+    return np.stack([np.sin(t * (1500 + 200 * t)), np.sin(t * (6000 - 300 * t))], axis=1) / 2
+
+
+def encoded(samples, kind, subtype=None, rate=44100):
+    file = io.BytesIO()
+    soundfile.write(file, samples, rate, subtype, format=kind)
     return file.getvalue()
 
 
