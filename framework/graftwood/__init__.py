@@ -19,7 +19,7 @@ from graftwood.nodes.animation.particles import Particles2D
 from graftwood.nodes.animation.sheets import Clip
 from graftwood.nodes.animation.timer import Timer
 from graftwood.nodes.animation.tween import Tween
-from graftwood.nodes.audio import AudioStreamPlayer
+from graftwood.nodes.audio import AudioStreamPlayer, AudioStreamPlayer2D
 from graftwood.nodes.camera import Camera2D
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.nodes.node2d import Node2D
@@ -45,6 +45,7 @@ from graftwood.nodes.ui.control import Control
 from graftwood.nodes.ui.label import Label
 from graftwood.nodes.ui.style import StyleBox
 from graftwood.nodes.ui.widgets import ColorRect, Panel, PanelContainer, ProgressBar, TextureRect
+from graftwood.scene.buses import AudioBuses
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import frames
 from graftwood.scene.fields import transient
@@ -61,7 +62,9 @@ __version__ = VERSION
 __all__ = [
     "AnimatedSprite",
     "Area2D",
+    "AudioBuses",
     "AudioStreamPlayer",
+    "AudioStreamPlayer2D",
     "Batch",
     "Button",
     "Callback",

@@ -18,7 +18,9 @@ from graftwood.config import Config
 from graftwood.hooks.dispatch import Hooks
 from graftwood.modding.assets import Assets
 from graftwood.modding.mod import Mod
+from graftwood.modding.sounds import read_sound
 from graftwood.runtime import Cue, Runtime
+from graftwood.scene.buses import AudioBuses
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.chance import RULES
 from graftwood.scene.input import Input
@@ -55,7 +57,7 @@ class Game:
     for them, and happen at once when a program does.
     """
 
-    _added_ = {"warnings": "0.2", "plugin_manager": "0.2"}
+    _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2"}
 
     def __init__(
         self,
@@ -228,10 +230,18 @@ class Game:
         """Call a method or a top-level function at the end of the frame."""
         self._runtime_.tree.deferred.append(Callback.of(target, *args))
 
-    def play_sound(self, name: str, volume: float = 1.0, pitch: float = 1.0) -> None:
+    def play_sound(
+        self, name: str, volume: float = 1.0, pitch: float = 1.0, bus: str = "SFX"
+    ) -> None:
         """Play a short sound, if there is a window. A missing file is a problem either way."""
-        self.assets.load(name, len)
-        self._runtime_.cues.append(Cue(name, volume, pitch))
+        self.assets.load(name, read_sound)
+        self._runtime_.audio._check_(bus)
+        self._runtime_.cues.append(Cue(name, volume, pitch, bus))
+
+    @_AddedProperty
+    def audio(self) -> AudioBuses:
+        """The sound buses, with the volume and mute of each."""
+        return self._runtime_.audio
 
     # Scenes
 

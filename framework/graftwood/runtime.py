@@ -20,6 +20,7 @@ from graftwood.modding.assets import Assets
 from graftwood.modding.installation import Installation, Swap
 from graftwood.modding.reloader import Reloader
 from graftwood.modding.sources.disk import Disk
+from graftwood.scene.buses import AudioBuses
 from graftwood.scene.chance import Chance
 from graftwood.scene.guard import Faults
 from graftwood.scene.input import Input
@@ -49,6 +50,7 @@ class Cue(NamedTuple):
     name: str
     volume: float
     pitch: float
+    bus: str
 
 
 class Past(Protocol):
@@ -84,6 +86,9 @@ class Runtime:
         self.scenes = Scenes(self.tree)
         self.chance = Chance(seed)
         self.cues: deque[Cue] = deque(maxlen=64)
+        self.audio = AudioBuses(
+            self.problems, lambda: bool(self.timeline and self.timeline.replaying)
+        )
         self.requests: list[Callable[[], object]] = []
         self.quitting = False
         self.timeline: Past | None = None
@@ -191,6 +196,7 @@ class Runtime:
         self.tree.catalog, self.config, swap = new.catalog, new.config, new.swap
         self.problems.find("hooks", self.hooks._update_(new.plan.specs, new.plugins()))
         self.input._bind_(new.actions())
+        self.audio._declare_(b for e in new.plan.editions.values() for b in e.manifest.buses)
         self.scenes.update(new.scenes(), new.patches(), new.autoloads())
         self.assets._update_(new.sources(), new.stand_ins(), new.readers())
         self.problems.find("patches", [*new.patch_problems, *new.asset_problems(self.assets)])

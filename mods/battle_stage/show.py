@@ -72,7 +72,8 @@ def _play(stage: Stage, name: str, pitch: float) -> None:
 def looping_sound(anchor: Entity, name: str, pitch: float = 1.0) -> AudioStreamPlayer:
     """It plays until it is freed, or the action ends."""
     stream = f"sounds:{name}.wav"
-    return prop(anchor, AudioStreamPlayer(stream=stream, playing=True, loop=True, pitch=pitch))
+    player = AudioStreamPlayer(stream=stream, playing=True, loop=True, pitch=pitch, bus="SFX")
+    return prop(anchor, player)
 
 
 def look_at(anchor: Entity, point: Vector2) -> None:

@@ -18,7 +18,7 @@ from graftwood.scenefile.tables import Table
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
 _KEYS = """format id version name description authors license homepage graftwood requires optional
-conflicts python autoload settings input formats""".split()  # noqa: SIM905
+conflicts python buses autoload settings input formats""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Manifest:
     conflicts: tuple[Need, ...]
     python: tuple[Requirement, ...]
     """Packages from pip."""
+    buses: tuple[str, ...]
     autoload: tuple[str, ...]
     settings: dict[str, Any]
     input: dict[str, tuple[str, ...]]
@@ -94,6 +95,7 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         _needs(table, "optional"),
         _needs(table, "conflicts"),
         tuple(_package(table, text) for text in table.texts("python")),
+        table.texts("buses"),
         table.texts("autoload"),
         table.get("settings", dict, {}),
         table.actions(),

@@ -7,6 +7,7 @@ class Journey(AudioStreamPlayer):
     """Plays the music, and counts the coins of the levels that are done."""
 
     stream: str = "hop:sounds/music.wav"
+    bus: str = "Music"
     playing: bool = True
     loop: bool = True
 
