@@ -2,6 +2,7 @@
 
 Any field may hold an asset's name, so names are told by their look: in TOML, text that ends like
 a picture, a sound, a font or a map, or that reads "mod:file.ext"; in Python, only the latter.
+Under a key that the engine reads, such as `texture`, any file's name counts, whatever its ending.
 """
 
 import ast
@@ -9,12 +10,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.base.toml_lines import KeyPath
 from graftwood.config import CONFIG_FILE
+from graftwood.drawing.fonts import FONT_SIZE, find_font
 from graftwood.game import Game, runtime_of
 from graftwood.modding.assets import IMAGES
+from graftwood.modding.sounds import SOUNDS, read_to_the_end
 from graftwood.modding.sources.edition import Edition
 from graftwood.modding.sources.files import Files
 from graftwood.modding.sources.manifest import MANIFEST_FILE
@@ -25,12 +30,16 @@ from graftwood.scenefile.document import scene_name
 from graftwood.scenefile.patches import PATCH_FILE, is_dormant
 from graftwood.toolkit.check.code import modules
 
-_MEDIA = (*IMAGES, ".wav", ".ogg", ".mp3", ".flac", ".ttf", ".otf", ".tmx", ".tmj")
+_FONTS = (".ttf", ".otf")
+_MEDIA = (*IMAGES, *_FONTS, ".wav", ".ogg", ".mp3", ".flac", ".tmx", ".tmj")
 _DATA = (".json", ".toml", ".xml", ".txt", ".csv")
 _NAME = re.compile(r"(\w+:)?[^\s:{}%*][^\n:{}%*]*")
 _KEYED = re.compile("#[0-9a-fA-F]{6}$")
 _NOT_FILES = ("text", "name", "parent", "description", "homepage", "instance", "title")
 _SHEET, _MAP, _WITHIN = "sheet", "source", "another asset"
+_PICTURE_KEYS = ("texture", "icon", "shadow", _SHEET)
+_SOUND_KEYS = ("stream", "press_sound", "focus_sound")
+_READ_KEYS = (*_PICTURE_KEYS, *_SOUND_KEYS, "font", _MAP)
 
 
 @dataclass(frozen=True)
@@ -40,17 +49,38 @@ class _Mention:
     """The TOML key that it stands under; empty in Python."""
     place: Problem
     """With no message yet."""
+    is_doubtful: bool = False
+    """Only its key says that it is a file, and a mod's own field may have the same key."""
+    node_type: object = None
 
     def problem(self, message: str, code: str, warning: bool = False) -> Problem:
         return replace(self.place, message=message, code=code, warning=warning)
 
 
 def asset_problems(game: Game, editions: list[Edition]) -> Iterator[Problem]:
+    """Release 0.1 opened no sound, font or doubtful name, so those give only warnings."""
+    assets, log = game.assets, runtime_of(game).problems
+    mentions = list(_mentions(game, editions))
+    yield from _problems_of(game, editions, [m for m in mentions if not m.is_doubtful])
+    for mod, files in assets._sources_.items():  # every file of a format that a mod declares
+        for name in filter(assets._reader_for_, (f"{mod}:{p}" if mod else p for p in files)):
+            with runtime_of(game).faults.running:
+                assets.load(name)
+    yield from (known := log.open)
+    found = list(_problems_of(game, editions, [m for m in mentions if m.is_doubtful]))
+    for mention in mentions:
+        if assets.exists(mention.name) and not assets._reader_for_(mention.name):
+            _hear_or_see(game, mention)
+    yield from (replace(p, warning=True) for p in [*found, *log.open] if p not in known)
+
+
+def _problems_of(
+    game: Game, editions: list[Edition], mentions: list[_Mention]
+) -> Iterator[Problem]:
     assets = game.assets
     sources: dict[str | None, Files] = {e.manifest.id: e.files for e in editions}
     sources |= assets._sources_
     optional = {e.manifest.id: [need.id for need in e.manifest.optional] for e in editions}
-    mentions = list(_mentions(game, editions))
     for mention in mentions:
         name, owner = mention.name, mod_of(mention.name)
         if owner not in sources:
@@ -72,11 +102,6 @@ def asset_problems(game: Game, editions: list[Edition]) -> Iterator[Problem]:
             )
         elif not assets.exists(name):
             yield assets._unknown_(name, mention.place)
-    for mod, files in assets._sources_.items():  # every file of a format that a mod declares
-        for name in filter(assets._reader_for_, (f"{mod}:{p}" if mod else p for p in files)):
-            with runtime_of(game).faults.running:
-                assets.load(name)
-    yield from game.problems
 
 
 def map_files(game: Game, editions: list[Edition]) -> set[str | None]:
@@ -107,6 +132,19 @@ def _read(game: Game, mention: _Mention) -> list[str]:
     return []
 
 
+def _hear_or_see(game: Game, mention: _Mention) -> None:
+    """Have the game read a file that `_read` does not, by its key or else by its ending."""
+    assets, name, key, ending = game.assets, mention.name, mention.key, mention.name.casefold()
+    if key in _PICTURE_KEYS and not (key == _SHEET and ending.endswith(".json")):
+        assets.image(name)
+    elif key == _MAP and mention.node_type == "TileMap":
+        load_map(assets, name)
+    elif key == "font" or (ending.endswith(_FONTS) and key not in _SOUND_KEYS):
+        find_font(game, name, FONT_SIZE)
+    elif key in _SOUND_KEYS or ending.endswith(SOUNDS):
+        assets.load(name, read_to_the_end)
+
+
 def _mentions(game: Game, editions: list[Edition]) -> Iterator[_Mention]:
     disk = runtime_of(game).reloader.disk
     own = tuple(ending for edition in editions for ending in edition.manifest.formats)
@@ -132,27 +170,30 @@ def _in_toml(
         toml = TomlFile(data, file, mod)
     except GraftwoodError:
         return  # reported by whoever reads it
-    values = toml.data
-    if file.endswith(CONFIG_FILE):
-        values = values.get("tool", {}).get("graftwood", {})
-    lines = list(enumerate(toml.text.split("\n"), 1))
-    for key, text, in_node in _texts({k: v for k, v in values.items() if k != "assets"}, "", False):
-        name = _asset_name(text, key, formats) if key not in _NOT_FILES else None
-        if name and (":" in name or in_node):
-            quoted = re.compile(f"^[^#]*[\"']{re.escape(text)}[\"']")
-            for line in [n for n, row in lines if quoted.search(row)] or [toml.key_line(key)]:
-                yield _Mention(name, key, Problem("", mod, file, line))
+    top = ("tool", "graftwood") if file.endswith(CONFIG_FILE) else ()
+    for path, text, holder in _texts(toml.data, (), {}):
+        keys = [step for step in path[len(top) :] if isinstance(step, str)]
+        if path[: len(top)] != top or not keys or keys[0] == "assets" or keys[-1] in _NOT_FILES:
+            continue
+        certain = _asset_name(text, keys[-1], formats)
+        name = certain or _doubtful_name(text, keys[-1])
+        if name and (":" in name or "node" in keys):
+            place = Problem("", mod, file, toml.line(path))
+            yield _Mention(name, keys[-1], place, not certain, holder.get("type"))
 
 
-def _texts(value: object, key: str, in_node: bool) -> Iterator[tuple[str, str, bool]]:
+def _texts(
+    value: object, path: KeyPath, holder: dict[str, Any]
+) -> Iterator[tuple[KeyPath, str, dict[str, Any]]]:
+    """Each piece of text, with its path and the table that it stands in."""
     if isinstance(value, str):
-        yield key, value, in_node
+        yield path, value, holder
     elif isinstance(value, dict):
-        for inner, item in value.items():
-            yield from _texts(item, inner, in_node or inner == "node")
+        for key, item in value.items():
+            yield from _texts(item, (*path, key), value)
     elif isinstance(value, list):
-        for item in value:
-            yield from _texts(item, key, in_node)
+        for index, item in enumerate(value):
+            yield from _texts(item, (*path, index), holder)
 
 
 def _in_python(
@@ -171,6 +212,12 @@ def _in_python(
             name = _asset_name(node.value, "", formats)
             if name and ":" in name:
                 yield _Mention(name, "", Problem("", mod, file, node.lineno))
+
+
+def _doubtful_name(text: str, key: str) -> str | None:
+    has_ending = re.search(r"\.[A-Za-z]\w{1,8}$", text) and "://" not in text
+    is_file = has_ending and (key in _READ_KEYS or text.casefold().endswith(SOUNDS))
+    return text if is_file and _NAME.fullmatch(text) else None
 
 
 def _asset_name(text: str, key: str, formats: tuple[str, ...]) -> str | None:
