@@ -1,6 +1,7 @@
 """The `graftwood` command. Each subcommand is a module here with a `command`, loaded when used."""
 
 import importlib
+from contextlib import chdir
 from importlib.metadata import EntryPoint
 from typing import Any
 
@@ -41,7 +42,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with chdir("."):  # come back, if a mod has left
+                return super().invoke(ctx)
         except GraftwoodError as error:
             say(short(error), err=True)
             ctx.exit(1)

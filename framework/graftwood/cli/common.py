@@ -14,7 +14,7 @@ from graftwood.toolkit.project import Project, game_here, id_of, is_game
 from graftwood.toolkit.shipped import shipped_game
 
 F = TypeVar("F", bound=Callable[..., Any])
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path, resolve_path=True)
 
 fast_option = click.option(
     "--fast", is_flag=True, help="Take one step for each picture, and never wait."
@@ -22,7 +22,7 @@ fast_option = click.option(
 screenshot_option = click.option(
     "--screenshot",
     metavar="PNG",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, path_type=Path, resolve_path=True),
     help="Save a picture of the last frame.",
 )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from graftwood.cli.common import game_option, say, short
-from graftwood.modding.sources.files import is_litter
+from graftwood.modding.sources.files import is_litter, windows_objection
 from graftwood.modding.sources.manifest import is_mod_id
 from graftwood.scenefile.patches import PATCH_FILE
 from graftwood.toolkit.project import Project
@@ -30,8 +30,14 @@ def command() -> None:
 def game(folder: Path, template: str) -> None:
     """Make a game that plays at once, in a new or empty folder."""
     new_game(folder, template)
+    _warn_of(folder.resolve().name)
     say(f"Made a game in {folder}. To play it, and edit it as it runs:")
     say(f"    cd {shlex.quote(str(folder))}\n    graftwood run")
+
+
+def _warn_of(name: str) -> None:
+    if objection := windows_objection(name):
+        say(f"warning: {objection}", err=True)
 
 
 def _id(ctx: click.Context, param: click.Parameter, name: str) -> str:
@@ -61,6 +67,7 @@ def _template(ctx: click.Context, param: click.Parameter, name: str) -> str:
 def mod(name: str, template: str, game: Path) -> None:
     """Make a mod that works at once, with a test. A running game loads it."""
     folder = new_mod(Project.to_change(game), name, template)
+    _warn_of(name)
     say(f"Made {short(folder)}. Edit its __init__.py while the game runs.")
     if (folder / PATCH_FILE).exists():
         say("Its patch.toml puts it into the game.")

@@ -16,7 +16,7 @@ from graftwood.view.loop import Loop
 
 
 @click.command("replay", epilog="Example: graftwood replay bug.recording --headless")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path, resolve_path=True))
 @game_option
 @click.option("--headless", is_flag=True, help="Open no window, and never wait.")
 @fast_option

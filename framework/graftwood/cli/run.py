@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 @click.option(
     "--record",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, path_type=Path, resolve_path=True),
     help="Write a recording on the way out, for `graftwood replay`.",
 )
 @click.option("--strict", is_flag=True, help="Stop at the first problem, with status 1.")

@@ -72,7 +72,7 @@ def _read_value(text: str) -> Any:
 @click.option(
     "--plot",
     metavar="PNG",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, path_type=Path, resolve_path=True),
     help="Also save the report as a chart. Needs matplotlib.",
 )
 def command(

@@ -59,6 +59,11 @@ class _Loader(importlib.abc.Loader):
         path = self._path(name)
         folder = path.removesuffix("__init__.py")
         if path not in self.files and not any(other.startswith(folder) for other in self.files):
+            if real := self.files.find_module(folder.rstrip("/")):
+                wanted = split_module(name)[1]
+                raise ModuleNotFoundError(
+                    f'there is no module "{wanted}", but there is "{real}". Make their case match'
+                )
             return None
         spec = ModuleSpec(name, self, origin=self.files.locate(path), is_package=folder != path)
         spec.has_location = True
@@ -173,8 +178,8 @@ def _import(
         try:
             return builtins.__import__(name, globals, locals, fromlist or (), level)
         except ModuleNotFoundError as error:
-            if not level and error.name == top and f"{top}.py" in mod._edition_.files:
-                advice = f"import a mod's own file with a dot: `from .{top} import ...`"
+            if not level and error.name == top and (own := mod._edition_.files.find(f"{top}.py")):
+                advice = f"import a mod's own file with a dot: `from .{own[:-3]} import ...`"
                 raise ModuleNotFoundError(advice, name=top) from None
             raise
     wanted = [rest.partition(".")[0]] if rest else [each for each in fromlist or () if each != "*"]

@@ -6,7 +6,7 @@ scenes in use, so the modules here look for the rest.
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from graftwood.scene.guard import OFF
 from graftwood.toolkit.check.assets import asset_problems, map_files
 from graftwood.toolkit.check.clashes import clashes
 from graftwood.toolkit.check.code import failed_mods_hooks, source_problems
+from graftwood.toolkit.check.names import name_problems
 from graftwood.toolkit.check.rules import from_rules
 from graftwood.toolkit.check.scenes import entrances, scene_problems
 from graftwood.toolkit.project import Lineup, is_game, mod_around
@@ -41,9 +42,9 @@ class Report:
 
 
 def check(folder: Path) -> Report:
-    """`folder` is a game, or a mod outside any game."""
+    """`folder` is a game, or a mod outside any game. A mod's `os.chdir` is undone afterwards."""
     folder = folder.resolve()
-    with TemporaryDirectory(prefix="graftwood-") as scratch, _quiet():
+    with TemporaryDirectory(prefix="graftwood-") as scratch, _quiet(), chdir("."):
         if mod_around(folder) == folder:
             alone = Path(scratch).resolve() / "game" / "mods" / folder.name
             link(folder, alone)
@@ -76,6 +77,7 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         found += source_problems(disk.finder, lineup, editions)
         found += failed_mods_hooks(game, lineup)
         found += asset_problems(game, editions)
+        found += name_problems(disk.own_files, editions)
         maps = map_files(game, editions)
         scenes = [name for name in runtime_of(game).scenes.library.files if name not in maps]
         found += scene_problems(game, scenes, _idle(game, editions))
