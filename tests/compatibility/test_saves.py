@@ -9,8 +9,8 @@ import pytest
 from graftwood import Game, Placeholder
 from graftwood.game import runtime_of
 from graftwood.runtime import builtin_specs
-from graftwood.scene.schema import field_for_key
-from graftwood.state.catalog import STATE_PACKAGES, builtin_types, is_stored_type
+from graftwood.scene.schema import field_for_key, is_stored_type
+from graftwood.state.catalog import STATE_PACKAGES, builtin_types
 from graftwood.testing import step_until
 
 FORMAT_1 = Path(__file__).parent / "format1"

@@ -66,6 +66,10 @@ class Mod:
             self._mentioned[attribute] = any(map(use.search, texts))
         return self._mentioned[attribute]
 
+    def _names_in_code_(self, word: str) -> bool:
+        files, use = self._edition_.files, re.compile(rb"\b%b\b" % re.escape(word).encode())
+        return any(use.search(files[path]) for path in files if path.endswith(".py"))
+
     def __repr__(self) -> str:
         return f"<Mod {self.id} {self.version}>"
 

@@ -16,7 +16,9 @@ from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
 
-from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.ownership import owner_of, place_of
+from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.scene.factories import is_constant
 from graftwood.scene.namespaces import (
     Kept,
     annotations_of,
@@ -66,6 +68,8 @@ class Field:
     """Its name in saves and scenes, where that is not `name`."""
     added: bool = False
     """The engine gained it after its class was released, so a mod may have another of this name."""
+    factory: Callable[[], Any] | None = None
+    """A `default_factory` that varies. `default` is then only one sample of what it makes."""
 
     @property
     def type(self) -> Any:
@@ -160,18 +164,40 @@ class Layout:
         self.copied = [
             (f.slot, f.default) for f in self.all.values() if not is_immutable(f.default)
         ]
+        self.varying = [(f.slot, f.factory) for f in self.all.values() if f.factory]
         self.slots = frozenset(field.slot for field in self.all.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
         self.read = attrgetter(*(field.slot for field in self.fields.values()), "_id_", "_id_")
 
     def values(self, node: object) -> dict[str, Any]:
-        return dict(zip(self.fields, self.read(node), strict=False))
+        return dict(zip(self.fields, self.row(node), strict=False))
+
+    def row(self, node: Any) -> tuple[Any, ...]:
+        """As `read`, but a field that code has deleted is reported, and gets its default."""
+        try:
+            values: tuple[Any, ...] = self.read(node)
+        except AttributeError:
+            for name, field in self.fields.items():
+                if not hasattr(node, field.slot):
+                    setattr(node, field.slot, fresh(field.default))
+                    message = (
+                        f'code deleted the field "{name}" of "{node._name_}", so it is back at its '
+                        "default. Assign to a field, and never `del` it."
+                    )
+                    cls = type(node)
+                    problem = Problem(message, owner_of(cls), *place_of(cls), code="bad-value")
+                    if node._tree_:
+                        node._tree_.problems.add(problem)
+            values = self.read(node)
+        return values
 
     def reset(self, node: object) -> None:
         for slot, default in self.shared:
             setattr(node, slot, default)
         for slot, default in self.copied:
             setattr(node, slot, fresh(default))
+        for slot, factory in self.varying:
+            setattr(node, slot, factory())
 
 
 def _accessor(cls: type, field: Field) -> object:
@@ -208,14 +234,15 @@ def _declare(
     where = f'{cls.__name__} cannot have the field "{name}"'
     if name not in vars(cls) and inherited is None:
         raise GraftwoodError(f"{where} without a default. Write `{name}: ... = <value>`.")
-    value = vars(cls).get(name, inherited)
+    value, factory = vars(cls).get(name, inherited), None
     if isinstance(value, dataclasses.Field):
         made = value.default_factory
         value = value.default if made is dataclasses.MISSING else made()
+        factory = None if made is dataclasses.MISSING or is_constant(made) else made
     if isinstance(value, Field):
         field = value
     else:
-        field = dataclasses.replace(inherited, default=value) if inherited else Field(value)
+        field = dataclasses.replace(inherited or Field(None), default=value, factory=factory)
     if inherited is None and (name in NOT_FIELDS or (_is_member(cls, name) and name not in kept)):
         raise GraftwoodError(f"{where}: its base class uses that name. Choose another.")
     if isinstance(field.default, set | frozenset) and not field.transient:
@@ -270,13 +297,18 @@ class NodeType(type):
         return cls
 
 
+def _is_of_the_class(annotation: str, has_default: bool) -> bool:
+    """Release 0.1.0 took `boss: FinalBoss` for a constant, and so let it have no default."""
+    return bool(re.match(r"(ClassVar|Final)" + r"\b" * has_default, annotation))
+
+
 def _own_fields(cls: type, inherited: dict[str, Field], kept: Container[str]) -> dict[str, Field]:
     """What `cls` itself declares or gives a new default. A plain mixin may declare fields too."""
     members = vars(cls)
     annotations = {
         name: annotation
         for name, annotation in annotations_of(cls).items()
-        if not annotation_text(annotation).startswith(("ClassVar", "Final"))
+        if not _is_of_the_class(annotation_text(annotation), name in members)
         and not hasattr(members.get(name), "__get__")
     }
     names = [

@@ -1,10 +1,12 @@
 """The shape of a type at one time, kept so that its values can be moved to a later shape."""
 
 import dataclasses
+import enum
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from graftwood.scene.factories import is_constant
 from graftwood.scene.fields import Field, NodeType, stored
 
 REQUIRED: Any = object()
@@ -21,6 +23,8 @@ class Schema:
     """Of the mods that the class and its bases come from."""
     stored: dict[str, str] = field(default_factory=dict)
     """The names that fields have stated for themselves in files."""
+    varying: tuple[str, ...] = ()
+    """The fields whose default is only a sample of what their factory makes."""
 
     def key(self, name: str) -> str:
         """What files call a field. A stated name that another field has gets a "_" after it."""
@@ -64,6 +68,12 @@ def is_record_type(cls: type) -> bool:
     return dataclasses.is_dataclass(cls) or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
 
 
+def is_stored_type(thing: object) -> bool:
+    return isinstance(thing, type) and (
+        isinstance(thing, NodeType) or issubclass(thing, enum.Enum) or is_record_type(thing)
+    )
+
+
 def _record_fields(cls: Any) -> dict[str, Field]:
     def declare(name: str, default: object, stored: str = "") -> Field:
         for base in cls.__mro__:
@@ -74,10 +84,14 @@ def _record_fields(cls: Any) -> dict[str, Field]:
     if issubclass(cls, tuple):
         defaults, names = cls._field_defaults, cls._fields
         return {name: declare(name, defaults.get(name, REQUIRED)) for name in names}
-    return {
-        found.name: declare(found.name, _default(found), found.metadata.get(stored, ""))
-        for found in dataclasses.fields(cls)
-    }
+    fields = {}
+    for found in dataclasses.fields(cls):
+        made = declare(found.name, _default(found), found.metadata.get(stored, ""))
+        if found.default_factory is not dataclasses.MISSING:
+            varies = not is_constant(found.default_factory)
+            made = dataclasses.replace(made, factory=found.default_factory if varies else None)
+        fields[found.name] = made
+    return fields
 
 
 def _default(found: "dataclasses.Field[Any]") -> object:

@@ -311,7 +311,7 @@ class SceneTree:
         """One that raises before its chain goes on is taken back, to run again once it is fixed."""
         node, count = step.callback.node or step.node, len(self.steps)
         layout = type(node)._layout_
-        before = layout.read(node)
+        before = layout.row(node)
         step.frames_left = 0
         self.call(step.callback, *([] if step.callback.node else [node]), about=step.node)
         if len(self.steps) == count and self._is_off(step):

@@ -7,11 +7,11 @@ from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError, Problem, code_in_file, suggest
 from graftwood.scene.blueprint import Place
 from graftwood.scene.names import mod_of
-from graftwood.scene.schema import declared_fields, field_for_key
+from graftwood.scene.schema import declared_fields, field_for_key, is_stored_type
 from graftwood.scenefile.document import FORMAT, SCENE_KEYS, Document, read_document, scene_name
 from graftwood.scenefile.tables import Table
 from graftwood.scenefile.values import ValueReader
-from graftwood.state.catalog import Catalog, is_stored_type
+from graftwood.state.catalog import Catalog
 
 PATCH_FILE = "patch.toml"
 

@@ -8,8 +8,6 @@ a path. What the annotation leaves open, and None, is written as a table with a 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, cast, get_args, get_origin
 
-import numpy as np
-
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.scene.fields import annotation_text, fresh
@@ -149,8 +147,6 @@ class ValueWriter:
             return {"$none": True}
         if kind := self.catalog.kinds.of(value):
             return kind.write(value, tagged, self)
-        if isinstance(value, np.generic):
-            value = value.item()
         if isinstance(value, bool | int | float | str):
             return value
         raise GraftwoodError(

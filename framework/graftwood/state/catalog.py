@@ -1,23 +1,24 @@
 """Find types and functions by their stored names, among one set of running mods.
 
-Only node classes, records, enums and mods' own functions can be found, and nothing is imported
-for it, so a scene or a save cannot make other code run.
+Only the node classes, records and enums of mods and the engine, those that a field declares, and
+mods' own functions can be found. Nothing is imported for it, so a scene or a save cannot make other
+code run.
 """
 
 import enum
 import inspect
 import sys
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, get_args
 
 from graftwood.base.ownership import owner_of
 from graftwood.scene.callbacks import program_functions
-from graftwood.scene.fields import NodeType, annotation_text, fresh
-from graftwood.scene.names import type_name
+from graftwood.scene.fields import Field, NodeType, annotation_text, fresh
+from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.node import Node
-from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_record_type
+from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_stored_type
 from graftwood.state.kinds import Kinds
 from graftwood.state.kinds.custom import CustomKind
 from graftwood.state.walk import same
@@ -43,12 +44,7 @@ class Provider(Protocol):
     @property
     def _kinds_(self) -> Sequence[CustomKind]: ...
     def _mentions_(self, attribute: str) -> bool: ...
-
-
-def is_stored_type(thing: object) -> bool:
-    return isinstance(thing, type) and (
-        isinstance(thing, NodeType) or issubclass(thing, enum.Enum) or is_record_type(thing)
-    )
+    def _names_in_code_(self, word: str) -> bool: ...
 
 
 def builtin_types() -> dict[str, type]:
@@ -60,14 +56,37 @@ def builtin_types() -> dict[str, type]:
     return _builtins
 
 
-def _program_type(name: str) -> type | None:
-    if name in _program_types:
-        return _program_types[name]
+def _imported_type(name: str) -> type | None:
     module, _, path = name.partition("/")
     found: Any = sys.modules.get(module)
     for part in path.split("."):
         found = getattr(found, "__dict__", {}).get(part)
     return found if is_stored_type(found) else None
+
+
+def _subclasses(cls: type) -> Iterator[type]:
+    below: list[type] = type.__subclasses__(cls)
+    for each in below:
+        yield each
+        yield from _subclasses(each)
+
+
+def _declared_by(classes: Iterable[type]) -> tuple[type, ...]:
+    """The records and enums that fields of these classes name, and so on through those."""
+    found: dict[type, None] = {}
+    pending: list[Any] = [f.type for c in classes for f in _fields_of(c)]
+    while pending:
+        annotation = pending.pop()
+        pending += get_args(annotation)
+        cls = type(annotation) if isinstance(annotation, enum.Enum) else annotation
+        if is_stored_type(cls) and cls not in found and cls not in (enum.Enum, enum.Flag):
+            found[cls] = None
+            pending += [field.type for field in _fields_of(cls)]
+    return tuple(found)
+
+
+def _fields_of(cls: type) -> Iterable[Field]:
+    return () if issubclass(cls, enum.Enum) else declared_fields(cls).values()
 
 
 class Catalog:
@@ -78,6 +97,7 @@ class Catalog:
         self._schemas: dict[type, Schema] = {}
         self._patched: dict[type, dict[str, Any]] = {}
         self._unknown: set[str] = set()
+        self._declared: dict[type, bool] = {}
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -95,10 +115,42 @@ class Catalog:
             types = self.mods[mod]._types_ if mod in self.mods else {}
             return types.get(rest) or types.get(rest.rpartition(".")[2])
         if "/" in name:
-            return _program_type(name)
+            cls = _program_types.get(name) or _imported_type(name)
+            return cls if cls and self._is_declared(cls) else None
         if name not in _builtins and name not in self._unknown and name not in builtin_types():
             self._unknown.add(name)
         return _builtins.get(name)
+
+    def find_stored(self, name: str) -> type | None:
+        """As `find`, for a value that a game once held. No constructor runs to bring that back,
+        so it may also be of a library's type that this process has stored, or that a mod names."""
+        if "/" not in name:
+            return self.find(name)
+        if name in _program_types:
+            return _program_types[name]
+        cls = _imported_type(name)
+        return cls if cls and self.is_lasting(cls) else None
+
+    def is_lasting(self, cls: type) -> bool:
+        """Whether a later run, with the same mods, finds this class by its name."""
+        name = type_name(cls)
+        if "/" not in name:
+            return self.find(name) is cls or mod_of(name) not in self.mods
+        is_named = any(mod._names_in_code_(cls.__name__) for mod in self.mods.values())
+        return self._is_declared(cls) or (is_named and _imported_type(name) is cls)
+
+    def _is_declared(self, cls: type) -> bool:
+        """A type from outside the mods is a program's own, or else a field must name it."""
+        if cls not in self._declared:
+            own = [each for each in _subclasses(Node) if "/" in type_name(each)]
+            of_mods = [each for mod in self.mods.values() for each in mod._types_.values()]
+            is_own = cls.__module__ in ("__main__", *(each.__module__ for each in own))
+            self._declared[cls] = is_own or issubclass(cls, _declared_by([*own, *of_mods]))
+        return self._declared[cls]
+
+    def find_named(self, name: str) -> Any:
+        """The class, or the mod's function, of that name."""
+        return None if "/" in name else self.find(name) or self.function(name)
 
     def find_node_type(self, name: str) -> type[Node] | None:
         cls = self.find(name)
@@ -127,6 +179,7 @@ class Catalog:
                 defaults | self._patches(cls),
                 {mod: self.mods[mod].version for mod in owners},
                 {name: field.stored for name, field in fields.items() if field.stored},
+                tuple(n for n, f in fields.items() if f.factory and n not in self._patches(cls)),
             )
         return self._schemas[cls]
 

@@ -34,7 +34,33 @@ class Encoder(Walk):
         """Every node met so far. One that never was in the tree gets a number below zero."""
         self.unvisited: list[Node] = []
         self.complaints: list[str] = []
+        self.doubts: list[str] = []
+        """What is stored, but will not come back just as it is."""
         self._keys: dict[Schema, str] = {}
+        self._checked: set[Any] = set()
+        self._views: dict[int, list[Any]] = {}
+
+    def type(self, cls: Any) -> None:
+        if cls not in self._checked:
+            self._checked.add(cls)
+            self.catalog.name(cls)
+            if not self.catalog.is_lasting(cls):
+                self.doubts.append(
+                    f"a {cls.__name__}, a type that a later run cannot find by its name. Bind the "
+                    "class to a top-level name in a mod, or name it in the field's annotation"
+                )
+
+    def array(self, array: Any) -> None:
+        owner = array
+        while isinstance(owner.base, np.ndarray):
+            owner = owner.base
+        others = self._views.setdefault(id(owner), [])
+        if any(np.may_share_memory(array, other) for other in others):
+            self.doubts.append(
+                "an array that overlaps another, and a load or a rewind gives each its own memory. "
+                "Keep one, and take the view where it is used, or store a .copy()"
+            )
+        others[:] = [*others[:8], array]
 
     def node(self, node: Node) -> int:
         if node not in self.nodes:
@@ -50,10 +76,15 @@ class Encoder(Walk):
             )
             self._keys[schema] = key
             fields = schema.as_stored(schema.types)
-            self.types[key] = entry = {"fields": fields, "versions": schema.versions}
+            entry: dict[str, Any] = {"fields": fields, "versions": schema.versions}
+            self.types[key] = entry
+            if schema.varying:
+                entry["varying"] = list(schema.varying)
             seen, complaints, self.seen, self.complaints = self.seen, self.complaints, {}, []
+            doubts, views, self.doubts, self._views = self.doubts, self._views, [], {}
             entry["defaults"] = schema.as_stored({n: self(v) for n, v in schema.defaults.items()})
             self.seen, self.complaints = seen, complaints
+            self.doubts, self._views = doubts, views
         return self._keys[schema]
 
     def visit(self, value: Any, depth: int) -> Any:
@@ -61,8 +92,6 @@ class Encoder(Walk):
             return {"vector": [*value]}
         kind = self._kinds.of(value)
         if kind is None:
-            if isinstance(value, np.generic) and type(value.item()) in SCALARS:
-                return value.item()
             return self._lose(f"a value of type {type(value).__name__}")
         saved = kind.save(value, self)
         if kind.is_leaf:
@@ -120,7 +149,10 @@ class Decoder(Walk):
         if key not in self._schemas:
             entry = self._types[key]
             self._schemas[key] = schema = Schema(
-                key.partition("#")[0], dict(entry["fields"]), {}, dict(entry["versions"])
+                key.partition("#")[0],
+                dict(entry["fields"]),
+                versions=dict(entry["versions"]),
+                varying=tuple(entry.get("varying", ())),
             )
             schema.defaults.update({name: self(v) for name, v in entry["defaults"].items()})
         return self._schemas[key]

@@ -4,10 +4,13 @@ import types
 from collections.abc import Mapping
 from typing import Any, Literal, Union, get_args, get_origin
 
+import numpy as np
+
+from graftwood.scene.fields import SCALARS
 from graftwood.scene.node import Node
 from graftwood.state.kinds.containers import item_types
 from graftwood.state.kinds.custom import MissingValue
-from graftwood.state.kinds.named import MissingEnum, MissingRecord
+from graftwood.state.kinds.named import MissingEnum, MissingName, MissingRecord
 
 
 def options(annotation: Any) -> tuple[Any, ...]:
@@ -30,10 +33,12 @@ def _fits(value: Any, annotation: Any) -> bool:
         return any(type(value) is type(arg) and value == arg for arg in get_args(annotation))
     if kind in (Any, object) or not isinstance(kind, type) or getattr(kind, "_is_protocol", False):
         return True
-    if isinstance(value, MissingRecord | MissingEnum | MissingValue):
-        return kind.__module__ != "builtins"
+    if isinstance(value, MissingRecord | MissingEnum | MissingValue | MissingName):
+        return kind.__module__ != "builtins" or kind is type
     if isinstance(value, Node):  # its own class may be about to change
         return issubclass(kind, Node)
+    if isinstance(value, np.generic) and kind in SCALARS:
+        value = value.item()
     if kind in (int, float):
         return isinstance(value, int | kind) and not isinstance(value, bool)
     if hasattr(kind, "__total__"):

@@ -12,9 +12,9 @@ from operator import is_
 from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
-from graftwood.base.ownership import place_of
+from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import Problem
-from graftwood.scene.fields import POOL, SCALARS, fresh
+from graftwood.scene.fields import SCALARS, fresh
 from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
@@ -23,10 +23,11 @@ from graftwood.scene.tree import Aside
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
 from graftwood.state.fitting import fits
-from graftwood.state.kinds import BUILT_IN, CUSTOM, DICT, ENUM, NODE, RECORD, Kinds
+from graftwood.state.kinds import BUILT_IN, CUSTOM, ENUM, NAME, NODE, RECORD, Kinds
+from graftwood.state.kinds.containers import DictKind
 from graftwood.state.kinds.custom import MissingKind, MissingValue
 from graftwood.state.kinds.kind import Kind
-from graftwood.state.kinds.named import MissingEnum, MissingRecord
+from graftwood.state.kinds.named import MissingEnum, MissingName, MissingRecord, member_of
 from graftwood.state.reshaping import Reshaping, SchemaChange, Undo
 from graftwood.state.walk import Inside, Walk, contents
 
@@ -68,7 +69,15 @@ class Migration(Walk):
         self._met: set[Node] = set()
         self._loose: list[Node] = []
         self._node = Node()
-        self._has_lost_members = False
+        self._has_lost_members = self._has_early_keys = False
+        self._keyed: list[tuple[Kind, Any]] = []
+
+    def __call__(self, root: Any) -> Any:
+        moved = super().__call__(root)
+        while self._keyed:  # a key that leads back to its dict was hashed before it was whole
+            kind, table = self._keyed.pop()
+            kind.build(table, kind.parts(table))
+        return moved
 
     def commit(self) -> None:
         for action in self._commits:
@@ -185,7 +194,7 @@ class Migration(Walk):
     def _is_whole(self, value: object) -> bool:
         """A record sets aside its own fields, so this does not look inside one."""
         return not self._has_lost_members or not any(
-            type(part) is MissingEnum and self.new.find(part.type)
+            type(part) is MissingEnum and self.new.find_stored(part.type)
             for part in contents(value, self._kinds, lambda kind: kind is not RECORD)
         )
 
@@ -228,6 +237,8 @@ class Migration(Walk):
             return self._member(ENUM.label(value))
         if kind is RECORD:
             return self._record(value)
+        if kind is NAME:
+            return self._named(value)
         if kind is None:  # unless the edit has just given its class a kind
             kind = self.new.kinds.custom.get(type_name(type(value)))
         if kind is None or kind.is_leaf:
@@ -252,10 +263,12 @@ class Migration(Walk):
             return value
         if kind.mutable:
             self._journal.append(partial(kind.build, value, before))
-        if kind is not DICT:
+        if not isinstance(kind, DictKind):
             return kind.build(value, parts)
-        value.clear()
-        for key, item in zip(parts[::2], parts[1::2], strict=True):
+        kind.build(value, parts[: kind.lead])
+        if self._has_early_keys:
+            self._keyed.append((kind, value))
+        for key, item in zip(parts[kind.lead :: 2], parts[kind.lead + 1 :: 2], strict=True):
             if key in value:
                 kept = self.aside.setdefault(id(value), (value, {_ENTRIES: []}))[1]
                 kept[_ENTRIES] += key, item
@@ -264,14 +277,24 @@ class Migration(Walk):
         return value
 
     def _member(self, missing: MissingEnum) -> Any:
-        cls = self.new.find(missing.type)
+        cls = self.new.find_stored(missing.type)
         if cls is None or not issubclass(cls, enum.Enum):
             return missing
         try:
-            return cls[missing.member] if isinstance(missing.member, str) else cls(missing.member)
+            return member_of(cls, missing.member)
         except (KeyError, ValueError):
             self._has_lost_members = True
             return missing
+
+    def _named(self, value: Any) -> Any:
+        name = NAME.label(value)
+        if type(value) is not MissingName and not owner_of(value):
+            return value
+        if found := self.new.find_named(name):
+            return found
+        if type(value) is not MissingName:
+            self._report_gone(name, "If you renamed it, keep the old name as an alias.")
+        return MissingName(name)
 
     def _custom(self, kind: MissingKind, value: Any) -> Any:
         """The code that made the value saves it, and today's loads it."""
@@ -301,7 +324,7 @@ class Migration(Walk):
     def _record(self, record: Any) -> Inside:
         schema, before = RECORD.schema(record, self.old), RECORD.values(record)
         aside = self._aside_of(record) if self._was_aside else None
-        cls = self.new.find(schema.name)
+        cls = self.new.find_stored(schema.name)
         if cls is None or not is_record_type(cls):
             return self._missing_record(record, schema, before, aside)
         parts, reshape = self._reshape(cls, schema, before, aside, ("record", id(record)))
@@ -310,6 +333,10 @@ class Migration(Walk):
         if moved is not record and hasattr(moved, "__dict__") and type(record) is not MissingRecord:
             undeclared = getattr(record, "__dict__", {}).items()
             vars(moved).update({key: value for key, value in undeclared if key not in before})
+        by_value = getattr(cls, "__hash__", None) not in (None, object.__hash__)
+        if moved is not record and by_value and owner_of(cls):
+            self._has_early_keys = True
+            RECORD.build(moved, [before.get(name) for name in declared_fields(cls)])
 
         def finish(results: list[Any]) -> Any:
             values, kept, undo = reshape(results)
@@ -329,7 +356,14 @@ class Migration(Walk):
     def _missing_record(
         self, record: Any, schema: Schema, values: dict[str, Any], aside: Kept | None
     ) -> Inside:
-        if type(record) is not MissingRecord:
+        if "/" in schema.name and self._is_news((schema.name, "")):
+            self.problems[schema.name, ""] = Problem(
+                f'"{self._node.name}" holds a {schema.name}, a type that no mod names. Its data '
+                "is kept. To get it back, import that class in a mod.",
+                code="unknown-type",
+                subject=schema.name,
+            )
+        elif type(record) is not MissingRecord:
             advice = f"If you renamed it, add `{schema.name.partition(':')[2]} = NewName`."
             self._report_gone(schema.name, advice)
         missing = MissingRecord(self._keep(schema), dict.fromkeys(values))
@@ -356,7 +390,7 @@ def _become(
     layout = cls._layout_
     if type(node) is not cls:
         for slot in type(node)._layout_.slots - layout.slots:
-            if slot in POOL or slot in vars(node):
+            if hasattr(node, slot):
                 delattr(node, slot)
         node.__class__ = cls
         for each in layout.transients:

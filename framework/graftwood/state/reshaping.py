@@ -47,8 +47,8 @@ class SchemaChange:
         self.new_default = [
             name
             for name in shared
-            if name in old.defaults and name in new.defaults
-            if not same(old.defaults[name], new.defaults[name], kinds)
+            if name in old.defaults and name in new.defaults and name not in new.varying
+            if not same(old.defaults[name], new.defaults[name], kinds, as_defaults=True)
         ]
         self.versions = any(old.versions.get(mod, now) != now for mod, now in new.versions.items())
         self.none = old.types == new.types and not self.new_default and not self.versions
@@ -59,8 +59,9 @@ class SchemaChange:
 
     def at_default(self, values: dict[str, Any]) -> set[str]:
         """The names of the values that equal their old defaults."""
-        defaults = self.old.defaults
-        return {n for n, v in values.items() if n in defaults and same(v, defaults[n], self.kinds)}
+        defaults, kinds = self.old.defaults, self.kinds
+        equal = {n for n, v in values.items() if n in defaults and same(v, defaults[n], kinds)}
+        return equal.difference(self.old.varying)
 
 
 class Reshaping:
@@ -121,6 +122,8 @@ class Reshaping:
 
     def _default(self, name: str) -> Any:
         schema = self._change.new
+        if name in schema.varying and (factory := declared_fields(self._change.cls)[name].factory):
+            return factory()
         if name not in schema.defaults:
             raise GraftwoodError(
                 f'{schema.name} has the new field "{name}", which has no default, so those that '

@@ -3,7 +3,9 @@
 A save is this written as JSON, and a keyframe is this kept in memory. Taking one changes nothing.
 """
 
+from dataclasses import replace
 from difflib import get_close_matches
+from operator import attrgetter
 from typing import Any
 
 from graftwood.base.bulk import in_bulk
@@ -20,16 +22,36 @@ from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.schema import Schema
 from graftwood.scene.tree import SceneTree
 from graftwood.state.encoding import Encoder
+from graftwood.state.tables import LEFT_OUT, Column, Table, all_are, filled, flat_vectors, rows_of
 
 Snapshot = dict[str, Any]
 
 
-@in_bulk()
+_NOTHING = Blueprint({})
+_HEAD = attrgetter(
+    *("_id_", "_name_", "_parent_", "_groups_", "_given_", "_is_ready_", "_freed_", "_is_part_"),
+    *("_connections_", "_data_", "_aside_", "_origins_", "__dict__"),
+)
+
+
 def take_snapshot(tree: SceneTree, chance: Chance) -> Snapshot:
     """What cannot be stored is left out, and reported as a problem."""
+    return with_rows(capture(tree, chance))
+
+
+@in_bulk()
+def with_rows(captured: Snapshot) -> Snapshot:
+    if "tables" in captured:
+        captured["nodes"] = rows_of(captured.pop("tables"))
+    return captured
+
+
+@in_bulk()
+def capture(tree: SceneTree, chance: Chance) -> Snapshot:
+    """A snapshot that has "tables" in place of "nodes"."""
     writer = _SnapshotWriter(tree)
     encoder = writer.encoder
-    rows = writer.rows(tree.top)
+    writer.add(list(walk(tree.top)))
     queues: dict[str, list[Any]] = {
         "steps": [step for step in tree.steps if step.pending],
         "routines": tree.routines,
@@ -57,12 +79,12 @@ def take_snapshot(tree: SceneTree, chance: Chance) -> Snapshot:
                 aside.append(list(map(encoder, waiting.pop(holder))))
         while encoder.unvisited:
             if (node := encoder.unvisited.pop()) not in writer.written:
-                rows += writer.rows([node, *ancestors(node)][-1])
+                writer.add(list(walk([node, *ancestors(node)][-1])))
     if aside:
         snapshot["aside"] = aside
     return snapshot | {
         "types": encoder.types,
-        "nodes": rows,
+        "tables": writer.tables,
         "shared": encoder.shared,
         "blueprints": [blueprint.plain for blueprint in writer.blueprints],
     }
@@ -74,80 +96,114 @@ class _SnapshotWriter:
         self.encoder = Encoder(tree.catalog)
         self.written: set[Node] = set()
         self.blueprints: dict[Blueprint, int] = {}
-        self._classes: dict[type, tuple[Schema, str, list[str], list[Any]]] = {}
+        self.tables: list[Table] = []
 
-    def rows(self, root: Node) -> list[dict[str, Any]]:
-        nodes = list(walk(root))
+    def add(self, nodes: list[Node]) -> None:
+        """Write a whole branch."""
+        places: dict[Any, list[int]] = {}
+        for place, cls in enumerate(map(type, nodes)):
+            key = (nodes[place]._schema_ or cls) if cls is Placeholder else cls  # type: ignore[attr-defined]
+            places.setdefault(key, []).append(place)
+        first = len(self.written)
         self.written.update(nodes)
-        self.encoder.nodes.update({node: node._id_ for node in nodes if node._id_})
-        return [self._row(node) for node in nodes]
+        for key, order in places.items():
+            alike = list(map(nodes.__getitem__, order))
+            self._add_table(key, alike, [first + place for place in order] if first else order)
 
-    def _row(self, node: Node) -> dict[str, Any]:
-        encoder = self.encoder
-        schema, key, fields = self._fields(node)
-        for name, value in fields.items():
-            if type(value) not in SCALARS:
-                fields[name] = encoder(value)
-                if encoder.complaints:
-                    self.complain(node, f'the field "{name}"')
-        row = {
-            "id": encoder.node(node),
-            "type": key,
-            "name": node._name_,
-            "fields": schema.as_stored(fields),
-        }
-        if node._parent_ is not None:
-            row["parent"] = encoder.node(node._parent_)
-        if node._groups_:
-            row["groups"] = list(node._groups_)
-        if node._given_:
-            row["given"] = list(node._given_)
-        if not node._is_ready_:
-            row["ready"] = False
-        if node._freed_:
-            row["freed"] = True
-        if node._is_part_:
-            row["part"] = True
-        if node._connections_ or node._data_ or node._aside_:
-            held = {"connections": node._connections_, "data": node._data_, "aside": node._aside_}
-            for name, table in held.items():
-                if table:
-                    row[name] = {key: encoder(value) for key, value in table.items()}
-                    self.complain(node, f"the {name}")
-        if node._origins_:
-            row["origins"] = {key: self._link(link) for key, link in node._origins_.items()}
-            encoder.complaints.clear()
-        if node.__dict__:
-            self._report_strays(node)
-        return row
+    def _add_table(self, kind: Schema | type[Node], nodes: list[Any], order: list[int]) -> None:
+        rows: list[Any]
+        if isinstance(kind, Schema):
+            schema, names = kind, list(kind.types)
+            rows = [[node._values_[name] for name in names] for node in nodes]
+        else:
+            schema, layout = self.catalog.schema(kind), kind._layout_
+            self.encoder.type(kind)
+            self.complain(nodes[0], "it")
+            try:
+                names, rows = list(layout.fields), list(map(layout.read, nodes))
+            except AttributeError:
+                names, rows = list(layout.fields), list(map(layout.row, nodes))
+        table = Table(type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={})
+        for name, column in zip(names, zip(*rows, strict=True), strict=False):
+            default = schema.defaults.get(name, LEFT_OUT)
+            if all_are(column, default):
+                continue
+            types = set(map(type, column))
+            if flat := flat_vectors(column, types):
+                table["vectors"][schema.key(name)] = flat
+                continue
+            cells = [LEFT_OUT if cell is default else cell for cell in column]
+            for at, cell in () if types <= SCALARS else enumerate(cells):
+                if cell is not LEFT_OUT and type(cell) not in SCALARS:
+                    cells[at] = self._encoded(cell, nodes[at], f'the field "{name}"')
+            table["fields"][schema.key(name)] = cells
+        table["head"] = self._head(nodes)
+        self.tables.append(table)
 
-    def _fields(self, node: Node) -> tuple[Schema, str, dict[str, Any]]:
-        """The node's schema, its key, and the values that are not simply its defaults."""
-        if type(node) is Placeholder and node._schema_:
-            return node._schema_, self.encoder.schema(node._schema_), dict(node._values_)
-        cls = type(node)
-        if cls not in self._classes:
-            schema = self.catalog.schema(cls)
-            names = list(schema.types)
-            defaults = [schema.defaults[name] for name in names]
-            self._classes[cls] = schema, self.encoder.schema(schema), names, defaults
-        schema, key, names, defaults = self._classes[cls]
-        columns = zip(names, cls._layout_.read(node), defaults, strict=False)
-        return (
-            schema,
-            key,
-            {name: value for name, value, default in columns if value is not default},
+    def _head(self, nodes: list[Node]) -> dict[str, Column]:
+        number = self.encoder.node
+        ids, names, parents, groups, given, ready, freed, part, *held, origins, strays = zip(
+            *map(_HEAD, nodes), strict=True
         )
+        above = {
+            parent: number(parent) if parent else LEFT_OUT for parent in dict.fromkeys(parents)
+        }
+        head: dict[str, Column] = {
+            "id": ids if all(ids) else list(map(number, nodes)),
+            "name": names,
+            "parent": list(map(above.__getitem__, parents)),
+        }
+        if not all(ready):
+            head["ready"] = [LEFT_OUT if cell else False for cell in ready]
+        for key, column, form in (
+            ("groups", groups, list),
+            ("given", given, list),
+            ("freed", freed, bool),
+            ("part", part, bool),
+        ):
+            if any(column):
+                head[key] = [form(cell) if cell else LEFT_OUT for cell in column]
+        for key, column in zip(("connections", "data", "aside"), held, strict=True):
+            if any(column):
+                head[key] = cells = [LEFT_OUT] * len(nodes)
+                for at in filled(column):
+                    cells[at] = self._held(nodes[at], key, column[at]) or LEFT_OUT
+        if any(origins):
+            head["origins"] = [
+                {key: self._link(link) for key, link in cell.items()} if cell else LEFT_OUT
+                for cell in origins
+            ]
+            self.encoder.complaints.clear()
+        for at in filled(strays):
+            self._report_strays(nodes[at])
+        return head
+
+    def _held(self, node: Node, what: str, table: dict[str, Any]) -> Any:
+        if what == "connections":
+            table = {
+                signal: live
+                for signal, connections in table.items()
+                if (live := [c for c in connections if not getattr(c.callback.node, "_freed_", 0)])
+            }
+        return {key: self._encoded(value, node, f"the {what}") for key, value in table.items()}
+
+    def _encoded(self, value: object, node: Node, where: str) -> Any:
+        encoded = self.encoder(value)
+        if self.encoder.complaints or self.encoder.doubts:
+            self.complain(node, where)
+        return encoded
 
     def _link(self, link: Link) -> dict[str, Any]:
-        encoder = self.encoder
+        encoder, nodes = self.encoder, link.nodes.items()
+        if not self.written.issuperset(link.nodes.values()):
+            encoder.unvisited += [n for n in link.nodes.values() if not n._freed_]
         return {
             "scene": link.scene,
             "blueprint": self.blueprints.setdefault(link.blueprint, len(self.blueprints)),
-            "nodes": {path: encoder.node(n) for path, n in link.nodes.items() if not n._freed_},
-            "parked": Blueprint(link.parked).plain,
+            "nodes": {path: n._id_ or encoder.node(n) for path, n in nodes if not n._freed_},
+            "parked": (Blueprint(link.parked) if link.parked else _NOTHING).plain,
             "unapplied": {path: list(keys) for path, keys in link.unapplied.items()},
-            "dropped": encoder(link.dropped),
+            "dropped": encoder(link.dropped) if link.dropped else {"dict": []},
         }
 
     def complain(self, node: Node, where: str) -> None:
@@ -159,7 +215,11 @@ class _SnapshotWriter:
                 "lists, dicts, tuples, enums, dataclasses and nodes, add a value_kind(...), or "
                 "declare it transient(...).",
             )
+        for what in self.encoder.doubts:
+            verb = "is" if where == "it" else "holds"
+            self._report(node, "inexact-value", f"{where} {verb} {what}.", warning=True)
         self.encoder.complaints.clear()
+        self.encoder.doubts.clear()
 
     def _report_strays(self, node: Node) -> None:
         for name in sorted(node.__dict__.keys() - type(node)._layout_.slots):
@@ -177,9 +237,9 @@ class _SnapshotWriter:
                 "in _restore(). On another mod's node, use node.data(...).",
             )
 
-    def _report(self, node: Node, code: str, message: str) -> None:
+    def _report(self, node: Node, code: str, message: str, warning: bool = False) -> None:
         kind = self.catalog.name(type(node))
         problem = Problem(
             f'{kind} "{node._name_}": {message}', mod_of(kind), *place_of(type(node)), code=code
         )
-        self.tree.problems.add(problem, key=(kind, message))
+        self.tree.problems.add(replace(problem, warning=warning), key=(kind, message))

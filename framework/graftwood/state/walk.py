@@ -3,12 +3,15 @@
 So linked data of any depth costs time in step with its size.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from graftwood.scene.fields import SCALARS
-from graftwood.state.kinds import BUILT_IN, Kinds
+from graftwood.scene.schema import declared_fields
+from graftwood.state.kinds import BUILT_IN, RECORD, Kinds
 from graftwood.state.kinds.kind import Kind
+from graftwood.state.kinds.named import MissingRecord
 
 _LATER: Any = object()
 
@@ -113,8 +116,11 @@ def contents(root: Any, kinds: Kinds, enters: Callable[[Kind], bool]) -> Iterato
                 pending.extend(kind.parts(value))
 
 
-def same(a: Any, b: Any, kinds: Kinds = BUILT_IN) -> bool:
-    """Equal as state: 40 is 40.0 but not True, and a type is the same across reloads."""
+def same(a: Any, b: Any, kinds: Kinds = BUILT_IN, as_defaults: bool = False) -> bool:
+    """Equal as state: 40 is 40.0 but not True, and a type is the same across reloads.
+
+    `as_defaults` leaves out the fields of records that a varying factory fills.
+    """
     if a is b:
         return True
     seen: dict[tuple[int, int], object] = {}
@@ -132,5 +138,8 @@ def same(a: Any, b: Any, kinds: Kinds = BUILT_IN) -> bool:
             these, those = kind.parts(a), other.parts(b)
             if len(these) != len(those):
                 return False
-            pending.extend(zip(these, those, strict=True))
+            pairs: Iterable[tuple[Any, Any]] = zip(these, those, strict=True)
+            if as_defaults and other is RECORD and type(b) is not MissingRecord:
+                pairs = compress(pairs, [not f.factory for f in declared_fields(type(b)).values()])
+            pending.extend(pairs)
     return True

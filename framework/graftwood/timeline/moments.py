@@ -13,7 +13,7 @@ from graftwood.scene.clock import FPS
 from graftwood.scene.input import Input, InputEvent
 from graftwood.scene.vector import Vector2
 from graftwood.state.saves import to_json
-from graftwood.state.snapshot import Snapshot
+from graftwood.state.snapshot import Snapshot, with_rows
 
 Code = dict[str, int]
 """Tells one version of a game's files from another, by mod. It holds within one process."""
@@ -48,14 +48,17 @@ class Packed:
         rest = snapshot | {"blueprints": None}
         try:
             data = marshal.dumps(rest)
-        except ValueError:  # a subclass of str, such as an enum member for a group's name
-            data = marshal.dumps(json.loads(to_json(rest)))
+        except ValueError:  # a subclass of str, such as an enum member for a node's name
+            data = marshal.dumps(json.loads(to_json(with_rows(dict(rest)))))
         self._compressed = len(data) < _COMPRESSED_BELOW
         self._data = zstandard.compress(data, 1) if self._compressed else data
         self._data = bytes(memoryview(self._data))  # zstandard leaves room for the worst case
         self.size = len(self._data)
         self.has_routines = bool(snapshot["routines"])
-        cost = max(len(snapshot["nodes"]) // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
+        nodes = len(snapshot.get("nodes", ())) + sum(
+            len(t["order"]) for t in snapshot.get("tables", ())
+        )
+        cost = max(nodes // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
         self.spacing = min(max(cost, FPS), _LONGEST_SPACING)
         """Frames until another is worth taking. It follows from size, not from a clock, so
         that keyframes fall on the same frames in every run."""
@@ -63,7 +66,7 @@ class Packed:
     def unpack(self) -> Snapshot:
         data = zstandard.decompress(self._data) if self._compressed else self._data
         snapshot: Snapshot = marshal.loads(data)
-        return snapshot | {"blueprints": self._blueprints}
+        return with_rows(snapshot) | {"blueprints": self._blueprints}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from graftwood.scene.input import Input
 from graftwood.scene.tree import SceneTree
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
-from graftwood.state.snapshot import Snapshot, take_snapshot
+from graftwood.state.snapshot import Snapshot, capture, take_snapshot
 from graftwood.timeline.events import START, Call, Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.history import History, Keyframe, Mark, Position
 from graftwood.timeline.moments import InputState, Moment, Packed, code_of, input_of
@@ -206,7 +206,8 @@ class Recorder:
     def moment(self) -> Moment:
         runtime = self.runtime
         held = self._before_input[1] if self._before_input else input_of(runtime.input)
-        return Moment(Packed(runtime.snapshot()), held, dict(runtime.faults.off), self.code)
+        packed = Packed(capture(runtime.tree, runtime.chance))
+        return Moment(packed, held, dict(runtime.faults.off), self.code)
 
     def _keep(self, moment: Moment) -> None:
         keyframe = Keyframe(self.position, moment, self.code)

@@ -26,7 +26,8 @@ from graftwood.hooks.pluggy_markers import collect
 from graftwood.modding.loading.class_checks import check_node_class
 from graftwood.modding.mod import Mod
 from graftwood.scene.node import Node
-from graftwood.state.catalog import is_mod_function, is_stored_type
+from graftwood.scene.schema import is_stored_type
+from graftwood.state.catalog import is_mod_function
 
 _generations = itertools.count(1)
 
@@ -156,6 +157,10 @@ def _name_type(mod: Mod, module: ModuleType, cls: Any, name: str, path: str) -> 
     cls.__place__ = (module.__file__, line)
     if "<locals>" in cls.__qualname__:
         cls.__stored_name__ = f"{mod.id}:{name}"
+    elif cls.__qualname__ != name:  # as in `State = Enum("Mood", ...)`
+        is_free = getattr(module, cls.__qualname__, cls) is cls
+        if not (is_free and mod._types_.setdefault(cls.__qualname__, cls) in (cls,)):
+            cls.__stored_name__ = f"{mod.id}:{name}"
     namesake: Any = mod._types_.get(name)
     if namesake not in (None, cls) and owner_of(namesake) == mod.id:
         for each in (namesake, cls):

@@ -8,17 +8,19 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from graftwood.base.ownership import owner_of
-from graftwood.state.kinds.buffers import ArrayKind, BytesKind
+from graftwood.state.kinds.buffers import ArrayKind, BytesKind, ScalarKind
 from graftwood.state.kinds.containers import DictKind, ListKind, TupleKind, VectorKind
 from graftwood.state.kinds.custom import CustomKind, MissingKind
 from graftwood.state.kinds.kind import Kind
-from graftwood.state.kinds.named import EnumKind, NodeKind, RecordKind
+from graftwood.state.kinds.library import LIBRARY_KINDS
+from graftwood.state.kinds.named import EnumKind, NameKind, NodeKind, RecordKind
 
 DICT, ENUM, NODE, RECORD, CUSTOM = DictKind(), EnumKind(), NodeKind(), RecordKind(), MissingKind()
+NAME = NameKind()
 
 ALL: tuple[Kind, ...] = (
-    *(VectorKind(), NODE, ListKind(), TupleKind(), DICT, ENUM, RECORD),
-    *(ArrayKind(), BytesKind(), CUSTOM),
+    *(VectorKind(), NODE, ListKind(), TupleKind(), DICT, ENUM, NAME, RECORD),
+    *(ArrayKind(), BytesKind(), ScalarKind(), *LIBRARY_KINDS, CUSTOM),
 )
 """The first that covers a type is its kind."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, get_args, get_origin
+from typing import Any, ClassVar, get_args, get_origin
 
 from graftwood.scene.vector import Vector2
 from graftwood.state.kinds.kind import Kind, Loader, Mismatch, Saved, SceneReader, SceneWriter
@@ -17,7 +17,7 @@ def item_types(annotation: Any, count: int) -> list[Any] | None:
     return [args[0] if args else Any] * count
 
 
-class _SequenceKind(Kind):
+class SequenceKind(Kind):
     def parts(self, value: Any) -> Sequence[Any]:
         return tuple(value)
 
@@ -49,7 +49,7 @@ class _SequenceKind(Kind):
         return f"{type(value).__name__} of {len(value):,}"
 
 
-class ListKind(_SequenceKind):
+class ListKind(SequenceKind):
     tag, types, mutable = "list", (list,), True
 
     def build(self, value: Any, parts: Sequence[Any]) -> Any:
@@ -57,7 +57,7 @@ class ListKind(_SequenceKind):
         return value
 
 
-class TupleKind(_SequenceKind):
+class TupleKind(SequenceKind):
     tag, types = "tuple", (tuple,)
 
     def build(self, value: Any, parts: Sequence[Any]) -> Any:
@@ -68,7 +68,7 @@ class TupleKind(_SequenceKind):
         return {"$tuple": items} if tagged else items
 
 
-class VectorKind(_SequenceKind):
+class VectorKind(SequenceKind):
     """A named tuple, with a shorter form in saves because there are so many."""
 
     tag, types = "vector", (Vector2,)
@@ -92,6 +92,8 @@ class DictKind(Kind):
     """Its parts are each key and then its value."""
 
     tag, types, mutable = "dict", (dict,), True
+    lead: ClassVar[int] = 0
+    """How many other parts come before those."""
 
     def parts(self, value: Any) -> Sequence[Any]:
         return tuple(chain.from_iterable(value.items()))

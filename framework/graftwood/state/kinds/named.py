@@ -5,16 +5,21 @@ kind as the real thing. A save loads as these, and a migration then gives them t
 """
 
 import enum
+from collections import Counter, OrderedDict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
+from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.scene.names import type_name
 from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
-from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_record_type
+from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_record_type, is_stored_type
 from graftwood.state.kinds.kind import (
     Kind,
     Leaf,
@@ -26,6 +31,11 @@ from graftwood.state.kinds.kind import (
     SceneWriter,
     Types,
 )
+
+PLAIN_TYPES = {
+    cls.__name__: cls
+    for cls in (bool, int, float, str, bytes, tuple, list, dict, deque, Counter, OrderedDict)
+}
 
 
 @dataclass(eq=False, repr=False)
@@ -48,10 +58,43 @@ class MissingRecord:
 
 @dataclass(frozen=True)
 class MissingEnum:
-    """Stands for an enum member that has gone. `member` is its name, or the bits of a flag."""
+    """Stands for an enum member that has gone. `member` is its name, or "A|B" for flags.
+
+    Release 0.1.0 saved flags as their bits, which is then a number.
+    """
 
     type: str
     member: str | int
+
+
+@dataclass(frozen=True)
+class MissingName:
+    """Stands for a class or a function that has gone."""
+
+    name: str
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        raise GraftwoodError(f'"{self.name}" has gone. Bring it back, or enable its mod.')
+
+
+def _flag_names(flags: enum.Flag) -> str:
+    """Each bit by its own name, so that a group such as ALL may grow. Other bits are a number."""
+    named = [each for each in type(flags) if each.value & flags.value]
+    rest = flags.value & ~sum(each.value for each in named)
+    groups = (name for name, each in type(flags).__members__.items() if each.value == rest)
+    last = [next(groups, str(rest))] if rest else []
+    return "|".join([*(str(each.name) for each in named), *last]) or "0"
+
+
+def member_of(cls: Any, member: str | int) -> enum.Enum:
+    """Raises a `KeyError` or a `ValueError` if the enum has no such member."""
+    if isinstance(member, int):
+        return cls(member)  # type: ignore[no-any-return]
+    if not issubclass(cls, enum.Flag):
+        return cls[member]  # type: ignore[no-any-return]
+    words = [word.strip() for word in member.split("|")]
+    bits = (int(word) if word.lstrip("-").isdecimal() else cls[word].value for word in words)
+    return cls(reduce(or_, bits))  # type: ignore[no-any-return]
 
 
 class NodeKind(Leaf):
@@ -95,12 +138,12 @@ class EnumKind(Leaf):
     def label(self, value: Any) -> MissingEnum:
         if isinstance(value, MissingEnum):
             return value
-        member = value.value if isinstance(value, enum.Flag) else value.name
+        member = _flag_names(value) if isinstance(value, enum.Flag) else value.name
         return MissingEnum(type_name(type(value)), member)
 
     def save(self, value: Any, saver: Saver) -> Saved:
         if isinstance(value, enum.Enum):
-            saver.catalog.name(type(value))
+            saver.type(type(value))
         label = self.label(value)
         return {self.tag: label.type, "member": label.member}
 
@@ -118,13 +161,67 @@ class EnumKind(Leaf):
         alike = (m for m in members.values() if (type(m.value) is bool) == (type(written) is bool))
         found += [member for member in alike if member.value == written]
         found += [m for name, m in members.items() if name.casefold() == str(written).casefold()]
-        if not found and issubclass(cls, enum.Flag) and type(written) is int:
-            found = [reader.make(cls, written)]
+        if not found and issubclass(cls, enum.Flag):
+            if type(written) is int or (type(written) is str and written.isdecimal()):
+                return reader.make(cls, int(written))
+            names = written.split("|") if type(written) is str and "|" in written else written
+            if isinstance(names, list):
+                each = (self.read(str(name).strip(), cls, annotation, reader) for name in names)
+                return reduce(or_, each, cls(0))
         if not found:
             raise GraftwoodError(
                 f"{written!r:.60} is no {cls.__name__}.{suggest(str(written), members)}"
             )
         return found[0]
+
+
+class NameKind(Leaf):
+    """A class or a top-level function, by its name. It is mainly a `defaultdict`'s factory."""
+
+    tag, takes_all = "name", False
+
+    def covers(self, cls: type) -> bool:
+        return cls in (FunctionType, MissingName) or issubclass(cls, type)
+
+    def takes(self, value: Any) -> bool:
+        if isinstance(value, FunctionType):
+            return bool(owner_of(value)) and value.__qualname__.isidentifier()
+        return (
+            type(value) is MissingName
+            or value in PLAIN_TYPES.values()
+            or (is_stored_type(value) and "/" not in type_name(value))
+        )
+
+    def label(self, value: Any) -> str:
+        if type(value) is MissingName:
+            return value.name
+        if value in PLAIN_TYPES.values():
+            return str(value.__name__)
+        return type_name(value) if isinstance(value, type) else name_of(value)
+
+    def save(self, value: Any, saver: Saver) -> Saved:
+        if is_stored_type(value):
+            saver.type(value)
+        return {self.tag: self.label(value)}
+
+    def load(self, saved: Saved, loader: Loader) -> Any:
+        return PLAIN_TYPES.get(saved[self.tag]) or MissingName(str(saved[self.tag]))
+
+    def write(self, value: Any, tagged: bool, writer: SceneWriter) -> Any:
+        return {"$name": self.label(value)} if tagged else self.label(value)
+
+    def read(self, written: Any, cls: type, annotation: Any, reader: SceneReader) -> Any:
+        if not isinstance(written, str):
+            raise Mismatch("")
+        if found := PLAIN_TYPES.get(written) or reader.catalog.find_named(written):
+            return found
+        raise GraftwoodError(f'there is no class "{written}". Name it as mod:Class.')
+
+    def read_tagged(self, body: Any, rest: dict[str, Any], reader: SceneReader) -> Any:
+        return self.read(reader.read(body, str), type, Any, reader)
+
+    def wanted(self, cls: type, annotation: Any) -> str:
+        return 'the "mod:Name" of a class'
 
 
 class RecordKind(Kind):
@@ -183,6 +280,7 @@ class RecordKind(Kind):
     def save(self, value: Any, saver: Saver) -> Saved:
         schema, cls = self.schema(value, saver.catalog), type(value)
         if cls not in (MissingRecord, Routine):
+            saver.type(cls)
             for stray in sorted(getattr(value, "__dict__", {}).keys() - schema.types.keys()):
                 saver.complaints.append(f'the undeclared attribute "{stray}" of a {cls.__name__}')
         names = self.names(value)
