@@ -1,5 +1,6 @@
 """A running game: a folder's mods and scenes, stepped at 60 Hz with no window."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -8,18 +9,20 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import pluggy
 
 from graftwood.base.files import write_atomically
-from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.warning import is_mod_line, warn_caller
 from graftwood.config import Config
 from graftwood.hooks.dispatch import Hooks
 from graftwood.modding.assets import Assets
 from graftwood.modding.mod import Mod
 from graftwood.modding.sounds import read_sound
 from graftwood.runtime import Cue, Runtime
+from graftwood.scene.branches import label
 from graftwood.scene.buses import AudioBuses
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.chance import RULES
@@ -27,12 +30,16 @@ from graftwood.scene.input import Input
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scenefile.writer import scene_text
 from graftwood.state.hashing import state_hash
-from graftwood.state.saves import read_save, write_save
+from graftwood.state.restore import try_restoring
+from graftwood.state.saves import previous_of, read_save, write_save
 from graftwood.state.snapshot import Snapshot
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Node)
 PathLike = str | os.PathLike[str]
+
+
+OWN_ATTRIBUTES = ("folder", "input", "assets", "hook", "rng", "_runtime_")
 
 
 class _AddedProperty(Generic[T]):
@@ -84,6 +91,7 @@ class Game:
         """Calls hooks: `game.hook.on_hit(...)`."""
         self.rng: Random = runtime.chance.stream(RULES)
         """The generator for rules. For looks, use `stream`."""
+        runtime.replay_action = partial(_replay_action, runtime)
         try:
             name = runtime.start(scene)
             if record and runtime.config.rewind_megabytes:
@@ -93,6 +101,14 @@ class Game:
         except BaseException:
             self.close()
             raise
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name, value):
+            is_known = name in OWN_ATTRIBUTES or hasattr(type(self), name)
+            if not is_known and is_mod_line(inspect.currentframe().f_back):
+                warn_caller(unknown_attribute(name), "unknown-attribute")
+            super().__setattr__(name, value)
 
     @property
     def config(self) -> Config:
@@ -140,7 +156,7 @@ class Game:
 
     def stream(self, name: str) -> Random:
         """A generator of its own, so that what draws on it changes no roll of `rng`."""
-        return self._runtime_.chance.stream(name)
+        return self._runtime_.chance.stream(label(name, "stream"))
 
     def quit(self) -> None:
         """Ask the window to close."""
@@ -209,11 +225,11 @@ class Game:
 
     def get_nodes_in_group(self, group: str) -> list[Any]:
         """The nodes of a group that are in the tree, in tree order."""
-        return list(self._runtime_.tree.index.group(group))
+        return list(self._runtime_.tree.index.group(label(group, "group")))
 
     def get_first_node_in_group(self, group: str) -> Any:
         """The first of those, or None."""
-        return next(iter(self._runtime_.tree.index.group(group)), None)
+        return next(iter(self._runtime_.tree.index.group(label(group, "group"))), None)
 
     def autoload(self, kind: type[N]) -> N:
         """The node that a manifest's `autoload` made of this class."""
@@ -224,7 +240,7 @@ class Game:
 
     def call(self, callback: Callback, *args: Any) -> Any:
         """Run a `Callback` that was kept in a field, with `args` before its own."""
-        return self._runtime_.tree.call(callback, *args)
+        return self._runtime_.tree.call(Callback.of(callback), *args)
 
     def call_deferred(self, target: Callable[..., Any] | Callback, *args: Any) -> None:
         """Call a method or a top-level function at the end of the frame."""
@@ -234,6 +250,7 @@ class Game:
         self, name: str, volume: float = 1.0, pitch: float = 1.0, bus: str = "SFX"
     ) -> None:
         """Play a short sound, if there is a window. A missing file is a problem either way."""
+        volume, pitch = float(volume), float(pitch)
         self.assets.load(name, read_sound)
         self._runtime_.audio._check_(bus)
         self._runtime_.cues.append(Cue(name, volume, pitch, bus))
@@ -289,24 +306,17 @@ class Game:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot, with today's mods and scenes."""
+        if not isinstance(snapshot, dict):
+            raise GraftwoodError(f"restore() takes what snapshot() gave, not {snapshot!r:.60}.")
         self._runtime_.request(partial(self._runtime_.load, snapshot), once=True)
 
     def save(self, path: PathLike) -> None:
-        """Write a saved game. If that fails, an earlier file is left whole."""
-        self._runtime_.request(lambda: write_save(Path(path), self.snapshot()), once=True)
+        """Write a saved game, and keep an earlier one as NAME.previous. A failure loses neither."""
+        self._runtime_.request(partial(_save, self._runtime_, Path(path)), once=True)
 
     def load(self, path: PathLike) -> None:
         """Go on from a saved game. If it cannot be read, this raises and the game is unchanged."""
-
-        def read() -> None:
-            try:
-                self._runtime_.load(read_save(Path(path)))
-            except GraftwoodError as error:
-                raise GraftwoodError(
-                    replace(error.problem, file=error.problem.file or str(path))
-                ) from error
-
-        self._runtime_.request(read, once=True)
+        self._runtime_.request(partial(_load, self._runtime_, Path(path)), once=True)
 
     @property
     def user_folder(self) -> Path:
@@ -321,8 +331,24 @@ class Game:
         self.save(self.user_folder / "quick.save")
 
     def quick_load(self) -> None:
-        """Load what `quick_save` wrote, as F9 does."""
-        self.load(self.user_folder / "quick.save")
+        """Load what `quick_save` wrote, as F9 does. If that is damaged, a second call loads the
+        one before."""
+        runtime, path = self._runtime_, self.user_folder / "quick.save"
+
+        def load() -> None:
+            try:
+                _load(runtime, path)
+                runtime.has_offered_previous = False
+            except GraftwoodError as error:
+                if error.problem.code != "damaged" or not previous_of(path).is_file():
+                    raise
+                if not runtime.has_offered_previous:
+                    runtime.has_offered_previous = True
+                    message = "this is damaged. Quick load again (F9) for the save before it."
+                    raise GraftwoodError(replace(error.problem, message=message)) from error
+                _load(runtime, previous_of(path))
+
+        runtime.request(load, once=True)
 
     def checkpoint(self) -> None:
         """Tell the recording that a program has just changed the state from outside."""
@@ -337,6 +363,43 @@ class Game:
                 "rewind_megabytes above 0."
             )
         self._runtime_.timeline.rewind(frames)
+
+
+def unknown_attribute(name: str) -> str:
+    known = [each for each in (*dir(Game), *OWN_ATTRIBUTES) if each[0] != "_"]
+    return (
+        f'the game has no "{name}", so nothing reads or saves this.{suggest(name, known)} '
+        "Keep state of the whole game in the fields of an autoload."
+    )
+
+
+def _save(runtime: Runtime, path: Path) -> None:
+    snapshot = runtime.snapshot()
+    try:
+        try_restoring(runtime.tree, snapshot)
+    except GraftwoodError as error:
+        cause = error.problem.message.removesuffix(" Load another save.")
+        message = f"{path.name} was not written, since it could not be loaded again: {cause}"
+        raise GraftwoodError(replace(error.problem, message=message)) from error
+    if runtime.timeline:
+        from graftwood.timeline.actions import with_action
+
+        snapshot = with_action(runtime, snapshot)
+    write_save(path, snapshot)
+
+
+def _load(runtime: Runtime, path: Path) -> None:
+    try:
+        runtime.load(read_save(path))
+    except GraftwoodError as error:
+        problem = error.problem
+        raise GraftwoodError(replace(problem, file=problem.file or str(path))) from error
+
+
+def _replay_action(runtime: Runtime, snapshot: Snapshot) -> bool:
+    from graftwood.timeline.actions import replay_action
+
+    return replay_action(runtime, snapshot)
 
 
 def runtime_of(game: Game) -> Runtime:

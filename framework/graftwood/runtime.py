@@ -5,12 +5,15 @@
 
 import importlib
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from graftwood.base import limits
 from graftwood.base.bulk import in_bulk
+from graftwood.base.faults import callers, problem_in
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog
 from graftwood.config import Config
 from graftwood.hooks.dispatch import Hooks, new_losing_claims
@@ -20,6 +23,7 @@ from graftwood.modding.assets import Assets
 from graftwood.modding.installation import Installation, Swap
 from graftwood.modding.reloader import Reloader
 from graftwood.modding.sources.disk import Disk
+from graftwood.scene.branches import height
 from graftwood.scene.buses import AudioBuses
 from graftwood.scene.chance import Chance
 from graftwood.scene.guard import Faults
@@ -29,7 +33,7 @@ from graftwood.scene.routines import Routine
 from graftwood.scene.tree import SceneTree
 from graftwood.scenefile.scenes import Scenes, scene_of
 from graftwood.state.catalog import Catalog
-from graftwood.state.restore import restore
+from graftwood.state.restore import restore, try_restoring
 from graftwood.state.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:
@@ -55,8 +59,6 @@ class Cue(NamedTuple):
 
 class Past(Protocol):
     """What the runtime needs of a timeline."""
-
-    replaying: bool
 
     def step(self) -> None: ...
     def called(self, method: object, *args: object) -> None: ...
@@ -86,12 +88,16 @@ class Runtime:
         self.scenes = Scenes(self.tree)
         self.chance = Chance(seed)
         self.cues: deque[Cue] = deque(maxlen=64)
-        self.audio = AudioBuses(
-            self.problems, lambda: bool(self.timeline and self.timeline.replaying)
-        )
+        self.audio = AudioBuses(self.problems, lambda: self.replaying)
         self.requests: list[Callable[[], object]] = []
-        self.quitting = False
+        self.quitting = self.has_offered_previous = False
         self.timeline: Past | None = None
+        self.replaying = False
+        """Frames are being played again, so nothing may reach outside the game."""
+        self.replay_action: Callable[[Snapshot], bool] = lambda snapshot: False
+        """Plays up to a save that was made inside an action. Set by `Game`."""
+        self.before_change: list[Callable[[], None]] = []
+        """Told before edited code is imported, and before it goes in."""
         self.on_swap: list[Callable[[Swap], None]] = []
         self.reloader = Reloader(self.tree, Disk(folder, watch), builtin_specs(), settings)
 
@@ -130,15 +136,29 @@ class Runtime:
     def simulate(self) -> None:
         tree = self.tree
         with self.faults.running:
-            tree.step(self.input._begin_frame_())
-            if not tree.paused:
-                self.hooks.on_frame()
-            tree.end_frame()
+            try:
+                tree.step(self.input._begin_frame_())
+                if not tree.paused:
+                    self.hooks.on_frame()
+                tree.end_frame()
+            except Exception as error:
+                if self.problems.strict:
+                    raise
+                self.faults.escaped(error, "playing a frame")
         self.serve()
 
     def set_paused(self, paused: bool) -> None:
         self.tree.paused = paused
         self.tree.changed()
+
+    @contextmanager
+    def playing_again(self) -> Iterator[None]:
+        """Mods' requests to save, load, rewind or quit are left out."""
+        was, quitting, self.replaying = self.replaying, self.quitting, True
+        try:
+            yield
+        finally:
+            self.replaying, self.quitting = was, quitting
 
     # What must happen between frames
 
@@ -147,10 +167,10 @@ class Runtime:
 
         With `once` it reaches outside the game, so a frame that is played again leaves it out.
         """
-        if once and self.timeline and self.timeline.replaying:
+        if once and self.replaying:
             return
         if self.faults.running.busy:
-            self.requests.append(action)
+            self.requests.append(partial(self._serve, action, problem_in(callers(), "", "")))
             return
         with self.faults.running, in_bulk():
             action()
@@ -165,14 +185,17 @@ class Runtime:
         for _ in range(100):
             if not self.requests:
                 return
-            try:
-                with self.faults.running, in_bulk():
-                    self.requests.pop(0)()
-            except GraftwoodError as error:
-                self.problems.add(error.problem)
+            with self.faults.running, in_bulk():
+                self._serve(self.requests.pop(0))
         self.requests.clear()
         message = "scenes keep changing as soon as they start. Break the loop."
         self.problems.add(Problem(message, code="endless-chain"))
+
+    def _serve(self, action: Callable[[], object], asked_at: Problem | None = None) -> None:
+        try:
+            action()
+        except Exception as error:
+            self.faults.escaped(error, "doing what a mod asked for", asked_at)
 
     # Reloading
 
@@ -188,6 +211,8 @@ class Runtime:
     def _settle(self) -> None:
         """Apply the changes that are due, and roll back any that fails at once."""
         while self.reloader.has_work():
+            for listener in self.before_change:
+                listener()
             with self.faults.running:
                 if installation := self.reloader.work():
                     self._install(installation)
@@ -240,14 +265,28 @@ class Runtime:
 
     @in_bulk()
     def _made(self, scene: str | Node) -> Node:
-        return scene if isinstance(scene, Node) else self.scenes.instantiate(scene)
+        if isinstance(scene, Node):
+            return self._loose(scene)
+        if not isinstance(scene, str):
+            raise GraftwoodError(f"a scene is a name or a new node, not {scene!r:.60}.")
+        return self.scenes.instantiate(scene)
+
+    def _loose(self, root: Node) -> Node:
+        if root._freed_ or root._parent_ or root in (self.tree.top, *self.tree.suspended):
+            raise GraftwoodError(
+                f"{root!r} cannot become the scene, as it is freed or in use. Give a scene's name, "
+                "or a node that has no parent."
+            )
+        if height(root) > limits.DEPTH or root._tree_ not in (None, self.tree):
+            raise GraftwoodError(f"{root!r} is too deep, or another game's. Make a new node.")
+        return root
 
     def _resume(self) -> None:
         if self.tree.suspended:
             self._show(self.tree.suspended.pop(), paused=self.tree.suspended_paused.pop())
 
     def _show(self, root: Node, suspend: bool = False, paused: bool = False) -> None:
-        tree, is_new = self.tree, not root._is_ready_
+        tree, is_new = self.tree, not self._loose(root)._is_ready_
         if tree.scene and suspend:
             tree.top.remove_child(tree.scene)
             tree.suspended.append(tree.scene)
@@ -290,6 +329,13 @@ class Runtime:
             if self.timeline:
                 self.timeline.loaded(snapshot)
 
+        if "action" in snapshot:
+            try_restoring(self.tree, snapshot)
+            if self.replay_action(snapshot):
+                if self.timeline:
+                    self.timeline.loaded(snapshot)
+                return
+            snapshot = {key: value for key, value in snapshot.items() if key != "action"}
         in_flight, problems = self.restore(snapshot, start_afresh)
         if in_flight:
             self.problems.notice(

@@ -6,9 +6,12 @@ Python delivers that between bytecodes: one blocking C call is interrupted when 
 """
 
 import ctypes
+import inspect
 import sys
 import threading
+import traceback
 from types import FrameType
+from typing import Any, ClassVar
 
 from graftwood.base.ownership import frame_owner
 
@@ -18,6 +21,41 @@ _IDLE_SAMPLES = 10
 
 class Hang(BaseException):
     """Not an `Exception`, so that `except Exception` inside the loop cannot swallow it."""
+
+
+class _Unrelenting(Hang):
+    """For a call that has caught one `Hang` and gone on, as with a bare `except:`.
+
+    Each time that one is made or dropped, the next line of that call raises another. A handler's
+    lines lie outside its `try`, so this works its way out of any number of them.
+    """
+
+    hung: ClassVar[list[FrameType]]
+    """The call, for as long as it lasts."""
+
+    def __init__(self) -> None:
+        self._arm()
+
+    def __del__(self) -> None:
+        self._arm()
+
+    def _arm(self) -> None:
+        here = inspect.currentframe()
+        frames = [frame for frame, _ in traceback.walk_stack(here and here.f_back)]
+        del here  # or this frame would keep itself, and so the exception, alive
+        if any(call in frames for call in self.hung):
+            for frame in filter(frame_owner, frames):
+                frame.f_trace = self._trace
+            sys.settrace(lambda *_: None)
+
+    @classmethod
+    def _trace(cls, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise cls
+        if event == "return" and frame in cls.hung:
+            cls.hung.clear()
+            sys.settrace(None)
+        return cls._trace
 
 
 def _running_call(frame: FrameType | None) -> FrameType | None:
@@ -68,17 +106,18 @@ class HangWatch:
 
     def _watch(self) -> None:
         seen: tuple[int, FrameType | None] = (0, None)
-        samples = 0
+        samples, caught = 0, False
         while not self._closed.wait(_INTERVAL):
             stacks = sys._current_frames() if self._depth else {}  # noqa: SLF001 (documented)
             now = (self._stretch, _running_call(stacks.get(self._game_thread)))
             del stacks
             samples = samples + 1 if now == seen else 0
-            seen = now
+            seen, caught = now, caught and now == seen
             if now[1] is not None and samples * _INTERVAL >= self.seconds > 0:
-                samples = 0
+                kind = type("Hang", (_Unrelenting,), {"hung": [now[1]]}) if caught else Hang
+                samples, caught = 0, True
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(self._game_thread), ctypes.py_object(Hang)
+                    ctypes.c_ulong(self._game_thread), ctypes.py_object(kind)
                 )
             elif not self._depth and samples > _IDLE_SAMPLES:
                 return  # so a game that nobody closes leaves no thread behind

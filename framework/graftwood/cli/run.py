@@ -15,6 +15,7 @@ from graftwood.cli.common import FOLDER, fast_option, game_to_play, say, screens
 from graftwood.game import Game, runtime_of
 from graftwood.scenefile.scenes import scene_of
 from graftwood.timeline.recording import recording_to
+from graftwood.timeline.recovery import Recovery
 from graftwood.view import display
 from graftwood.view.inspector import Launcher
 from graftwood.view.loop import Loop
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path, resolve_path=True),
     help="Write a recording on the way out, for `graftwood replay`.",
 )
+@click.option("--resume", is_flag=True, help="Go on from where the last run crashed.")
 @click.option("--strict", is_flag=True, help="Stop at the first problem, with status 1.")
 def command(
     folder: Path | None,
@@ -47,6 +49,7 @@ def command(
     fast: bool,
     screenshot: Path | None,
     record: Path | None,
+    resume: bool,
     strict: bool,
 ) -> None:
     """Play GAME, by default the current folder. Edits to its files show at once.
@@ -61,10 +64,16 @@ def command(
         )
         if scene and runtime_of(game).scenes.library.find(scene) is None:
             sys.exit(1)  # the game has said which scenes there are
+        recovery = stack.enter_context(_recovering(game, strict))
+        if resume:
+            recovery.resume()
+        else:
+            recovery.offer()
         if record:
             stack.enter_context(recording_to(runtime_of(game), record))
         window = None if headless else open_window(game, vsync=not fast)
         loop = Loop(game, window, fast=fast)
+        loop.after_step.append(recovery.step)
         if window:
             stack.callback(window.close)
             Launcher(window, loop)
@@ -73,6 +82,18 @@ def command(
             save_screenshot(game, window, screenshot)
         if game.problems and not _has_scene(game):
             sys.exit(1)
+
+
+@contextmanager
+def _recovering(game: Game, strict: bool) -> Iterator[Recovery]:
+    recovery, has_crashed = Recovery(runtime_of(game), game.user_folder / "recovery"), False
+    try:
+        yield recovery
+    except (Exception, KeyboardInterrupt) as error:
+        has_crashed = not (strict or isinstance(error, GraftwoodError))
+        raise
+    finally:
+        recovery.close(has_crashed)
 
 
 def _has_scene(game: Game) -> bool:

@@ -1,9 +1,11 @@
 """Walk and reshape a branch of nodes. Nothing here runs a mod's callbacks."""
 
+import enum
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.base.warning import warn_caller
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
@@ -13,6 +15,24 @@ def check_name(name: object) -> str:
     if not isinstance(name, str) or name in ("", ".", "..") or "/" in name:
         raise GraftwoodError(f'{name!r} cannot be the name of a node. Use text without a "/".')
     return name
+
+
+def label(name: object, what: str) -> str:
+    """The name of a group or a stream. Numbers and enums pass, since release 0.1.0 let them."""
+    if isinstance(name, str):
+        return str.__str__(name)
+    if not isinstance(name, int | float | enum.Enum | tuple):
+        raise GraftwoodError(f'{name!r:.60} cannot be the name of a {what}. Use text, such as "a".')
+    warn_caller(f'the name of a {what} is text, so this one is "{name}". Write that.', "bad-call")
+    return f"{name}"
+
+
+def height(branch: "Node") -> int:
+    """How many levels of nodes it has, its own included."""
+    levels, level = 0, [branch]
+    while level:
+        levels, level = levels + 1, [child for node in level for child in node._children_.values()]
+    return levels
 
 
 def walk(branch: "Node") -> Iterator["Node"]:

@@ -14,6 +14,7 @@ from graftwood.base.faults import CAUGHT, explain, problem_at
 from graftwood.base.hangs import Hang, HangWatch
 from graftwood.base.ownership import frame_owner, long_name, name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog
+from graftwood.base.warning import running
 from graftwood.scene.blame import problem_with, reset_misfits
 from graftwood.scene.node import Node
 
@@ -34,12 +35,30 @@ class Fault:
     """It ran out of time or stack, so how far it got will differ the next time."""
 
 
+class Stretch(HangWatch):
+    """Entered around mod code. It also lets that code's warnings find their game."""
+
+    def __init__(self, problems: ProblemLog, seconds: float) -> None:
+        super().__init__(seconds)
+        self._problems = problems
+        self._outer: list[ProblemLog | None] = []
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self._outer.append(running.problems)
+        running.problems = self._problems
+
+    def __exit__(self, *error: object) -> None:
+        running.problems = self._outer.pop()
+        super().__exit__(*error)
+
+
 class Faults:
     """The guard around mod code for one game."""
 
     def __init__(self, problems: ProblemLog, hang_seconds: float = 2.0) -> None:
         self.problems = problems
-        self.running = HangWatch(hang_seconds)
+        self.running = Stretch(problems, hang_seconds)
         self.swaps = 0
         self.completed: dict[object, int] = {}
         self.off: dict[tuple[str, int], frozenset[str]] = {}
@@ -124,6 +143,19 @@ class Faults:
         for listener in self.on_fault:
             listener(fault)
         return mods
+
+    def escaped(self, error: BaseException, doing: str, place: Problem | None = None) -> None:
+        """Report what left the engine's own code, because of something that a mod gave it."""
+        if self.problems.strict and not isinstance(error, GraftwoodError):
+            raise error
+        problem = explain(error)
+        if not isinstance(error, GraftwoodError):
+            problem = replace(problem, message=f"{problem.message} (While {doing}.)")
+        if place and place.mod and not problem.mod:
+            is_of_a_file = isinstance(error, GraftwoodError) and problem.file
+            at = problem if is_of_a_file else place
+            problem = replace(problem, mod=place.mod, file=at.file, line=at.line)
+        self.problems.add(problem)
 
     def forgive(self) -> None:
         """Switch everything on again, as after a load, which brings other nodes."""

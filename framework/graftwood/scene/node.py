@@ -3,17 +3,21 @@
 import dataclasses
 import importlib
 import inspect
+import operator
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar, overload
 
 from graftwood.base import limits
 from graftwood.base.hints import instead_of
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.warning import warn_caller
 from graftwood.scene.branches import (
     ancestors,
     check_name,
     follow,
     free_name,
+    height,
+    label,
     rename,
     set_order,
     walk,
@@ -85,7 +89,7 @@ class Node(metaclass=NodeType):
         "__weakref__",
     )
 
-    process_mode: ProcessMode = watched("inherit", "_reschedule_")
+    process_mode: ProcessMode = watched("inherit", "_mode_changed_")
 
     _internal_: ClassVar[bool] = False
     """Set on types, such as Tween, that lists of children leave out unless asked for by type."""
@@ -99,9 +103,10 @@ class Node(metaclass=NodeType):
         self._blank_()
         cls = type(self)
         self._name_ = cls.__name__ if name is None else check_name(name)
-        self._groups_: tuple[str, ...] = (
-            (groups,) if isinstance(groups, str) else tuple(dict.fromkeys(groups))
-        )
+        if groups:
+            names = (groups,) if isinstance(groups, str) else groups
+            unique = dict.fromkeys(label(each, "group") for each in names)
+            self._groups_: tuple[str, ...] = tuple(unique)
         self._given_: tuple[str, ...] = tuple(fields)
         for key, value in fields.items():
             if field := cls._layout_.all.get(key):
@@ -114,6 +119,8 @@ class Node(metaclass=NodeType):
             else:
                 advice = instead_of(key) or suggest(key, cls._layout_.fields)
                 raise GraftwoodError(f'{cls.__name__} has no field "{key}".{advice}')
+        if "process_mode" in fields:
+            self._mode_changed_()
 
     def _blank_(self) -> None:
         self._inside_ = self._is_ready_ = self._freed_ = self._unrestored_ = False
@@ -250,6 +257,7 @@ class Node(metaclass=NodeType):
 
     def get_path_to(self, node: "Node") -> str:
         """The path from this node to another. Raises if they are not in one tree."""
+        _need_node(node, "get_path_to")
         mine, theirs = [self, *ancestors(self)], [node, *ancestors(node)]
         if mine[-1] is not theirs[-1]:
             raise NodeNotFound(f'"{self._name_}" and "{node._name_}" are not in the same tree.')
@@ -279,8 +287,7 @@ class Node(metaclass=NodeType):
 
     def reparent(self, parent: "Node") -> None:
         """Take it from its parent, and add it to another."""
-        if self in (parent, *ancestors(parent)):
-            raise GraftwoodError(f"{self!r} cannot be put inside itself.")
+        _check_place(_need_node(parent, "reparent"), self)
         if self._parent_:
             self._parent_.remove_child(self)
         parent.add_child(self)
@@ -288,6 +295,7 @@ class Node(metaclass=NodeType):
     def move_child(self, child: "Node", index: int) -> None:
         """Put `child` at `index` among its siblings; -1 is last."""
         _need_child(self, child)
+        index = operator.index(index)
         order = [other for other in self._children_.values() if other is not child]
         order.insert(index if index >= 0 else len(order) + 1 + index, child)
         set_order(self, order)
@@ -308,18 +316,19 @@ class Node(metaclass=NodeType):
 
     def add_to_group(self, group: str) -> None:
         """Join a group. Joining it again changes nothing."""
-        if group not in self._groups_:
+        if (group := label(group, "group")) not in self._groups_:
             self._groups_ += (group,)
             self._reschedule_()
 
     def remove_from_group(self, group: str) -> None:
         """Leave a group, if it is in it."""
+        group = label(group, "group")
         self._groups_ = tuple(other for other in self._groups_ if other != group)
         self._reschedule_()
 
     def is_in_group(self, group: str) -> bool:
         """Whether it is in that group."""
-        return group in self._groups_
+        return (group if type(group) is str else label(group, "group")) in self._groups_
 
     def can_process(self) -> bool:
         """Whether `_process`, `_input`, steps and routines run, given the game's pause."""
@@ -329,7 +338,7 @@ class Node(metaclass=NodeType):
 
     def data(self, kind: type[T]) -> T:
         """A mod's own state on this node: one instance of a dataclass, made on first use."""
-        name = type_name(kind)
+        name = type_name(_need_class(kind))
         if self._data_ is None:
             self._data_ = {}
         found: T | None = self._data_.get(name)
@@ -342,12 +351,11 @@ class Node(metaclass=NodeType):
 
     def has_data(self, kind: type) -> bool:
         """Whether `data(kind)` has been made on this node."""
-        return self._data_ is not None and type_name(kind) in self._data_
+        return type_name(_need_class(kind)) in (self._data_ or ())
 
     def remove_data(self, kind: type) -> None:
         """Drop `data(kind)`, so that its next use starts from the defaults."""
-        if self._data_:
-            self._data_.pop(type_name(kind), None)
+        (self._data_ or {}).pop(type_name(_need_class(kind)), None)
 
     def after(self, seconds: float, then: Callable[..., Any] | Callback, *args: Any) -> Step:
         """Call `then(*args)` once, later. A top-level function gets this node first."""
@@ -378,19 +386,9 @@ class Node(metaclass=NodeType):
     # Internals
 
     def _attach_(self, child: "Node") -> None:
-        if not isinstance(child, Node):
-            raise GraftwoodError(f"add_child() takes a node, not {child!r}.")
-        line = [self, *ancestors(self)]
-        if self._freed_ or child._freed_:
-            raise GraftwoodError(f"{self if self._freed_ else child!r} is gone; make a new node.")
-        if child._parent_ is not None:
+        if _need_node(child, "add_child")._parent_ is not None and not child._freed_:
             raise GraftwoodError(f"{child!r} has a parent. Call remove_child() on that first.")
-        if child in line:
-            raise GraftwoodError(f"{child!r} cannot be put inside itself.")
-        if len(line) > limits.DEPTH:
-            raise GraftwoodError(f"nodes are nested more than {limits.DEPTH} deep. Flatten them.")
-        if child._tree_ is not None and self._tree_ not in (None, child._tree_):
-            raise GraftwoodError(f"{child!r} belongs to another game; make a new node.")
+        _check_place(self, child)
         child._name_ = free_name(self, child._name_)
         child._parent_ = self
         self._children_[child._name_] = child
@@ -401,12 +399,47 @@ class Node(metaclass=NodeType):
         if self._tree_ and self._inside_:
             self._tree_.changed(self)
 
+    def _mode_changed_(self) -> None:
+        mode, field = self.process_mode, type(self)._layout_.all["process_mode"]
+        if not isinstance(mode, str):
+            self.process_mode = "inherit"
+            raise GraftwoodError(f"process_mode cannot be {mode!r:.60}.{field.refuses('?')}")
+        if advice := field.refuses(mode):
+            warn_caller(f'process_mode "{mode}" counts as "inherit".{advice}', "bad-value")
+        self._reschedule_()
+
     def _lost_child_(self) -> None:
         pass
 
 
+def _check_place(parent: Node, child: Node) -> None:
+    line, tree = [parent, *ancestors(parent)], child._tree_
+    if parent._freed_ or child._freed_:
+        raise GraftwoodError(f"{parent if parent._freed_ else child!r} is gone; make a new node.")
+    if child in line:
+        raise GraftwoodError(f"{child!r} cannot be put inside itself.")
+    if len(line) + (height(child) - 1 if child._children_ else 0) > limits.DEPTH:
+        raise GraftwoodError(f"nodes are nested more than {limits.DEPTH} deep. Flatten them.")
+    if tree and parent._tree_ not in (None, tree):
+        raise GraftwoodError(f"{child!r} belongs to another game; make a new node.")
+    if tree and child in (tree.top, tree.scene, *tree.suspended) and parent is not tree.top:
+        raise GraftwoodError(f"{child!r} is the root of a scene. Use game.change_scene(...).")
+
+
+def _need_node(node: object, method: str) -> Node:
+    if not isinstance(node, Node):
+        raise GraftwoodError(f"{method}() takes a node, not {node!r:.60}.")
+    return node
+
+
+def _need_class(kind: object) -> type:
+    if not isinstance(kind, type):
+        raise GraftwoodError(f"a node's data goes by its dataclass, not by {kind!r:.60}.")
+    return kind
+
+
 def _need_child(parent: Node, child: Node) -> None:
-    if child._parent_ is not parent:
+    if getattr(child, "_parent_", None) is not parent:
         raise GraftwoodError(f"{child!r} is not a child of {parent!r}.")
 
 

@@ -4,6 +4,7 @@ Python cannot copy a suspended coroutine, so a routine is for a bounded action. 
 for it, and a load counts it as cancelled. What repeats or waits for the player is a step.
 """
 
+import inspect
 from collections.abc import Awaitable, Coroutine, Generator, Iterator
 from dataclasses import dataclass, field
 from types import FrameType
@@ -12,9 +13,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from graftwood.base.faults import CAUGHT, problem_in
 from graftwood.base.ownership import frame_owner, long_name, owner_of
 from graftwood.base.problems import GraftwoodError, Problem
+from graftwood.base.warning import is_mod_line, warn_caller
 from graftwood.scene.clock import FPS, to_frames
 from graftwood.scene.fields import stored
 from graftwood.scene.signals import BoundSignal, Connection, Signal
+from graftwood.scene.unawaited import advice
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
@@ -27,12 +30,18 @@ _OVERDUE = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Frames:
     count: int
+    is_awaited: bool = False
 
     def __await__(self) -> Generator[Any, Any, None]:
+        self.is_awaited = True
         yield self
+
+    def __del__(self) -> None:
+        if not self.is_awaited and (frame := inspect.currentframe()) and is_mod_line(frame.f_back):
+            warn_caller(advice("wait(...)", is_wait=True), "never-awaited")
 
 
 class _Current:

@@ -15,6 +15,7 @@ from graftwood.scene.blueprint import Blueprint, Link
 from graftwood.scene.branches import check_name, walk
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.chance import Chance
+from graftwood.scene.fields import SCALARS
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import Routine
@@ -27,6 +28,7 @@ from graftwood.state.migration import Migration
 from graftwood.state.snapshot import Snapshot
 
 T = TypeVar("T")
+_HELD = frozenset({"connections", "data", "aside", "origins"})
 
 
 def _need(value: Any, kind: type[T]) -> T:
@@ -58,8 +60,23 @@ def restore(
     tree: SceneTree, chance: Chance, snapshot: Snapshot
 ) -> tuple[list[Routine], list[Problem]]:
     """Returns the routines that were in flight, to be cancelled, and what was set aside."""
+    reader = _read(tree, snapshot, is_trial=False)
+    while tree.routines:  # their `finally` blocks act on state that is about to go
+        tree.routines[-1]._connections_ = {}
+        tree.routines[-1].cancel()
+    reader.commit()
+    chance.set_state(snapshot["seed"], snapshot["streams"])
+    return reader.routines, list(reader.migration.problems.values())
+
+
+def try_restoring(tree: SceneTree, snapshot: Snapshot) -> None:
+    """Raise as `restore` would, and change nothing."""
+    _read(tree, snapshot, is_trial=True)
+
+
+def _read(tree: SceneTree, snapshot: Snapshot, is_trial: bool) -> "_SnapshotReader":
     try:
-        reader = _SnapshotReader(tree, snapshot)
+        return _SnapshotReader(tree, snapshot, is_trial)
     except GraftwoodError:
         raise
     except CAUGHT as error:
@@ -69,17 +86,11 @@ def restore(
                 f"this is damaged ({problem.message[:-1]}). Load another save.", code="damaged"
             )
         raise GraftwoodError(problem) from error
-    while tree.routines:  # their `finally` blocks act on state that is about to go
-        tree.routines[-1]._connections_ = {}
-        tree.routines[-1].cancel()
-    reader.commit()
-    chance.set_state(snapshot["seed"], snapshot["streams"])
-    return reader.routines, list(reader.migration.problems.values())
 
 
 class _SnapshotReader:
-    def __init__(self, tree: SceneTree, snapshot: Snapshot) -> None:
-        self.tree, self.rows = tree, snapshot["nodes"]
+    def __init__(self, tree: SceneTree, snapshot: Snapshot, is_trial: bool) -> None:
+        self.tree, self.rows, self._is_trial = tree, snapshot["nodes"], is_trial
         check_node_count(snapshot)
         Chance(0).set_state(_need(snapshot["seed"], int), snapshot["streams"])
         self.frame, self.paused = _need(snapshot["frame"], int), bool(snapshot["paused"])
@@ -152,6 +163,9 @@ class _SnapshotReader:
         if parent is not None and self._children[parent].setdefault(name, node) is not node:
             raise ValueError(f'two nodes are named "{name}"')
         schema = self.decoder.schema(row["type"])
+        is_plain = _HELD.isdisjoint(row) and SCALARS.issuperset(map(type, row["fields"].values()))
+        if self._is_trial and is_plain:  # nothing in it can fail
+            return
         values = dict(schema.defaults)
         values.update({key: decode(v) for key, v in row["fields"].items() if not is_lost(v)})
         if values.keys() != schema.types.keys():

@@ -1,7 +1,10 @@
-"""Saved games: a snapshot as JSON, behind a format number."""
+"""Saved games: a snapshot as JSON, behind a format number and a checksum."""
 
 import base64
+import hashlib
 import json
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +14,9 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.state.restore import check_node_count
 from graftwood.state.snapshot import Snapshot
 
-FORMAT = 1
+FORMAT = 2
+EDITED = "edited"
+"""In place of the checksum, says that a person has changed the file on purpose."""
 
 
 def to_json(data: dict[str, Any]) -> bytes:
@@ -21,36 +26,82 @@ def to_json(data: dict[str, Any]) -> bytes:
     return json.dumps(data, separators=(",", ":"), default=text, check_circular=False).encode()
 
 
+def previous_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.previous")
+
+
+def _checksum(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+def _with_head(body: bytes) -> bytes:
+    head = to_json({"graftwood": "save", "format": FORMAT, "sha256": _checksum(body)})
+    return head[:-1] + b"," + body[1:]
+
+
 def write_save(path: Path, snapshot: Snapshot) -> None:
-    """Refuses to write what could not be loaded, and then leaves any earlier file as it is."""
+    """If this fails, any earlier file is as it was. If not, that is kept beside the new one."""
     check_node_count(snapshot)
-    data = to_json({"graftwood": "save", "format": FORMAT, **snapshot})
+    try:
+        data = _with_head(to_json(snapshot))
+    except ValueError as error:  # such as a whole number of over 4,300 digits
+        raise GraftwoodError(f"cannot be written: {error}.", file=str(path), code="limit") from None
     check_size(len(data), limits.FILE_BYTES, str(path))
+    with suppress(GraftwoodError):  # a damaged one must not replace a good one
+        earlier = _read_bytes(path)
+        if not _is_as_written(earlier):
+            _parse(earlier, str(path))
+        write_atomically(previous_of(path), earlier)
     write_atomically(path, data)
 
 
 def read_save(path: Path) -> Snapshot:
-    file = str(path)
     try:
-        check_size(path.stat().st_size, limits.FILE_BYTES, file)
-        save = json.loads(decode_text(path.read_bytes(), file))
+        return _parse(_read_bytes(path), str(path))
+    except GraftwoodError as error:
+        if error.problem.code != "damaged" or not previous_of(path).is_file():
+            raise
+        message = f"{error.problem.message} The save before it is {previous_of(path).name}."
+        raise GraftwoodError(replace(error.problem, message=message)) from None
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, limits.FILE_BYTES, str(path))
+        return path.read_bytes()
     except OSError as error:
         raise GraftwoodError(
-            f"could not be read: {error.strerror}. Check the path.", file=file
+            f"could not be read: {error.strerror}. Check the path.", file=str(path)
         ) from None
-    except (ValueError, RecursionError):
-        raise GraftwoodError(
-            "this is damaged, or is not a saved game. Load another.", file=file, code="damaged"
-        ) from None
-    number = save.get("format") if isinstance(save, dict) else None
-    if type(number) is not int or number < 1 or save.get("graftwood") != "save":
-        raise GraftwoodError("this is not a Graftwood save. Load another.", file=file)
+
+
+def _is_as_written(data: bytes) -> bool:
+    return data == _with_head(b"{" + data[len(_with_head(b"{")) :])
+
+
+def _parse(data: bytes, file: str) -> Snapshot:
+    def damaged(message: str) -> GraftwoodError:
+        return GraftwoodError(message, file=file, code="damaged")
+
+    try:
+        save = json.loads(decode_text(data, file))
+    except (ValueError, RecursionError, GraftwoodError):
+        raise damaged("this is damaged, or is not a saved game. Load another.") from None
+    number = save.pop("format", None) if isinstance(save, dict) else None
+    if type(number) is not int or number < 1 or save.pop("graftwood", None) != "save":
+        raise damaged("this is not a Graftwood save. Load another.")
     if number > FORMAT:
         raise GraftwoodError(
             f"this save has format {number}, which is newer than the {FORMAT} that this Graftwood "
             "reads. Upgrade Graftwood to load it; the file is untouched.",
             code="newer-format",
             file=file,
+        )
+    stated = save.pop("sha256", EDITED if number == 1 else None)
+    if stated != EDITED and not _is_as_written(data) and stated != _checksum(to_json(save)):
+        raise damaged(
+            "this is damaged: it has changed since it was written. If you edited it on purpose, "
+            f'set its "sha256" to "{EDITED}".'
         )
     snapshot: Snapshot = save
     return snapshot

@@ -68,6 +68,8 @@ class Load:
     """A saved game as it was read, since its file may have been written over by now."""
 
     packed: Packed
+    input: dict[str, Any] | None = None
+    """What was held at the time. A recording file leaves it out."""
 
     def apply(self, runtime: Runtime) -> None:
         runtime.faults.off = {}  # so that the load closes no problem a second time

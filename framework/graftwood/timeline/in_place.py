@@ -16,6 +16,18 @@ from graftwood.state.hashing import outline, state_hash
 from graftwood.state.kinds import BUILT_IN
 from graftwood.state.migration import Migration
 from graftwood.state.snapshot import Snapshot
+from graftwood.timeline.moments import Code, Moment
+
+
+def apply_write(runtime: Runtime, moment: Moment, today: Code) -> bool:
+    """Bring about a recorded write. False if that cannot be done without ending a routine."""
+    if not moment.packed.has_routines:
+        moment.put_back(runtime, today)
+    elif set_in_place(runtime, moment.packed.unpack()):
+        moment.put_back_extras(runtime, today)
+    else:
+        return False
+    return True
 
 
 def set_in_place(runtime: Runtime, snapshot: Snapshot) -> bool:

@@ -13,7 +13,7 @@ from graftwood.scene.clock import FPS
 from graftwood.scene.input import Input, InputEvent
 from graftwood.scene.vector import Vector2
 from graftwood.state.saves import to_json
-from graftwood.state.snapshot import Snapshot, with_rows
+from graftwood.state.snapshot import Snapshot, capture, with_rows
 
 Code = dict[str, int]
 """Tells one version of a game's files from another, by mod. It holds within one process."""
@@ -40,20 +40,19 @@ def code_of(runtime: Runtime) -> Code:
 class Packed:
     """A snapshot as bytes, which can be counted and give the garbage collector nothing to walk.
 
-    The bytes never leave this process. A recording file holds JSON.
+    The bytes go no further than this user's own recovery file. Saves and recordings hold JSON.
     """
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._blueprints = snapshot["blueprints"]  # all snapshots of a scene share these
+        self.blueprints = snapshot["blueprints"]  # all snapshots of a scene share these
         rest = snapshot | {"blueprints": None}
         try:
             data = marshal.dumps(rest)
         except ValueError:  # a subclass of str, such as an enum member for a node's name
             data = marshal.dumps(json.loads(to_json(with_rows(dict(rest)))))
-        self._compressed = len(data) < _COMPRESSED_BELOW
-        self._data = zstandard.compress(data, 1) if self._compressed else data
-        self._data = bytes(memoryview(self._data))  # zstandard leaves room for the worst case
-        self.size = len(self._data)
+        self.data = zstandard.compress(data, 1) if len(data) < _COMPRESSED_BELOW else data
+        self.data = bytes(memoryview(self.data))  # zstandard leaves room for the worst case
+        self.size = len(self.data)
         self.has_routines = bool(snapshot["routines"])
         nodes = len(snapshot.get("nodes", ())) + sum(
             len(t["order"]) for t in snapshot.get("tables", ())
@@ -64,9 +63,13 @@ class Packed:
         that keyframes fall on the same frames in every run."""
 
     def unpack(self) -> Snapshot:
-        data = zstandard.decompress(self._data) if self._compressed else self._data
-        snapshot: Snapshot = marshal.loads(data)
-        return with_rows(snapshot) | {"blueprints": self._blueprints}
+        return unpack(self.data, self.blueprints)
+
+
+def unpack(data: bytes, blueprints: list[Any]) -> Snapshot:
+    is_compressed = data.startswith(zstandard.FRAME_HEADER)
+    snapshot = marshal.loads(zstandard.decompress(data) if is_compressed else data)
+    return with_rows(snapshot) | {"blueprints": blueprints}
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,11 @@ class Moment:
         }
         runtime.tree.changed()
         set_input(runtime.input, self.input)
+
+
+def moment_of(runtime: Runtime, held: InputState, code: Code) -> Moment:
+    packed = Packed(capture(runtime.tree, runtime.chance))
+    return Moment(packed, held, dict(runtime.faults.off), code)
 
 
 def input_of(source: Input) -> InputState:

@@ -1,5 +1,7 @@
 """Keep the past as a game is played: what comes in from outside, and a keyframe now and then."""
 
+from collections.abc import Callable
+
 from graftwood.base.limits import MEGABYTE
 from graftwood.base.problems import ProblemLog
 from graftwood.modding.installation import Swap
@@ -10,10 +12,10 @@ from graftwood.scene.input import Input
 from graftwood.scene.tree import SceneTree
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
-from graftwood.state.snapshot import Snapshot, capture, take_snapshot
+from graftwood.state.snapshot import Snapshot, take_snapshot
 from graftwood.timeline.events import START, Call, Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.history import History, Keyframe, Mark, Position
-from graftwood.timeline.moments import InputState, Moment, Packed, code_of, input_of
+from graftwood.timeline.moments import InputState, Moment, Packed, code_of, input_of, moment_of
 
 
 class Recorder:
@@ -33,13 +35,18 @@ class Recorder:
         self._due = True
         self._before_input: tuple[int, InputState] | None = None
         self._unexplained = self._cut_short = False
-        self.replaying = self._familiar = self.in_frame = False
+        self._familiar = self.in_frame = False
+        self.on_keyframe: list[Callable[[Keyframe], None]] = []
         runtime.input._listeners_.append(self._fed)
         runtime.faults.on_fault.append(self._faulted)
         runtime.on_swap.append(self._swapped)
         if scene and runtime.tree.routines:
             self._begin_empty(scene)
         self.catch_up()
+
+    @property
+    def replaying(self) -> bool:
+        return self.runtime.replaying
 
     @property
     def position(self) -> Position:
@@ -108,7 +115,7 @@ class Recorder:
         """The snapshot is in, and the nodes have yet to hear of it."""
         if not self.replaying:
             self.cut()
-            self._log(Load(Packed(snapshot)))
+            self._log(Load(Packed(snapshot), input_of(self.runtime.input)))
             self._due = True
             self._unexplained |= bool(self.runtime.requests)
             self.history.add_mark(Mark(self.tick, "scene", "Loaded a saved game", is_input=True))
@@ -181,6 +188,16 @@ class Recorder:
 
     def catch_up(self) -> None:
         """Keep what is due. It runs between frames, before and after anything happens."""
+        try:
+            self._catch_up()
+        except Exception as error:
+            if self.runtime.problems.strict:
+                raise
+            self.runtime.faults.escaped(error, "recording the game for rewinds")
+            self._unexplained = self._cut_short = False
+            self.base = None
+
+    def _catch_up(self) -> None:
         moment, idle = None, not self.runtime.tree.routines
         if self._unexplained or self._cut_short:
             self._branch()
@@ -206,8 +223,7 @@ class Recorder:
     def moment(self) -> Moment:
         runtime = self.runtime
         held = self._before_input[1] if self._before_input else input_of(runtime.input)
-        packed = Packed(capture(runtime.tree, runtime.chance))
-        return Moment(packed, held, dict(runtime.faults.off), self.code)
+        return moment_of(runtime, held, self.code)
 
     def _keep(self, moment: Moment) -> None:
         keyframe = Keyframe(self.position, moment, self.code)
@@ -217,3 +233,5 @@ class Recorder:
         self.base, self._due = keyframe, False
         self.history.add_keyframe(keyframe)
         self.history.start = self.history.keyframes[0].position.tick
+        for listener in self.on_keyframe:
+            listener(keyframe)

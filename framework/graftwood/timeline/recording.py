@@ -21,7 +21,7 @@ from graftwood.state.snapshot import Snapshot
 from graftwood.timeline.differences import brief_outline, changes_between
 from graftwood.timeline.events import Call, Check, Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.history import History, Keyframe, Position
-from graftwood.timeline.moments import Code, Moment, Packed
+from graftwood.timeline.moments import Code, InputState, Moment, Packed
 from graftwood.timeline.provenance import Provenance, provenance
 from graftwood.timeline.timeline import Timeline
 
@@ -94,12 +94,12 @@ def write_recording(path: Path, runtime: Runtime, timeline: Timeline) -> tuple[i
                 check = [state_hash(snapshot), changes_between(before, last)]
                 entries.append([tick - first.tick, "check", *check])
             if first <= (tick, done) < now and done < len(events):
-                entries += [[tick - first.tick, *plain] for plain in _plain(events[done])]
+                entries += [[tick - first.tick, *plain] for plain in plain_event(events[done])]
     body = {
         "version": VERSION,
         **provenance(runtime),
         "frames": now.tick - first.tick,
-        "keyframe": _plain_moment(keyframes[0].moment),
+        "keyframe": plain_moment(keyframes[0].moment),
         "events": entries,
     }
     data = to_json({"graftwood": "recording", "format": FORMAT, "sha256": _sum(body), **body})
@@ -126,7 +126,7 @@ def _sum(body: dict[str, Any]) -> str:
     return hashlib.sha256(to_json(body)).hexdigest()
 
 
-def _plain(event: Event) -> list[list[Any]]:
+def plain_event(event: Event) -> list[list[Any]]:
     match event:
         case Feed(control, strength, position):
             return [["input", control, strength, position]]
@@ -137,11 +137,11 @@ def _plain(event: Event) -> list[list[Any]]:
         case Load(packed):
             return [["load", packed.unpack()]]
         case Write(moment, cut_short):
-            return [["hang" if cut_short else "write", _plain_moment(moment)]]
+            return [["hang" if cut_short else "write", plain_moment(moment)]]
     return []
 
 
-def _plain_moment(moment: Moment) -> dict[str, Any]:
+def plain_moment(moment: Moment) -> dict[str, Any]:
     off = [[name, node, sorted(mods)] for (name, node), mods in moment.off.items()]
     return {"state": moment.packed.unpack(), "input": moment.input, "off": off}
 
@@ -205,18 +205,18 @@ def _point(value: Any) -> Vector2:
 def _history(body: dict[str, Any], code: Code) -> History:
     history = History()
     history.end = _need(body["frames"], int)
-    history.add_keyframe(Keyframe(Position(0), _moment(body["keyframe"], code), code))
+    history.add_keyframe(Keyframe(Position(0), read_moment(body["keyframe"], code), code))
     for tick, kind, *rest in body["events"]:
         if not 0 <= _need(tick, int) <= history.end <= MOST_FRAMES:
             raise ValueError(tick)
         position = Position(tick, len(history.events.get(tick, ())))
-        history.add_event(position, _event(kind, rest, code))
+        history.add_event(position, read_event(kind, rest, code))
     if not isinstance(history.events[history.end][-1], Check):
         raise ValueError("it ends with no check")
     return history
 
 
-def _event(kind: str, rest: list[Any], code: Code) -> Event:
+def read_event(kind: str, rest: list[Any], code: Code) -> Event:
     entry: list[Any] = [kind, *rest]
     match entry:
         case ["input", str(control), float(strength), position]:
@@ -228,7 +228,7 @@ def _event(kind: str, rest: list[Any], code: Code) -> Event:
         case ["load", state]:
             return Load(_packed(state))
         case ["write" | "hang", moment]:
-            return Write(_moment(moment, code), kind == "hang")
+            return Write(read_moment(moment, code), kind == "hang")
         case ["check", str(digest), dict(changes)]:
             return Check(digest, {p: c if c is None else dict(c) for p, c in changes.items()})
     raise ValueError(kind)
@@ -238,9 +238,13 @@ def _packed(state: Snapshot) -> Packed:
     return Packed(_need(state, dict))
 
 
-def _moment(plain: dict[str, Any], code: Code) -> Moment:
-    given = plain["input"]
-    state = {
+def read_moment(plain: dict[str, Any], code: Code) -> Moment:
+    off = {(str(name), int(node)): frozenset(map(str, mods)) for name, node, mods in plain["off"]}
+    return Moment(_packed(plain["state"]), read_input(plain["input"]), off, code)
+
+
+def read_input(given: dict[str, Any]) -> InputState:
+    return {
         "held": {control: float(strength) for control, strength in given["held"].items()},
         "queue": [
             [str(control), float(strength), _point(at), [*map(str, down)], [*map(str, up)]]
@@ -248,5 +252,3 @@ def _moment(plain: dict[str, Any], code: Code) -> Moment:
         ],
         "mouse": _point(given["mouse"]),
     }
-    off = {(str(name), int(node)): frozenset(map(str, mods)) for name, node, mods in plain["off"]}
-    return Moment(_packed(plain["state"]), state, off, code)

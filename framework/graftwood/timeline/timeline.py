@@ -13,7 +13,7 @@ from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.runtime import Runtime
 from graftwood.timeline.events import Check, Event, Feed, Write
 from graftwood.timeline.history import History, Keyframe, Position
-from graftwood.timeline.in_place import set_in_place
+from graftwood.timeline.in_place import apply_write
 from graftwood.timeline.recorder import Recorder
 
 _SHORT_FUSE = 0.1
@@ -56,7 +56,7 @@ class Timeline(Recorder):
     def advance(self) -> None:
         """Play a frame with the inputs that it had."""
         self.catch_up()
-        with self._playing_again():
+        with self.runtime.playing_again():
             self._play_to(self.history.position_of(self.tick + 1), exactly=False)
 
     def rewind(self, frames: int) -> None:
@@ -81,7 +81,7 @@ class Timeline(Recorder):
         if again and not runtime.tree.routines:  # made since the keyframe: a program may hold them
             moment = self.moment()
             known.update({n: node for n, node in again.items() if type(node) is type(known[n])})
-            with self._playing_again(), self._played_before(True), self._silent():
+            with self.runtime.playing_again(), self._played_before(True), self._silent():
                 moment.put_back(runtime, self.code)
         if self._fell_short:
             runtime.problems.add(
@@ -107,7 +107,7 @@ class Timeline(Recorder):
             target = keyframe.position
         elif keyframe.until and target.tick <= self.known:
             target = min(target, keyframe.until)
-        with self._playing_again(), self._silent(), in_bulk():
+        with self.runtime.playing_again(), self._silent(), in_bulk():
             if keyframe is not self.base or target < (self.tick, self._done):
                 self._restore(keyframe)
             try:
@@ -122,7 +122,7 @@ class Timeline(Recorder):
     def open(self, history: History) -> None:
         """Stand at the start of a past that was played elsewhere."""
         self.history, self.known, self.base = history, history.start, None
-        with self._playing_again(), self._silent():
+        with self.runtime.playing_again(), self._silent():
             self._restore(history.keyframes[0], familiar=False)
             self._play_to(history.position_of(self.tick), exactly=False)
 
@@ -181,17 +181,11 @@ class Timeline(Recorder):
 
     def _apply(self, event: Event, exactly: bool) -> None:
         runtime = self.runtime
-        if isinstance(event, Write):
-            moment = event.moment
-            if not moment.packed.has_routines:
-                moment.put_back(runtime, self.code)
-            elif set_in_place(runtime, moment.packed.unpack()):
-                moment.put_back_extras(runtime, self.code)
-            elif exactly:
+        if isinstance(event, Write) and not apply_write(runtime, event.moment, self.code):
+            if exactly:
                 raise _Unreachable
-            else:
-                self._branch()
-                moment.put_back(runtime, self.code)
+            self._branch()
+            event.moment.put_back(runtime, self.code)
         self._pass(event)
         if isinstance(event, Check):
             self.on_check(event)
@@ -200,15 +194,6 @@ class Timeline(Recorder):
                 event.apply(runtime)
         if not isinstance(event, Feed | Check):
             runtime.serve()
-
-    @contextmanager
-    def _playing_again(self) -> Iterator[None]:
-        """Mods' requests to save, load, rewind or quit are left out."""
-        was, quitting, self.replaying = self.replaying, self.runtime.quitting, True
-        try:
-            yield
-        finally:
-            self.replaying, self.runtime.quitting = was, quitting
 
     @contextmanager
     def _played_before(self, familiar: bool) -> Iterator[None]:

@@ -37,6 +37,7 @@ class Loop:
     def __init__(self, game: "Game", window: "Window | None" = None, *, fast: bool = False) -> None:
         self.game, self.window, self.fast = game, window, fast
         self.step: Callable[[], object] = game.step
+        self.after_step: list[Callable[[], object]] = []
         self.ticks = 0
         self.stopped = False
 
@@ -59,6 +60,8 @@ class Loop:
                     if not going():
                         break
                     self.step()
+                    for listener in self.after_step:
+                        listener()
                     self.ticks += 1
                     due += DT
                     if self.fast or due > time.perf_counter() - _EARLY:

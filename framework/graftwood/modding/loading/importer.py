@@ -5,6 +5,7 @@ version of `x` that the mod was loaded against.
 """
 
 import builtins
+import enum
 import importlib
 import importlib.abc
 import importlib.util
@@ -24,6 +25,7 @@ from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.hooks.markers import collecting
 from graftwood.hooks.pluggy_markers import collect
 from graftwood.modding.loading.class_checks import check_node_class
+from graftwood.modding.loading.shared_attributes import shared_attributes
 from graftwood.modding.mod import Mod
 from graftwood.scene.node import Node
 from graftwood.scene.schema import is_stored_type
@@ -140,6 +142,8 @@ def _register(mod: Mod, module: ModuleType) -> None:
                         _name_type(mod, module, thing, name, path)
                         if issubclass(thing, Node):
                             check_node_class(thing, mod)
+                        if not issubclass(thing, enum.Enum | tuple):
+                            mod._warnings_ += shared_attributes(thing, mod)
             else:
                 continue
             table[f"{path}.{name}".lstrip(".")] = thing

@@ -22,6 +22,7 @@ from graftwood.toolkit.check.code import failed_mods_hooks, source_problems
 from graftwood.toolkit.check.names import name_problems
 from graftwood.toolkit.check.rules import from_rules
 from graftwood.toolkit.check.scenes import entrances, scene_problems
+from graftwood.toolkit.check.statements import idle_statements
 from graftwood.toolkit.project import Lineup, is_game, mod_around
 from graftwood.toolkit.staging import link
 
@@ -81,7 +82,7 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         maps = map_files(game, editions)
         scenes = [name for name in runtime_of(game).scenes.library.files if name not in maps]
         found += scene_problems(game, scenes, _idle(game, editions))
-        found += clashes(game)
+        found += [*clashes(game), *idle_statements(game)]
         for scene in entrances(game, scenes):
             with Trial(folder, scene=scene) as other:
                 other.step(FRAMES)
