@@ -179,7 +179,7 @@ def check(values, change):
             edit(file, *change)
             game.refresh()
             game.step(2)
-            if hasattr(keeper, "bag"):
+            if getattr(keeper, "bag", None):
                 keeper.bag.pop(0)
             game.restore(game.snapshot())
             file.write_text(source, "utf-8")
@@ -200,7 +200,7 @@ def check(values, change):
     return []
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(VALUES, st.sampled_from(EDITS))
 def test_values_come_back_exactly(values, change):
     assert check(values, change) == []

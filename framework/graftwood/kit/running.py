@@ -73,3 +73,9 @@ def routine_age(routine: Routine) -> int:
 def routine_problem(routine: Routine, message: str, code: str) -> Problem:
     """A problem at the line of mod code that a routine waits on."""
     return routine._problem_(message, code)
+
+
+def record_if_outside(game: Game) -> None:
+    """Call this after a change that a program may make between frames, so that rewinds keep it."""
+    if not runtime_of(game).faults.running.busy:
+        game.checkpoint()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 import numpy as np
 
 from graftwood.base import limits
-from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.faults import CAUGHT, callers, explain, problem_in
 from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, suggest
 from graftwood.modding.sources.files import Files
@@ -100,6 +100,8 @@ class _Loaded:
     """Every file that parsing asked for, as it was then."""
     fresh: bool = False
     failed: bool = False
+    asked_at: Problem | None = None
+    """The line of mod code that first asked for it, if it was missing."""
 
 
 class Assets:
@@ -189,6 +191,11 @@ class Assets:
                     line=None,
                     code=problem.code if is_absent or problem.code == "limit" else "bad-file",
                 )
+                if is_absent:
+                    at = loaded.asked_at = loaded.asked_at or problem_in(callers(), "", "")
+                    problem = replace(
+                        problem, mod=at.mod or problem.mod, file=at.file, line=at.line
+                    )
             elif not isinstance(error, GraftwoodError):
                 problem = replace(problem, message=f'{problem.message} (While reading "{name}".)')
             problems = [problem]

@@ -152,8 +152,11 @@ class Faults:
         if not isinstance(error, GraftwoodError):
             problem = replace(problem, message=f"{problem.message} (While {doing}.)")
         if place and place.mod and not problem.mod:
-            is_of_a_file = isinstance(error, GraftwoodError) and problem.file
-            at = problem if is_of_a_file else place
+            at = place
+            if isinstance(error, GraftwoodError) and problem.line:
+                at = problem
+            elif isinstance(error, GraftwoodError) and problem.file:
+                problem = replace(problem, message=f"{problem.file}: {problem.message}")
             problem = replace(problem, mod=place.mod, file=at.file, line=at.line)
         self.problems.add(problem)
 

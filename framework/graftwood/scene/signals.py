@@ -46,6 +46,8 @@ class BoundSignal:
         connections = self.emitter._connections_.setdefault(self.name, [])
         if all(connection.callback != callback for connection in connections):
             connections.append(Connection(callback, one_shot))
+            if len(connections) % 64 == 0:  # a signal that seldom fires would hold them all
+                self._remove_([c for c in connections if (n := c.callback.node) and n._freed_])
 
     def disconnect(self, target: Callable[..., Any] | Callback) -> None:
         """Remove every connection to `target`, whatever values were bound."""

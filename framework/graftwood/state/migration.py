@@ -70,13 +70,12 @@ class Migration(Walk):
         self._loose: list[Node] = []
         self._node = Node()
         self._has_lost_members = self._has_early_keys = False
-        self._keyed: list[tuple[Kind, Any]] = []
+        self._keyed: list[tuple[DictKind, Any, list[Any]]] = []
 
     def __call__(self, root: Any) -> Any:
         moved = super().__call__(root)
         while self._keyed:  # a key that leads back to its dict was hashed before it was whole
-            kind, table = self._keyed.pop()
-            kind.build(table, kind.parts(table))
+            self._fill_dict(*self._keyed.pop())
         return moved
 
     def commit(self) -> None:
@@ -265,9 +264,13 @@ class Migration(Walk):
             self._journal.append(partial(kind.build, value, before))
         if not isinstance(kind, DictKind):
             return kind.build(value, parts)
-        kind.build(value, parts[: kind.lead])
         if self._has_early_keys:
-            self._keyed.append((kind, value))
+            self._keyed.append((kind, value, parts))
+        return self._fill_dict(kind, value, parts)
+
+    def _fill_dict(self, kind: DictKind, value: Any, parts: list[Any]) -> Any:
+        self.aside.pop(id(value), None)
+        kind.build(value, parts[: kind.lead])
         for key, item in zip(parts[kind.lead :: 2], parts[kind.lead + 1 :: 2], strict=True):
             if key in value:
                 kept = self.aside.setdefault(id(value), (value, {_ENTRIES: []}))[1]

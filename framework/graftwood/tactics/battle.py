@@ -15,6 +15,7 @@ from graftwood.kit import (
     current_routine,
     has_failed,
     notice,
+    record_if_outside,
     report,
     report_exception,
     routine_age,
@@ -129,6 +130,7 @@ class Battle(Node2D):
         """End the player's turn. False unless the battle awaits orders."""
         if ended := self.awaits_orders:
             del self._agenda_[0]
+            record_if_outside(self.game)
         return ended
 
     def _obeys_(self, unit: Unit) -> bool:
