@@ -253,8 +253,8 @@ def test_a_save_killed_midway_leaves_the_earlier_one_whole(start, folder, path):
 def test_a_save_from_a_newer_format_is_refused_and_untouched(start, path):
     game = start()
     game.save(path)
-    path.write_text(newer := json.dumps(json.loads(path.read_text()) | {"format": 2}))
-    with pytest.raises(GraftwoodError, match=r"one\.save.*format 2.*Upgrade"):
+    path.write_text(newer := json.dumps(json.loads(path.read_text()) | {"format": 3}))
+    with pytest.raises(GraftwoodError, match=r"one\.save.*format 3.*Upgrade"):
         game.load(path)
     assert path.read_text() == newer
 
@@ -264,7 +264,7 @@ def test_a_missing_save_is_a_clear_refusal_or_a_problem_inside_a_frame(play):
     with pytest.raises(GraftwoodError, match="could not be read"):
         game.quick_load()
     game.step(2)
-    assert the_problem(game).file.endswith("quick.save")
+    assert the_problem(game).mod == "m" and "quick.save" in the_problem(game).message
 
 
 def test_saves_past_the_limits_are_refused_both_ways(start, path, monkeypatch):
