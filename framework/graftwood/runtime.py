@@ -225,6 +225,8 @@ class Runtime:
         self.scenes.update(new.scenes(), new.patches(), new.autoloads())
         self.assets._update_(new.sources(), new.stand_ins(), new.readers())
         self.problems.find("patches", [*new.patch_problems, *new.asset_problems(self.assets)])
+        audits = dict.fromkeys(audit for mod in new.plan.mods.values() for audit in mod._audits_)
+        self.problems.find("audits", [p for audit in audits for p in audit(new.plan.mods)])
         for problem in new.migration_problems:
             self.problems.add(problem, (*swap.reloaded, *swap.removed))
         self.scenes.follow_files()

@@ -45,6 +45,8 @@ class Mod:
         self._functions_: dict[str, Callable[..., Any]] = {}
         self._kinds_: list[CustomKind] = []
         self._warnings_: list[Problem] = []
+        self._audits_: list[Callable[[Mapping[str, Mod]], Iterable[Problem]]] = []
+        """Each is given the running mods after every change, and says what does not fit."""
         self._modules_: list[str] = []
         self._mentioned: dict[str, bool] = {}
         self._fingerprints_: dict[str, int] = {}

@@ -24,7 +24,7 @@ from graftwood.state.kinds.custom import CustomKind
 from graftwood.state.walk import same
 
 STATE_PACKAGES = tuple(
-    f"graftwood.{name}." for name in ("scene", "nodes", "drawing", "overworld", "tactics")
+    f"graftwood.{name}." for name in ("scene", "nodes", "drawing", "ai", "overworld", "tactics")
 )
 """Where the framework's own stored types live. They go by their bare names."""
 
