@@ -1,0 +1,1 @@
+"""Finding the way: on grids, by flow fields, and through open regions."""

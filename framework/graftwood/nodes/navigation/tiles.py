@@ -1,0 +1,82 @@
+"""Read a tile map as cells to walk on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.transform import Transform
+from graftwood.nodes.navigation.search import Array, Pair
+from graftwood.nodes.tilemap.layer import TileMapLayer
+from graftwood.nodes.tilemap.model import filled
+from graftwood.scene.branches import walk
+from graftwood.scene.node import Node
+
+MOST_CELLS = 2048 * 2048
+MOST_WEIGHT = 10_000
+
+
+class WalkableCells(NamedTuple):
+    origin: Pair
+    solid: Array
+    weights: Array | None
+
+
+def check_size(width: int, height: int) -> None:
+    if width < 1 or height < 1 or width * height > MOST_CELLS:
+        raise GraftwoodError(
+            f"a grid has from 1 to {MOST_CELLS:,} cells, so it cannot be {width} by {height}.",
+            code="limit" if width > 0 < height else "",
+        )
+
+
+def checked_weight(weight: object, whose: str = "a weight") -> float:
+    if not isinstance(weight, int | float | np.number) or not 0 < float(weight) <= MOST_WEIGHT:
+        raise GraftwoodError(
+            f"{whose} must be above 0 and at most {MOST_WEIGHT:,}, not {weight!r}. Make a cell "
+            "solid to close it."
+        )
+    return float(weight)
+
+
+def layers_of(top: Node) -> list[TileMapLayer]:
+    return [node for node in walk(top) if isinstance(node, TileMapLayer)]
+
+
+def stamp_of(layer: TileMapLayer) -> object:
+    """Something that differs whenever the layer's cells, or which of them are solid, do."""
+    return layer._live_(), layer._solid_bits_(), dict(layer._edits_)
+
+
+def lattice_of(layer: TileMapLayer) -> Transform:
+    """From a cell to the global point at its middle."""
+    zero, across, down = (layer.to_global(layer.map_to_local(c)) for c in ((0, 0), (1, 0), (0, 1)))
+    return Transform(*(across - zero), *(down - zero), *zero)
+
+
+def read_cells(layers: list[TileMapLayer], mask: int, weight: str) -> WalkableCells:
+    """The box around all tiles. A cell is solid if any layer's is, and has its greatest weight."""
+    used = [(layer, *filled(layer._live_().cells.chunks)) for layer in layers]
+    used = [entry for entry in used if len(entry[1])]
+    if not used:
+        return WalkableCells((0, 0), np.zeros((1, 1), bool), None)
+    xs, ys = np.concatenate([e[1] for e in used]), np.concatenate([e[2] for e in used])
+    left, top, size = int(xs.min()), int(ys.min()), (int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
+    check_size(*size)
+    solid, weights = np.zeros(size, bool), np.zeros(size)
+    for layer, x, y, codes in used:
+        tiles = [tile.data for tile in layer._live_().cells.tiles.tiles]
+        cells, kinds = (x - left, y - top), codes >> 3
+        if layer._solid_bits_() & mask:
+            blocks = [layer.solid or layer.one_way or tile.solid for tile in tiles]
+            solid[cells] |= np.array(blocks)[kinds]
+        table = [
+            checked_weight(tile.custom_data[weight], f'"{weight}" of the tile "{tile.key}"')
+            if weight in tile.custom_data
+            else 0.0
+            for tile in tiles
+        ]
+        weights[cells] = np.maximum(weights[cells], np.array(table)[kinds])
+    return WalkableCells(
+        (left, top), solid, np.where(weights, weights, 1) if weights.any() else None
+    )
