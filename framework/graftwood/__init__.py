@@ -1,7 +1,7 @@
 """Graftwood: a Godot-style 2D scene framework whose mods hot-reload into the running game.
 
-This module, `graftwood.kit`, `graftwood.overworld`, `graftwood.tactics` and `graftwood.testing`
-are the public API. Other modules may change with any release.
+This module, `graftwood.ai`, `graftwood.kit`, `graftwood.overworld`, `graftwood.tactics` and
+`graftwood.testing` are the public API. Other modules may change with any release.
 """
 
 from graftwood.base.problems import GraftwoodError, Problem
@@ -22,6 +22,10 @@ from graftwood.nodes.animation.tween import Tween
 from graftwood.nodes.audio import AudioStreamPlayer, AudioStreamPlayer2D
 from graftwood.nodes.camera import Camera2D
 from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.nodes.navigation.agent import NavigationAgent2D
+from graftwood.nodes.navigation.flow import FlowField
+from graftwood.nodes.navigation.grid import AStarGrid2D
+from graftwood.nodes.navigation.region import NavigationRegion2D
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.character import CharacterBody2D
 from graftwood.nodes.physics.contact import Collision2D
@@ -60,6 +64,7 @@ from graftwood.scene.vector import Vector2
 __version__ = VERSION
 
 __all__ = [
+    "AStarGrid2D",
     "AnimatedSprite",
     "Area2D",
     "AudioBuses",
@@ -80,6 +85,7 @@ __all__ = [
     "ColorRect",
     "Column",
     "Control",
+    "FlowField",
     "Game",
     "GraftwoodError",
     "GridContainer",
@@ -89,6 +95,8 @@ __all__ = [
     "Line2D",
     "MapObject",
     "Mod",
+    "NavigationAgent2D",
+    "NavigationRegion2D",
     "Node",
     "Node2D",
     "Panel",
