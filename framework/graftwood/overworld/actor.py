@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
-from graftwood import Callback, Canvas, GraftwoodError, Node, frames, transient
+from graftwood import Callback, Canvas, GraftwoodError, Node, Vector2, frames, transient
+from graftwood.ai import Outcome
 from graftwood.kit import DT, cached, call_for, is_away, is_live, stored, to_frames
 from graftwood.overworld.behaviors import Behaviors
 from graftwood.overworld.body import Body, Target, point_of
 from graftwood.overworld.guides import guides_of
 from graftwood.overworld.hooks import Slot
 from graftwood.overworld.moves import OVERSHOOT, ForceMove, steer
+from graftwood.overworld.navigation import Errand, navigate, way_of
 from graftwood.overworld.player import Player
 from graftwood.overworld.vector import Vector3, checked
 from graftwood.overworld.world import Overworld
@@ -34,6 +36,8 @@ class Actor(Body):
     - `speed_multiplier`, `wander_radius`, `teleport_radius`, `yaw`, `path`, `attack_style`:
       settings that behaviours share.
     """
+
+    _added_ = {"navigate_to": "0.2"}
 
     kind: Literal["enemy", "npc", "semi_npc", "object"] = "enemy"
     default_behavior: str | int = ""
@@ -69,6 +73,7 @@ class Actor(Body):
     _slotted_: tuple[str, str] = stored(("", ""), "_slotted")
     _running_: str = stored("", "_running")
     _leashed_: bool = stored(False, "_leashed")
+    _errand_: Errand | None = stored(None, "_errand")
     _written_: tuple[str | int, str | int] | None = transient(None)
 
     speed_multiplier: float = 1.0
@@ -136,15 +141,25 @@ class Actor(Body):
         self.heading = way if any(way) else self.heading
         self.animation, self._walked_ = "walk", False
 
+    def navigate_to(
+        self, target: Target, multiplier: float = 1.0, *, within: float = 0.5, hops: bool = False
+    ) -> Outcome:
+        """Walk the shortest way to a target for this one frame, round walls, water and pits.
+
+        Gives `RUNNING` on the way, `SUCCESS` once it is `within` that flat distance, and `FAILURE`,
+        which is false, if there is no way. With `hops` it jumps up ledges.
+        """
+        return navigate(self, checked(point_of(target), "a target"), multiplier, within, hops)
+
     def walk(
         self, direction: Sequence[float], speed: float | None = None, animation: str = "walk"
     ) -> None:
-        self.force_move = None
+        self.force_move = self._errand_ = None
         super().walk(direction, speed, animation)
 
     def stop(self) -> None:
         """Cancel the force move, and stand."""
-        self.force_move = None
+        self.force_move = self._errand_ = None
         super().stop()
 
     def leash(self) -> None:
@@ -241,7 +256,8 @@ class Actor(Body):
         halted = world.director is not None and world.in_cutscene
         if self.active:
             walked = self._walked_
-            if walked:
+            if walked and not (self._errand_ and self._errand_[2]):
+                self._errand_ = None
                 self._vx_ = self._vz_ = 0.0
                 self._walked_ = False
             if (
@@ -279,6 +295,7 @@ class Actor(Body):
             if self._running_ and self.animation != "walk":
                 self.animation = "idle"
             self._running_ = name
+            cached(self.game, Behaviors).stop_brains(self, self._slotted_, but=name)
             self.game.hook.on_behavior_started(key=name, actor=self, behavior=name)
         if name and not self._next_:
             cached(self.game, Behaviors).run(self, name, self._frequency_(slot))
@@ -310,6 +327,8 @@ class Actor(Body):
             x, y, z = self.place
             end = self.leashed((x + dx, y, z + dz))
             dx, dz = end.x - x, end.z - z
+        if self._errand_:
+            self._errand_ = *self._errand_[:2], False
         self._move_(dx, dz)
 
     def _sense_(self, player: Player | None) -> None:
@@ -345,6 +364,7 @@ class Actor(Body):
         self._written_ = (self.default_behavior, self.in_range_behavior)
         default, in_range = map(behaviors.name_of, self._written_)
         before, self._slotted_ = self._slotted_, (default, in_range)
+        behaviors.change_brains(self, before, self._slotted_)
         for slot, old, new in zip(SLOTS, before, self._slotted_, strict=True):
             behaviors.check(self, new)
             if old != new and self.kind != "object":
@@ -380,6 +400,10 @@ class Actor(Body):
         if self._next_:
             self.end_sequence()
         super()._fall_off_()
+
+    def _way_(self) -> list[Vector2]:
+        world = self.world
+        return [world.to_global(world.project(point)) for point in way_of(self)]
 
     def _inspect(self) -> dict[str, object]:
         return guides_of(self)

@@ -1,10 +1,12 @@
 """The behaviours that the running mods provide, by every way that a scene may write them."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from graftwood import Game, Problem
+from graftwood.ai import Brain, brain_names, find_brain
 from graftwood.kit import is_ready, keep_problems, problem_with, suggest
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ class Behaviors:
         self._traits: dict[str, tuple[str, ...]] = {}
         self._reported: set[str] = set()
         self._needs_player: dict[str, bool] = {}
+        self._brains: dict[str, Brain | None] = {}
         self._frequencies: dict[str, float] = {}
         for impl in sorted(self._hook.implementations, key=lambda impl: impl.priority):
             if impl.wrapper:
@@ -57,7 +60,26 @@ class Behaviors:
         return self._names.get(_folded(written), str(written))
 
     def knows(self, name: str) -> bool:
-        return name in self._needs_player
+        return name in self._needs_player or self._brain(name) is not None
+
+    def _brain(self, name: str) -> Brain | None:
+        """A brain's name, "mod:name", is a behaviour, unless a hook has that key."""
+        if name not in self._brains:
+            self._brains[name] = (
+                None if name in self._needs_player else find_brain(self._game, name)
+            )
+        return self._brains[name]
+
+    def stop_brains(self, actor: "Actor", names: Sequence[str], but: str) -> None:
+        for name in names:
+            if name != but and (brain := self._brain(name)):
+                brain.stop(actor)
+
+    def change_brains(self, actor: "Actor", before: Sequence[str], now: Sequence[str]) -> None:
+        """Stop those that have left the slots, and let those in them hear events."""
+        self.stop_brains(actor, [name for name in before if name not in now], but="")
+        for brain in filter(None, map(self._brain, now)):
+            brain.start(actor)
 
     def traits_of(self, name: str) -> tuple[str, ...]:
         if name not in self._traits:
@@ -72,7 +94,9 @@ class Behaviors:
 
     def run(self, actor: "Actor", name: str, frequency: float | None) -> None:
         needs_player, player = self._needs_player.get(name), actor.world.player
-        if needs_player is None:
+        if needs_player is None and (brain := self._brain(name)):
+            brain.tick(actor)
+        elif needs_player is None:
             actor.stop()
             if not self._reported:
                 self.audit(actor.world, (name, actor))
@@ -84,7 +108,7 @@ class Behaviors:
 
     def check(self, actor: "Actor", name: str) -> None:
         """Report a behaviour that was put in a slot while the game ran, if it is unknown."""
-        known = name in self._needs_player or name in self._reported
+        known = self.knows(name) or name in self._reported
         if name and not known and is_ready(actor.world):
             self.audit(actor.world)
 
@@ -94,7 +118,7 @@ class Behaviors:
         for actor in world.actors if world else ():
             for field in SLOT_FIELDS:
                 name = self.name_of(getattr(actor, field))
-                if name and name not in self._needs_player:
+                if name and not self.knows(name):
                     missing.setdefault(name, (actor, field))
         self._reported = set(missing)
         keep_problems(self._game, Behaviors, [self._problem(missing)] if missing else [])
@@ -102,8 +126,9 @@ class Behaviors:
     def _problem(self, missing: "dict[str, tuple[Actor, str]]") -> Problem:
         first, (actor, field) = next(iter(missing.items()))
         names = " or ".join(f'"{name}"' for name in missing)
+        known = [*self._needs_player, *brain_names(self._game)]
         message = (
             f'no mod provides the behaviour {names}, so "{actor.name}" and any like it stand '
-            f"still.{suggest(first, self._needs_player)} If a mod had it, enable that mod."
+            f"still.{suggest(first, known)} If a mod had it, enable that mod."
         )
         return replace(problem_with(actor, "", field, "unknown-behavior"), message=message)

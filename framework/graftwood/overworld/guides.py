@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from graftwood import Vector2
+from graftwood.ai import active_states
 from graftwood.overworld.vector import Vector3
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ def guides_of(actor: "Actor") -> dict[str, object]:
         f"radius {actor.radius:g}": ring(actor.place, actor.radius),
         f"leash {actor.radius_limit:g}": ring(actor.home, actor.radius_limit),
     }
+    if states := active_states(actor):
+        guides["state"] = " / ".join(states)
     if actor.path:
         guides["path"] = actor.path
     for more in actor.game.hook.inspect_actor(key=actor._slotted_, actor=actor):
