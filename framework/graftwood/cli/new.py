@@ -61,7 +61,7 @@ def _template(ctx: click.Context, param: click.Parameter, name: str) -> str:
     default=MOD_TEMPLATES[0],
     callback=_template,
     help="A node that shows in any game (the default), or a battle's enemy, an overworld "
-    "behaviour or a cell state.",
+    "behaviour, a cell state or a guard with a brain.",
 )
 @game_option
 def mod(name: str, template: str, game: Path) -> None:

@@ -22,10 +22,11 @@ from graftwood.toolkit.settings import with_setting
 from graftwood.toolkit.shipped import TEMPLATES, shipped_game
 
 GAME_TEMPLATES = ("platformer", "demo", "empty")
-MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell")
+MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell", "brain")
 TEMPLATE_SUFFIX = ".template"
 _HOSTS = {
     "behavior": ("main", ROOT, "Overworld"),
+    "brain": ("main", ROOT, "Overworld"),
     "enemy": ("battle", "Grid", "Grid"),
     "cell": ("battle", "Grid", "Grid"),
 }
