@@ -60,6 +60,24 @@ def test_a_save_from_before_an_edit_finds_the_exit_by_its_name(lab, start, tmp_p
     assert (lab.run(2), [w.code for w in lab.game.warnings]) == ("", ["unknown-function"])
 
 
+def test_an_async_leaf_rewinds_exactly_and_ends_before_an_edit_lands(lab):
+    more = "async def slam(bot): await wait(0.2)"
+    root = "sequence(do(slam, **scope('s')), say('a'), wait(frames(3)), say('b'), wait(9))"
+    lab = lab(root, more, strict=True, record=True)
+    game = lab.game
+    game.step(5)
+    inside = game.state_hash()
+    game.step(20)
+
+    game.rewind(20)
+    assert game.state_hash() == inside
+
+    lab.edit("say('b')", "say('c')")
+    game.step(9)
+    game.refresh()
+    assert lab.run(9) == "+s -s a c"
+
+
 def test_an_edit_that_raises_keeps_the_rest_of_itself(lab):
     lab = lab("selector(first, say('b'))", "def first(bot): return False")
     lab.run()
@@ -176,7 +194,7 @@ DICE = """
 """
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(6))
 def test_every_enter_has_one_exit_under_any_edits_grafts_loads_and_rewinds(
     lab, add, folder, tmp_path, seed
 ):

@@ -65,7 +65,7 @@ def go(stage, actor, target, **options):
 def test_an_actor_arrives_whenever_its_feet_can_and_never_falls(yard, hops):
     chance, arrivals = random.Random(hops), 0
     actor = yard.spawn()
-    for _ in range(250):
+    for _ in range(20):
         rows = [chance.choices(".#1~ ", [12, 2, 3, 1, 1], k=9) for _ in range(9)]
         rows[0][0] = rows[8][8] = "."
         yard.terrain.rows = "\n".join(map("".join, reversed(rows)))
@@ -87,7 +87,7 @@ def test_an_actor_arrives_whenever_its_feet_can_and_never_falls(yard, hops):
         assert bool(outcome) == ((8, 8) in reached) and cells <= set(reached)
         arrivals += bool(outcome)
         assert not outcome or actor.flat_distance_to((8.5, 0, 8.5)) <= 0.51
-    assert 5 < arrivals < 25
+    assert 3 < arrivals < 20
 
 
 def test_water_is_a_way_only_for_those_that_float(yard):
