@@ -132,6 +132,29 @@ def test_any_node_can_tick_a_brain_of_a_program(start):
     assert node.get_children() == []
 
 
+def test_a_programs_brain_never_runs_another_of_its_name(start):
+    game, seen = start(strict=True), []
+    first = ai.Brain("mine", lambda node: seen.append(1))
+    first.tick(game.root.add_child(Node()))
+
+    second = ai.Brain("mine", lambda node: seen.append(2))
+    second.tick(game.root.add_child(Node()))
+
+    assert seen == [1, 2]
+    with pytest.raises(GraftwoodError, match="has taken the name"):
+        first.tick(game.root.add_child(Node()))
+
+
+def test_a_player_exits_its_brain_when_it_gets_another_or_is_freed(lab):
+    lab = lab("busy('a')", "c = Brain('c', busy('c'))", strict=True)
+    lab.run()
+
+    lab.game.get_node("Bot/Brain").brain = "m:c"
+    assert lab.run() == "-a +c"
+    lab.game.get_node("Bot/Brain").queue_free()
+    assert lab.run(2) == "-c"
+
+
 def test_a_turn_lasts_while_a_leaf_runs_and_states_and_cooldowns_outlast_it(lab):
     more = """
         async def slam(bot):
@@ -210,6 +233,8 @@ def ok(node):
         (lambda: ai.chance((-1, ok)), "from 0 up"),
         (lambda: ai.check(ok) and ai.do(ok), "in place of `and`"),
         (lambda: ai.sequence("a/b", ok), "cannot be a name"),
+        (lambda: ai.only_if(ai.check(ok), ok), "not the branch"),
+        (lambda: ai.sequence(ai.Brain("b", ok)), "give its `root`"),
         (lambda: ai.repeat(ok, 0), "from 1 up"),
         (lambda: ai.Brain("b", ai.state("a")), "root"),
         (lambda: ai.Brain("b", ok).tick(Node()), "outside the tree"),

@@ -83,6 +83,8 @@ class Brain:
                 return mind
         if not node._inside_:
             raise GraftwoodError(f"{node!r} cannot think outside the tree. Add it first.")
+        if program_brains.get(self.name, self) is not self:
+            raise GraftwoodError(f'a later Brain has taken the name "{self.name}". Rename one.')
         mind = Mind(name=self._child_, brain=self.name)
         mind._is_part_ = True
         return Node.add_child(node, mind)

@@ -84,6 +84,11 @@ def name_for(function: Function) -> str:
 
 def checked_function(function: Any, what: str, args: tuple[Any, ...] | None = ()) -> Function:
     """Refuse what cannot be called with a node and `args`. With None, any may follow the node."""
+    if isinstance(function, Branch):
+        raise GraftwoodError(
+            f"{what} must be a function of the node, not the branch {function!r}. To put a branch "
+            "before another, use sequence()."
+        )
     if not callable(function):
         raise GraftwoodError(f"{what} must be a function, not {function!r}. Do not call it.")
     if what != "a leaf" and inspect.iscoroutinefunction(function):
@@ -119,6 +124,8 @@ def as_branch(thing: object) -> Branch:
         return wrap("option", child, _function_=function)
     if callable(thing):
         return Branch("do", name_for(thing), here(), _function_=checked_function(thing, "a leaf"))
+    if isinstance(getattr(thing, "root", None), Branch):
+        raise GraftwoodError(f"{thing!r} is a whole brain. To nest it, give its `root`.")
     raise GraftwoodError(
         f"{thing!r:.60} cannot be a branch. Give a function without calling it, wait(seconds), or "
         "what sequence() and the like return. A name comes first, and a list needs * before it."

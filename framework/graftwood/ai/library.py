@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from graftwood.ai.brain import Brain
 
 program_brains: WeakValueDictionary[str, "Brain"] = WeakValueDictionary()
-"""Those made outside any mod."""
+"""Those made outside any mod. The newest of a name counts."""
 
 tracers: WeakKeyDictionary[SceneTree, dict[int, Callable[[BrainProgram], BrainProgram]]]
 tracers = WeakKeyDictionary()
@@ -40,11 +40,13 @@ class BrainLibrary:
 
     def __init__(self, tree: SceneTree) -> None:
         self._tree = tree
-        self._programs: dict[str, BrainProgram] = {}
+        self._programs: dict[Brain, BrainProgram] = {}
 
     def program(self, name: str) -> BrainProgram | None:
         game = self._tree.game
-        if name not in self._programs and (brain := find_brain(game, name)):
+        if (brain := find_brain(game, name)) is None:
+            return None
+        if brain not in self._programs:
             root, _ = grafted(brain, game.mods)
-            self._programs[name] = BrainProgram(lay_out(root), BrainCalls(self._tree, name))
-        return self._programs.get(name)
+            self._programs[brain] = BrainProgram(lay_out(root), BrainCalls(self._tree, name))
+        return self._programs[brain]

@@ -132,6 +132,17 @@ def test_solid_tiles_are_left_out_of_a_region(play):
     assert yard.find_path((10, 10), (100, 10)) == [(10, 10), (100, 10)]
 
 
+@pytest.mark.parametrize("shape", [{"radius": 20}, {"size": (60, 10), "rotation": 1.2}])
+def test_round_and_turned_bodies_are_left_out_too(start, shape):
+    root = start(strict=True).root
+    region = root.add_child(NavigationRegion2D(polygon=box(0, 0, 200, 100)))
+    root.add_child(StaticBody2D(position=(100, 50), **shape))
+
+    path = region.find_path((10, 50), (190, 50), 4)
+
+    assert shapely.LineString(path).distance(shapely.Point(100, 50)) > 23
+
+
 def test_agents_pass_each_other_and_do_not_pile_up(play):
     game, _ = play(WALKER, YARD[0], strict=True)
 

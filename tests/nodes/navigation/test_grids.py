@@ -94,6 +94,7 @@ def test_a_partial_path_leads_as_near_as_it_can():
         (lambda grid: grid.set_point_solid((0.5, 0)), "get_point_id"),
         (lambda grid: grid.set_point_weight_scale((0, 0), math.nan), "above 0"),
         (lambda grid: AStarGrid2D((2, 2), "nevr"), 'Did you mean "never"'),
+        (lambda grid: AStarGrid2D((2, 2), cell_size=16), "`cell_size` must be two"),
         (lambda grid: AStarGrid2D((10**6, 10**6)), "cannot be"),
         (lambda grid: AStarGrid2D.from_tilemap("Level"), "takes a TileMap"),
     ],

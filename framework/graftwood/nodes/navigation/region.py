@@ -29,9 +29,7 @@ def checked_point(point: Sequence[float], what: str) -> Vector2:
             return Vector2(float(x), float(y))
     except (TypeError, ValueError):
         pass
-    raise GraftwoodError(
-        f"{what} must be two finite numbers, such as a node's `global_position`, not {point!r}."
-    )
+    raise GraftwoodError(f"{what} must be two finite numbers, an x and a y, not {point!r}.")
 
 
 def _outline(points: Sequence[Sequence[float]]) -> None:
