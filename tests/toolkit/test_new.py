@@ -25,12 +25,14 @@ def test_new_mods_join_the_demos_wood_and_battle(cli, folder, start):
     for part in ("mods", "scenes"):
         (folder / part).rmdir()
     cli("new game . --template demo")
-    for kind in ("behavior", "enemy", "cell"):
+    for kind in ("behavior", "enemy", "cell", "brain"):
         cli(f"new mod my_{kind} --template {kind}")
     game = start(strict=True)
 
     runner = game.get_node("my_behavior runner")
     step_until(game, lambda: runner.flat_distance_to(game.root.player) < 3, seconds=5)
+    guard = game.get_node("my_brain guard")
+    step_until(game, lambda: guard.flat_distance_to(guard.path[1]) < 0.6, seconds=8)
 
     game.change_scene("battle")
     battle = game.root
