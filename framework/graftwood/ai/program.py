@@ -74,7 +74,7 @@ class BrainProgram:
             outcome = FAILURE
             if not (faults.off and (switch, node._id_) in faults.off):
                 try:
-                    answer = function(node, *args) if args else function(node)
+                    answer: object = function(node, *args) if args else function(node)
                     if answer is RUNNING:
                         memory[key] = True
                         return RUNNING

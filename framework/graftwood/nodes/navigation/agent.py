@@ -7,8 +7,9 @@ from typing import Any
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
 from graftwood.nodes.checks import between, check_fields
-from graftwood.nodes.navigation.region import Floors, NavigationRegion2D, checked_point, moment_of
+from graftwood.nodes.navigation.region import Floors, NavigationRegion2D, moment_of
 from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.physics.queries import to_vector
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import FPS
 from graftwood.scene.fields import stored
@@ -109,7 +110,7 @@ class NavigationAgent2D(Node):
             return place
         floor = tree.service(Floors).get(self.navigation_layers, self.radius)
         if self._planned_ != (self.target_position, floor.digest) or self._has_strayed_(place):
-            target = checked_point(self.target_position, "`target_position`")
+            target = to_vector(self.target_position, "`target_position`")
             self._path_, self._index_ = tuple(floor.path(place, target)), 0
             self._planned_ = target, floor.digest
             if not tree.index.of_type(NavigationRegion2D):

@@ -12,8 +12,8 @@ from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.navigation import tiles
 from graftwood.nodes.navigation.flow import FlowField
-from graftwood.nodes.navigation.region import checked_point
 from graftwood.nodes.navigation.search import Array, CellGraph, Pair
+from graftwood.nodes.physics.queries import to_vector
 from graftwood.nodes.tilemap.layer import TileMapLayer
 from graftwood.nodes.tilemap.model import MapCell
 from graftwood.scene.fields import stored
@@ -69,8 +69,8 @@ class AStarGrid2D(_Caches):
 
     def __post_init__(self) -> None:
         self.size, self.origin = _pair(self.size, "`size`"), _pair(self.origin, "`origin`")
-        self.cell_size = checked_point(self.cell_size, "`cell_size`")
-        self.offset = checked_point(self.offset, "`offset`")
+        self.cell_size = to_vector(self.cell_size, "`cell_size`")
+        self.offset = to_vector(self.offset, "`offset`")
         self._check_()
 
     def __getstate__(self) -> dict[str, Any]:

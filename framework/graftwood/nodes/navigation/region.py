@@ -1,6 +1,5 @@
 """Where agents may walk: each region's outline, less its holes and all that is solid in it."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ from graftwood.nodes.checks import check_fields, each
 from graftwood.nodes.navigation.tiles import stamp_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.objects import StaticBody2D
+from graftwood.nodes.physics.queries import to_vector
 from graftwood.nodes.physics.shapes import to_points
 from graftwood.nodes.physics.world import placement
 from graftwood.nodes.tilemap.layer import TileMapLayer
@@ -20,16 +20,6 @@ if TYPE_CHECKING:
     from graftwood.nodes.navigation.floor import Floor
 
 _KEPT_FLOORS = 32
-
-
-def checked_point(point: Sequence[float], what: str) -> Vector2:
-    try:
-        x, y = point
-        if math.isfinite(x + y):
-            return Vector2(float(x), float(y))
-    except (TypeError, ValueError):
-        pass
-    raise GraftwoodError(f"{what} must be two finite numbers, an x and a y, not {point!r}.")
 
 
 def _outline(points: Sequence[Sequence[float]]) -> None:
@@ -60,7 +50,7 @@ class NavigationRegion2D(Node2D):
         It may cross other regions on these layers. It is empty if it cannot end within `radius`
         of `end`.
         """
-        first, last = checked_point(start, "`start`"), checked_point(end, "`end`")
+        first, last = to_vector(start, "`start`"), to_vector(end, "`end`")
         floors = runtime_of(self.game).tree.service(Floors)
         path = floors.get(self.navigation_layers, radius).path(first, last)
         return path if path and path[-1].distance_to(last) <= radius + 1e-3 else []
