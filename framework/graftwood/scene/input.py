@@ -3,54 +3,41 @@
 A *control* is a physical thing: a key by its lower-case name ("space", "a", "1", "left"), or
 "mouse:left", "wheel:up", "pad:a", "pad:dpleft", or half a stick axis such as "pad:leftx-".
 An *action* is a name that any number of controls are bound to.
+
+All that a recording must hold goes through `feed` as one text: a control, "text:" and what was
+typed, or "rebind:" and an action with its new controls.
 """
 
-import string
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any
 
 from graftwood.base.faults import callers, problem_in
-from graftwood.base.problems import Problem, ProblemLog, suggest
+from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, suggest
+from graftwood.scene.control_names import AT, DEFAULT_ACTIONS, WASD, label_of, names_of
+from graftwood.scene.control_names import CONTROLS as CONTROLS
 from graftwood.scene.vector import Vector2
 
 MOTION = "mouse:motion"
+TEXT, REBIND = "text:", "rebind:"
 DEAD_ZONE = 0.25
+MOST_TYPED = 10_000
+"""Characters in one paste, and so in one event of a recording."""
 
-DEFAULT_ACTIONS: dict[str, tuple[str, ...]] = {
-    "left": ("left", "a", "pad:dpleft", "pad:leftx-"),
-    "right": ("right", "d", "pad:dpright", "pad:leftx+"),
-    "up": ("up", "w", "pad:dpup", "pad:lefty-"),
-    "down": ("down", "s", "pad:dpdown", "pad:lefty+"),
-    "accept": ("enter", "space", "pad:a"),
-    "cancel": ("escape", "pad:b"),
-    "click": ("mouse:left",),
-}
-
-_KEYS = """left right up down space enter escape tab backspace delete insert home end pageup
-pagedown shift ctrl alt comma period slash backslash minus equal semicolon apostrophe grave
-bracketleft bracketright"""
-_PAD = """a b x y start back guide leftshoulder rightshoulder lefttrigger righttrigger leftstick
-rightstick dpleft dpright dpup dpdown leftx- leftx+ lefty- lefty+ rightx- rightx+ righty- righty+"""
-CONTROLS = frozenset(
-    [
-        *string.ascii_lowercase,
-        *string.digits,
-        *_KEYS.split(),
-        *(f"f{number}" for number in range(1, 13)),
-        *(f"num_{digit}" for digit in string.digits),
-        *("mouse:left", "mouse:middle", "mouse:right", "wheel:up", "wheel:down"),
-        *(f"pad:{name}" for name in _PAD.split()),
-    ]
-)
+SOURCE_LANGUAGE = "en"
+_MODIFIERS = ("shift", "ctrl", "alt")
 
 
 class _Sourced:
-    """Lets an event report an action that nobody declares."""
+    """What an event knows during its frame. None of this is a field, so nothing stores it."""
 
-    __slots__ = ("_input_",)
+    __slots__ = ("_input_", "_key_", "_modifiers_")
     _input_: "Input"
-    """Whose event it is. This is no field, so that nothing stores it."""
+    _key_: str
+    """The control as it was fed, with its position."""
+    _modifiers_: frozenset[str]
 
     def _is_among(self, action: str, actions: tuple[str, ...]) -> bool:
         if action not in actions and hasattr(self, "_input_"):
@@ -84,6 +71,27 @@ class InputEvent(_Sourced):
         """Whether this is the mouse moving."""
         return self.control == MOTION
 
+    @property
+    def physical(self) -> str:
+        """A key by its position, such as "at:w". For what no layout moves, it is `control`."""
+        place = names_of(getattr(self, "_key_", self.control))[1]
+        return place if place in CONTROLS else self.control
+
+    @property
+    def shift_pressed(self) -> bool:
+        """Whether Shift was down as this happened."""
+        return "shift" in getattr(self, "_modifiers_", ())
+
+    @property
+    def ctrl_pressed(self) -> bool:
+        """Whether Ctrl, or Command, was down as this happened. With Alt too it is AltGr."""
+        held = getattr(self, "_modifiers_", ())
+        return "ctrl" in held and "alt" not in held
+
+    @property
+    def _is_text_(self) -> bool:
+        return self.control.startswith(TEXT)
+
     def is_action_pressed(self, action: str) -> bool:
         """Whether this event began that action."""
         return self._is_among(action, self.pressed_actions)
@@ -112,6 +120,14 @@ class Input:
         self._queue: list[InputEvent] = []
         self._current: list[InputEvent] = []
         self._listeners_: list[Callable[[Feed], None]] = []
+        self._defaults = dict(DEFAULT_ACTIONS)
+        self._rebound: dict[str, tuple[str, ...]] = {}
+        self._language_ = SOURCE_LANGUAGE
+        """Kept with the input, because a recording holds it and a save does not."""
+        self._disowned: set[str] = set()
+        self._before_events_: Callable[[], None] = lambda: None
+        self._copied_: str | None = None
+        """Text that the window has yet to put on the clipboard."""
 
     def press(self, action: str, strength: float = 1.0) -> None:
         """Hold an action down, as a test or a scripted player does."""
@@ -126,18 +142,65 @@ class Input:
         """Move the mouse to a point of the viewport."""
         self.feed(MOTION, 0.0, Vector2(x, y))
 
+    def type_text(self, text: str) -> None:
+        """Type or paste into the `LineEdit` that has the focus, up to 10,000 characters."""
+        if not isinstance(text, str):
+            raise GraftwoodError(f"type_text() takes text, not {text!r:.40}.")
+        if len(text) > MOST_TYPED:
+            self._problems.notice(f"That is too long to paste whole: {len(text):,} characters")
+        # Windows types a character past U+FFFF as two halves, and a half cannot be stored.
+        whole = text[:MOST_TYPED].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        self.feed(TEXT + whole, 0.0)
+
+    def rebind(self, action: str, controls: Iterable[str] | None) -> None:
+        """Give an action the player's own controls, or with None its default ones again.
+
+        They outlast reloads and loads. A recording holds them, so a rewind takes them back.
+        """
+        self._need(action)
+        if not isinstance(controls, Iterable | None) or isinstance(controls, str):
+            raise GraftwoodError(f'give a list of controls: rebind("{action}", ["j", "pad:a"]).')
+        names = None if controls is None else [*dict.fromkeys(str(c).lower() for c in controls)]
+        for name in names or ():
+            if name not in CONTROLS:
+                advice = suggest(name[:40], CONTROLS) or ' Write one such as "space" or "pad:a".'
+                raise GraftwoodError(f'"{name:.40}" is no key, button or axis.{advice}')
+        self.feed(REBIND + json.dumps([action, names]), 0.0)
+
+    def default_controls(self, action: str) -> tuple[str, ...]:
+        """The controls that the game and its mods give an action, whatever the player chose."""
+        self._need(action)
+        return self._defaults.get(action, ())
+
+    def actions_of(self, control: str | InputEvent) -> list[str]:
+        """The actions that a control, or the key of an event, is bound to."""
+        key = control if isinstance(control, str) else getattr(control, "_key_", control.control)
+        names = names_of(key.removeprefix(AT))
+        return [action for action in self.actions if self._binds(action, *names)]
+
+    def describe(self, control: str) -> str:
+        """A control as a player reads it, in English: "Space", "D-pad left"."""
+        return label_of(control)
+
     def feed(self, control: str, strength: float = 1.0, position: Vector2 | None = None) -> None:
         """Set how far a control is down, from 0 to 1. This is what the window calls."""
+        control = control.removeprefix(AT)
         strength = float(strength) if strength > DEAD_ZONE else 0.0
-        if control != MOTION and self._held_.get(control, 0.0) == strength:
+        is_news = control == MOTION or control.startswith((TEXT, REBIND))
+        if not is_news and self._held_.get(control, 0.0) == strength:
             return
         for listener in self._listeners_:
             listener((control, strength, position))
         if position is not None:
             self.mouse_position = Vector2(float(position[0]), float(position[1]))
-        bound = [action for action, controls in self.actions.items() if control in controls]
-        if control.startswith("action:"):
-            bound = [control.removeprefix("action:")]
+        if control.startswith(REBIND):
+            self._rebind(*json.loads(control.removeprefix(REBIND)))
+        else:
+            self._change(control, strength)
+
+    def _change(self, control: str, strength: float) -> None:
+        is_action = control.startswith("action:")
+        bound = [control.removeprefix("action:")] if is_action else self.actions_of(control)
         before = [action for action in bound if self.is_pressed(action)]
         if strength:
             self._held_[control] = strength
@@ -147,13 +210,40 @@ class Input:
         released = tuple(a for a in before if not self.is_pressed(a))
         self._queue.append(InputEvent(control, strength, self.mouse_position, pressed, released))
 
+    def _binds(self, action: str, name: str, place: str) -> bool:
+        controls, letter = self.actions.get(action, ()), WASD.get(action)
+        if letter in controls and place == f"{AT}{letter}":
+            return True
+        return place in controls or (name in controls and name != letter)
+
+    def _rebind(self, action: str, controls: list[str] | None) -> None:
+        """A held control that changes its meaning is let go, so that downs and ups pair."""
+        rebound = {name: old for name, old in self._rebound.items() if name != action}
+        if controls is not None:
+            rebound[action] = tuple(controls)
+        before, meant = self.actions, {key: self.actions_of(key) for key in sorted(self._held_)}
+        self.actions = after = before | self._chosen(rebound)
+        changed = [key for key, actions in meant.items() if self.actions_of(key) != actions]
+        self.actions = before
+        for key in changed:
+            self._change(key, 0.0)
+        self.actions, self._rebound = after, rebound
+
+    def _chosen(self, rebound: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        """A rebinding of an action whose mod is away waits for it."""
+        return {name: rebound.get(name, controls) for name, controls in self._defaults.items()}
+
     def get_strength(self, action: str) -> float:
         """How far an action is down, from 0 to 1."""
         self._check_(action)
         held = self._held_
         if not held:
             return 0.0
-        return max(held.get(c, 0.0) for c in (f"action:{action}", *self.actions.get(action, ())))
+        strongest = held.get(f"action:{action}", 0.0)
+        for key, strength in held.items():
+            if strength > strongest and self._binds(action, *names_of(key)):
+                strongest = strength
+        return strongest
 
     def is_pressed(self, action: str) -> bool:
         """Whether an action is held."""
@@ -184,30 +274,72 @@ class Input:
         """An action that nobody declares is never pressed, so say so at the line that asks."""
         if action in self.actions or action in self._unknown_:
             return
-        message = (
+        self._unknown_[action] = problem_in(callers(), self._no_such(action), "unknown-action")
+        self._problems.find(Input, self._unknown_.values())
+
+    def _need(self, action: str) -> None:
+        if not isinstance(action, str) or action not in self.actions:
+            raise GraftwoodError(self._no_such(action), code="unknown-action")
+
+    def _no_such(self, action: str) -> str:
+        return (
             f'there is no input action "{action}".{suggest(str(action), self.actions)} '
             "Declare a new one under [input] in mod.toml."
         )
-        self._unknown_[action] = problem_in(callers(), message, "unknown-action")
-        self._problems.find(Input, self._unknown_.values())
 
     def _bind_(self, layers: Iterable[Mapping[str, tuple[str, ...]]]) -> None:
         self._unknown_ = {}
         self._problems.find(Input, [])
-        self.actions = dict(DEFAULT_ACTIONS)
+        self._defaults = dict(DEFAULT_ACTIONS)
         for layer in layers:
-            self.actions.update(layer)
+            self._defaults.update(layer)
+        self.actions = self._chosen(self._rebound)
+
+    def _is_down_(self, control: str) -> bool:
+        """Whether a control is held, or its release has yet to come."""
+        keys = [*self._held_, *(event.control for event in self._queue)]
+        return any(names_of(key)[0] == control for key in keys)
+
+    def _disown_(self, control: str, press: InputEvent | None = None) -> None:
+        """Nobody is to hear the release of this control. `press` is an event of this frame."""
+        later = dropwhile(lambda event: event is not press, self._current)
+        if release := next((e for e in later if e.control == control and not e.pressed), None):
+            release.accept()
+        elif self._is_down_(control):
+            self._disowned.add(control)
 
     def _begin_frame_(self) -> list[InputEvent]:
+        self._current = []
+        self._before_events_()
         self._current, self._queue = self._queue, []
+        if not self._current:
+            return []
+        modifiers = frozenset(self._held_.keys() & _MODIFIERS)
+        for event in reversed(self._current):
+            event._input_, event._key_, event._modifiers_ = self, event.control, modifiers
+            event.control = names_of(event.control)[0]
+            if event.control in _MODIFIERS:
+                modifiers ^= {event.control}
         for event in self._current:
-            event._input_ = self
+            if event.control in self._disowned:
+                event.accept()
+                if not event.pressed:
+                    self._disowned.remove(event.control)
         return self._current
 
     def _state_(self) -> dict[str, Any]:
         held = dict(sorted(self._held_.items()))
-        return {"held": held, "queue": self._queue, "mouse": self.mouse_position}
+        player = {
+            "bindings": {action: list(controls) for action, controls in self._rebound.items()},
+            "language": self._language_,
+            "disowned": sorted(self._disowned),
+        }
+        return {"held": held, "queue": self._queue, "mouse": self.mouse_position, "player": player}
 
     def _set_state_(self, state: dict[str, Any]) -> None:
         self._held_, self._queue, self._current = state["held"], state["queue"], []
-        self.mouse_position = state["mouse"]
+        self.mouse_position, player = state["mouse"], state.get("player", {})
+        self._rebound = {action: tuple(c) for action, c in player.get("bindings", {}).items()}
+        self.actions = self.actions | self._chosen(self._rebound)
+        self._language_ = player.get("language", SOURCE_LANGUAGE)
+        self._disowned = set(player.get("disowned", ()))

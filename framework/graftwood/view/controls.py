@@ -7,7 +7,9 @@ import pyglet
 from pyglet.window import key, mouse
 
 from graftwood.game import runtime_of
-from graftwood.scene.input import CONTROLS, DEAD_ZONE, MOTION
+from graftwood.nodes.ui.router import Router
+from graftwood.scene.control_names import CONTROLS, POSITIONS, names_of
+from graftwood.scene.input import DEAD_ZONE, MOTION
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ _ALIASES = {
     "quoteleft": "grave",
     **{side + name: name for side in "lr" for name in ("shift", "ctrl", "alt")},
     **dict.fromkeys(("loption", "roption"), "alt"),
+    **dict.fromkeys(("lcommand", "rcommand"), "ctrl"),
     # With Num Lock on, X11 still names these keys by what they do with it off.
     **{
         f"num_{name}": f"num_{digit}"
@@ -57,7 +60,12 @@ class Controls:
     def __init__(self, game: "Game", locate: Callable[[float, float], Vector2]) -> None:
         self.enabled = True
         self.shortcuts: dict[str, Callable[[], object]] = {}
+        self.scan_code = 0
+        """Of the key whose event is being handled, where the system tells."""
+        self.clipboard: Any = None
+        """What has the clipboard's text: the pyglet window."""
         self._game, self._locate = game, locate
+        self._typed = ""
         self._held: dict[tuple[object, str], float] = {}
         self._pointer: Vector2 | None = None
         self._wheel = 0.0
@@ -85,16 +93,20 @@ class Controls:
         A load or a rewind brings back the keys that were down then, which nobody is holding now.
         """
         self._send_pointer()
+        self._send_text()
         epoch = runtime_of(self._game).tree.epoch if self.enabled else None
+        copied, self._game.input._copied_ = self._game.input._copied_, None
+        if copied and self.clipboard and self.enabled and epoch == self._synced:
+            self.clipboard.set_clipboard_text(copied)  # but never for a frame that is played again
         if epoch != self._synced:
             self._synced = epoch
-            believed = [control for control in self._game.input._held_ if control in CONTROLS]
+            believed = [key for key in self._game.input._held_ if names_of(key)[0] in CONTROLS]
             for control in dict.fromkeys([*believed, *(control for _, control in self._held)]):
                 self._send(control)
 
     def release_all(self, device: object = None) -> None:
         for source, control in list(self._held):
-            if device is None or source is device:
+            if device is None or source == device:
                 self._set(source, control, 0.0)
 
     def _set(self, source: object, control: str, strength: float) -> None:
@@ -104,6 +116,7 @@ class Controls:
         elif self._held.pop((source, control), None) is None:
             return
         self._send_pointer()
+        self._send_text()
         self._send(control)
 
     def _send(self, control: str) -> None:
@@ -116,19 +129,42 @@ class Controls:
         if position is not None and self.enabled and position != self._game.input.mouse_position:
             self._game.input.feed(MOTION, 0.0, position)
 
+    def _send_text(self) -> None:
+        typed, self._typed = self._typed, ""
+        if typed and self.enabled:
+            self._game.input.type_text(typed)
+
+    def _paste(self) -> None:
+        """The clipboard is read only for a text field, as what is read goes into recordings."""
+        runtime = runtime_of(self._game)
+        owner = runtime.tree.service(Router).focus_owner()
+        if self.clipboard and self.enabled and owner and owner._takes_text_:
+            if text := self.clipboard.get_clipboard_text():
+                self._typed += text
+            else:
+                runtime.problems.notice("The clipboard has no text, or too much to paste")
+
     # The window
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        control = _KEYS.get(symbol, "")
-        bound = any(control in controls for controls in self._game.input.actions.values())
-        if control in self.shortcuts and not bound:
-            self.shortcuts[control]()
-        elif control:
-            self._set(symbol, control, 1.0)
+        name, place = _KEYS.get(symbol, ""), POSITIONS.get(self.scan_code, "")
+        if place and (not name or place.isdigit()):  # a Cyrillic letter, or the French "é" on 2
+            name = place
+        control = f"{name}@{place}" if place and place != name else name
+        if name in self.shortcuts and not self._game.input.actions_of(control):
+            self.shortcuts[name]()
+        elif name:
+            self._set(self.scan_code or symbol, control, 1.0)
+        chord = modifiers & (key.MOD_ACCEL | key.MOD_ALT | key.MOD_SHIFT)
+        if (name, chord) in (("v", key.MOD_ACCEL), ("insert", key.MOD_SHIFT)):
+            self._paste()
         return True  # or pyglet would close the window on Escape
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._set(symbol, _KEYS.get(symbol, ""), 0.0)
+        self.release_all(self.scan_code or symbol)
+
+    def on_text(self, text: str) -> None:
+        self._typed += text.strip("\r")
 
     def on_mouse_motion(self, x: float, y: float, *rest: object) -> None:
         self._pointer = self._locate(x, y)
