@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graftwood.drawing.fonts import FONT_SIZE, Font, find_font
@@ -46,6 +48,14 @@ def lay_out(text: str, font: Font, width: float) -> TextLayout:
     widths = tuple(_width(line, font) for line in lines)
     height = float(len(lines) * font.line_height)
     return TextLayout(tuple(lines), widths, Vector2(max(widths), height))
+
+
+def shortened(text: str, font: Font, width: float) -> str:
+    """One line, ending in an ellipsis if it is wider than `width`."""
+    if _width(text, font) <= width:
+        return text
+    ends = list(accumulate(map(font.advance, text)))
+    return text[: bisect_right(ends, width - font.advance("…"))].rstrip() + "…"
 
 
 def _width(text: str, font: Font) -> float:
