@@ -13,9 +13,10 @@ from graftwood.game import runtime_of
 from graftwood.nodes.checks import check_fields
 from graftwood.nodes.ui.anchors import Sides, along, shrunk
 from graftwood.nodes.ui.control import MouseFilter, laid_out
-from graftwood.nodes.ui.label import Lettered
+from graftwood.nodes.ui.label import SHARES, Lettered
 from graftwood.nodes.ui.router import is_click
 from graftwood.nodes.ui.style import StyleBox, check_styles, draw_style, lit
+from graftwood.nodes.ui.theme import BUTTON, FOCUS, themed
 from graftwood.scene.blame import problem_with
 from graftwood.scene.fields import stored
 from graftwood.scene.input import InputEvent
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from graftwood.drawing.canvas import Canvas
 
 _ICON_GAP = 3
-_SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
 class Button(Lettered):
@@ -55,10 +55,10 @@ class Button(Lettered):
     shortcut: str = ""
     toggle_mode: bool = drawn(False)
     button_pressed: bool = drawn(False)
-    style: StyleBox = drawn(StyleBox("#4d4878", "#17132a", corner_radius=3, bevel=0.3))
+    style: StyleBox = drawn(BUTTON)
     hover_style: StyleBox | None = drawn(None)
     pressed_style: StyleBox | None = drawn(None)
-    focus_color: Color | None = drawn("#ffd75e")
+    focus_color: Color | None = drawn(FOCUS)
     press_sound: str = ""
     focus_sound: str = ""
 
@@ -80,8 +80,13 @@ class Button(Lettered):
         return not self.disabled and self.shortcut in event.pressed_actions
 
     def _focus_moved_here_(self) -> None:
-        if self.focus_sound:
-            self.game.play_sound(self.focus_sound)
+        if sound := themed(self, "focus_sound"):
+            self.game.play_sound(sound)
+
+    def _let_go_(self) -> None:
+        if self._pushed_by_:
+            self._pushed_by_ = ""
+            self.button_up.emit()
 
     def _held_changed_(self, event: InputEvent) -> None:
         if event.pressed:
@@ -111,22 +116,26 @@ class Button(Lettered):
             self.button_down.emit()
 
     def _activate_(self) -> None:
-        if self.press_sound:
-            self.game.play_sound(self.press_sound)
+        if sound := themed(self, "press_sound"):
+            self.game.play_sound(sound)
         if self.toggle_mode:
             self.button_pressed = not self.button_pressed
             self.toggled.emit(self.button_pressed)
         self.pressed.emit()
 
+    def _icon_size_(self) -> Vector2:
+        shown = self.icon and self._tree_
+        return Vector2(*texture_size(self.game, self.icon)) if shown else Vector2()
+
     def _face_(self) -> tuple[Vector2, Vector2, float]:
         """The sizes of the icon and of the text, and the width of both side by side."""
-        shown = self.icon and self._tree_
-        icon = Vector2(*texture_size(self.game, self.icon)) if shown else Vector2()
-        text = self._measured_(self.text).size if self.text != "" else Vector2()
+        icon, caption = self._icon_size_(), self._caption_()
+        text = self._measured_(caption).size if caption else Vector2()
         return icon, text, icon.x + text.x + (_ICON_GAP if icon.x and text.x else 0)
 
     def _content_width_(self) -> float:
-        return max(self._face_()[2], super()._content_width_())
+        _, text, both = self._face_()
+        return max(both - text.x * self._clip_text_, super()._content_width_())
 
     def _content_height_(self, width: float) -> float:
         icon, text, _ = self._face_()
@@ -147,35 +156,39 @@ class Button(Lettered):
                 problem_with(self, message + suggest(self.shortcut, actions), "shortcut")
             )
 
-    def _paint_(self, canvas: "Canvas") -> None:
-        rect = (0, 0, *self.size)
+    def _is_sunk_(self) -> bool:
         pushed = (
             self._held_ and self._pushed_by_ and (self._pushed_by_ != "mouse" or self._hovered_)
         )
-        down = bool(pushed) or (self.toggle_mode and self.button_pressed)
-        style, light = self.style, 1.0
+        return bool(pushed) or (self.toggle_mode and self.button_pressed)
+
+    def _look_(self) -> tuple[StyleBox, float]:
+        """Its box, and how light. One with a `style` of its own takes no box from the theme."""
+        style = themed(self, "style", "button_style")
         if self.disabled:
-            light = 0.6
-        elif down:
-            style, light = (self.pressed_style, 1.0) if self.pressed_style else (style, 0.75)
-        elif self._hovered_ or self._focused_:
-            style, light = (self.hover_style, 1.0) if self.hover_style else (style, 1.25)
-        draw_style(canvas, style, rect, light)
-        if self._focused_ and self.focus_color:
-            ring = StyleBox("#00000000", self.focus_color, 1, style.corner_radius + 1)
-            draw_style(canvas, ring, shrunk(rect, -1))
-        left, top, width, height = shrunk(rect, self.padding)
-        icon, text, both = self._face_()
-        x, _ = along(left, width, both, _SHARES.get(self.align, 0.5))
-        top, light = top + down, 0.55 if self.disabled else 1.0
+            return style, 0.6
+        if not (self._is_sunk_() or self._hovered_ or self._focused_):
+            return style, 1.0
+        name, light = ("pressed_style", 0.75) if self._is_sunk_() else ("hover_style", 1.25)
+        special = themed(self, name) if self.style == BUTTON else getattr(self, name)
+        return (special, 1.0) if special else (style, light)
+
+    def _paint_box_(self, canvas: "Canvas", style: StyleBox, light: float) -> None:
+        draw_style(canvas, style, (0, 0, *self.size), light)
+
+    def _paint_icon_(self, canvas: "Canvas", x: float, y: float, light: float) -> None:
         if self.icon:
-            place = (x, top + math.floor((height - icon.y) / 2))
-            canvas.draw_texture(self.icon, place, color=(light, light, light))
-        canvas.draw_text(
-            self.text,
-            (x + both - text.x, top + math.floor((height - text.y) / 2)),
-            lit(self.color, light),
-            font_size=self.font_size,
-            outline=self.outline,
-            font=self.font,
-        )
+            canvas.draw_texture(self.icon, (x, y), color=(light, light, light))
+
+    def _paint_(self, canvas: "Canvas") -> None:
+        style, light = self._look_()
+        self._paint_box_(canvas, style, light)
+        self._paint_focus_(canvas, themed(self, "focus_color"), radius=style.corner_radius)
+        left, top, width, height = shrunk((0, 0, *self.size), self.padding)
+        icon, text, both = self._face_()
+        x, _ = along(left, width, min(both, width), SHARES.get(self.align, 0.0))
+        top, light = top + self._is_sunk_(), 0.55 if self.disabled else 1.0
+        self._paint_icon_(canvas, x, top + math.floor((height - icon.y) / 2), light)
+        caption = self._fitted_(self._caption_(), width - both + text.x)
+        at = (x + both - text.x, top + math.floor((height - text.y) / 2))
+        self._write_(canvas, caption, at, lit(themed(self, "color"), light))

@@ -4,10 +4,13 @@ Layout is redone at once whenever something that it depends on changes, so a pos
 is never a frame out of date. Sizes are caches; `x` and `y` are fields that layout writes.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from graftwood.base.problems import Problem
+from graftwood.drawing.colors import Color
 from graftwood.drawing.marks import drawn
 from graftwood.game import runtime_of
 from graftwood.nodes.checks import between, check_fields, each
@@ -16,14 +19,20 @@ from graftwood.nodes.sprite import Box
 from graftwood.nodes.ui.anchors import Anchor, Sides, along, shares, shrunk, sides
 from graftwood.nodes.ui.navigation import check_direction
 from graftwood.nodes.ui.router import Router
+from graftwood.nodes.ui.style import StyleBox, draw_style
+from graftwood.nodes.ui.theme import theme_of
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.input import InputEvent
 from graftwood.scene.node import Node
-from graftwood.scene.signals import Signal
+from graftwood.scene.signals import Connection, Signal
 from graftwood.scene.vector import Vector2
 
+if TYPE_CHECKING:
+    from graftwood.drawing.canvas import Canvas
+
 _LARGEST = 100_000
+_TOOLTIP_FRAMES = 30
 
 T = TypeVar("T")
 MouseFilter = Literal["stop", "pass", "ignore"]
@@ -48,9 +57,14 @@ class Control(Node2D):
     - `autofocus`: whenever nothing has the focus, it or its first focusable child takes it.
     - `focus_neighbors`: paths by direction, where the nearest control is not the one wanted.
     - `modal`: while it is visible, all clicks and the focus stay within it.
+    - `tooltip_text`: shown when the mouse rests on it, or keys bring the focus to it.
+    - `auto_translate`: show its texts in the player's language. Turn it off for a player's words.
     """
 
+    _added_ = {"tooltip_text": "0.2", "auto_translate": "0.2", "batch_layout": "0.2"}
     _is_container_: ClassVar[bool] = False
+    _clips_: ClassVar[bool] = False
+    _takes_text_: ClassVar[bool] = False
 
     x: float = watched(0.0, "_shifted_")
     y: float = watched(0.0, "_shifted_")
@@ -71,14 +85,22 @@ class Control(Node2D):
     autofocus: bool = watched(False, "_reschedule_")
     focus_neighbors: dict[str, str] = {}
     modal: bool = watched(False, "_reschedule_")
+    tooltip_text: str = watched("", "_retip_")
+    auto_translate: bool = laid_out(True)
+    if TYPE_CHECKING:
+        _tooltip_text_: str = ""
+        _auto_translate_: bool = True
 
     _hovered_: bool = stored(drawn(False), "_hovered")
     _focused_: bool = stored(drawn(False), "_focused")
     _focus_rank_: int = stored(0, "_focus_rank")
     _held_: tuple[str, ...] = stored(drawn(()), "_held")
     _repeat_: tuple[str, int] | None = stored(None, "_repeat")
+    _dwell_: int = stored(0, "_dwell")
+    """Frames for which its tooltip has been wanted."""
 
     _dirty_: bool = transient(True)
+    _batches_: int = transient(0)
     _size_: Vector2 | None = transient(None)
     _room_: Box | None = transient(None)
     _home_: Vector2 | None = transient(None)
@@ -139,6 +161,16 @@ class Control(Node2D):
         """Whether the mouse is over it."""
         return self._hovered_
 
+    @contextmanager
+    def batch_layout(self) -> Iterator[None]:
+        """In this `with` block, changes inside it are laid out once, at the end, and not each."""
+        self._batches_ += 1
+        try:
+            yield
+        finally:
+            self._batches_ = max(0, self._batches_ - 1)
+            self._lay_out_()
+
     def _gui_input(self, event: InputEvent) -> None:
         """Runs for each mouse event over it, and each other event while it has the focus.
 
@@ -151,6 +183,8 @@ class Control(Node2D):
         self.gui_input.emit(event)
         if type(self)._gui_input is not Control._gui_input:
             self.game.call(Callback(self, "_gui_input"), event)
+        if self._inside_ and not (event.accepted and (event.pressed or event.is_motion)):
+            self._handle_(event)
 
     def _router_(self) -> Router:
         return runtime_of(self.game).tree.service(Router)
@@ -159,7 +193,14 @@ class Control(Node2D):
         self._router_().route(event)
 
     def _advance_(self, dt: float) -> None:
-        self._router_().settle()
+        if self._tree_:
+            self._tree_.service(Router).settle()
+        if self._dwell_ and self._dwell_ <= _TOOLTIP_FRAMES:
+            self._dwell_ += 1
+            if self._dwell_ > _TOOLTIP_FRAMES:
+                from graftwood.nodes.ui.popup import show_tooltip
+
+                show_tooltip(self)
 
     def _is_enabled_(self) -> bool:
         return True
@@ -173,6 +214,81 @@ class Control(Node2D):
 
     def _focus_moved_here_(self) -> None:
         """The player, and not the game, has just moved the focus to it."""
+        if sound := theme_of(self).focus_sound:
+            self.game.play_sound(sound)
+
+    def _focus_gained_(self) -> None:
+        """Runs just before `focus_entered`."""
+
+    def _handle_(self, event: InputEvent) -> None:
+        """`_gui_input` for the engine's own controls. It also gets typed text."""
+
+    def _steer_(self, direction: str) -> bool:
+        """Use a direction, pressed or repeated, and say so. Otherwise it moves the focus."""
+        return False
+
+    def _bubbled_(self, event: InputEvent) -> bool:
+        """Use a press that a control inside this one has left, and say so."""
+        return False
+
+    def _reveal_(self, control: "Control") -> None:
+        """A control inside this one has got the focus."""
+
+    def _let_go_(self) -> None:
+        """What it held will have no release: it was paused or removed."""
+
+    def _is_busy_(self) -> bool:
+        return bool(self._held_ or self._dwell_)
+
+    def _left_(self, connections: dict[str, list[Connection]]) -> None:
+        """The end of a frame in which it left the tree. One that was only moved carries on."""
+        if not self._inside_:
+            now, self._connections_ = self._connections_, connections  # freeing drops them
+            self._idle_()
+            self._connections_ = now
+
+    def _idle_(self) -> None:
+        """End all that the player is doing with it."""
+        held, self._held_ = self._held_, ()
+        for control in held:
+            self.game.input._disown_(control)
+        self._close_popups_()
+        if held:
+            self._let_go_()
+
+    def _close_popups_(self) -> None:
+        self._end_tooltip_()
+
+    def _end_tooltip_(self) -> None:
+        if self._dwell_:
+            from graftwood.nodes.ui.popup import TOOLTIP, close
+
+            self._dwell_ = 0
+            close(self, TOOLTIP)
+
+    def _retip_(self) -> None:
+        shown = self._dwell_
+        self._end_tooltip_()
+        self._dwell_ = min(shown, _TOOLTIP_FRAMES) if self._tooltip_text_ else 0
+        self._reschedule_()
+
+    # Looks
+
+    def _tr_(self, text: object) -> str:
+        if self._auto_translate_ and self._tree_:
+            return runtime_of(self._tree_.game).locale._translate_(str(text))
+        return str(text)
+
+    def _face_box_(self) -> Box:
+        """The part of it that has the focus."""
+        return (0, 0, *self.size)
+
+    def _paint_focus_(
+        self, canvas: "Canvas", color: Color | None, box: Box | None = None, radius: int = 2
+    ) -> None:
+        if self._focused_ and color:
+            ring = StyleBox("#00000000", color, 1, radius + 1)
+            draw_style(canvas, ring, shrunk(box or self._face_box_(), -1))
 
     # Measuring. Widths come first, because the height of wrapped text depends on its width.
 
@@ -215,17 +331,19 @@ class Control(Node2D):
     def _lay_out_(self) -> None:
         """Forget the sizes from here to the outermost control, and place all anew."""
         top = self._invalidate_()
-        if top._inside_:
+        if top and top._inside_:
             in_world = isinstance(top._parent_, Node2D)
             width, height = (0, 0) if in_world else top.game.config.viewport
             top._place_((0, 0, width, height) if top.anchor else None)
 
-    def _invalidate_(self) -> "Control":
-        control = self
+    def _invalidate_(self) -> "Control | None":
+        """Returns the outermost control, or None while `batch_layout` holds layout back."""
+        control, waits = self, False
         while True:
+            waits = waits or control._batches_ > 0
             control._dirty_, control._known_width_, control._known_height_ = True, None, None
             if not isinstance(control._parent_, Control):
-                return control
+                return None if waits else control
             control = control._parent_
 
     def _place_(self, room: Box | None) -> None:
@@ -295,10 +413,17 @@ class Control(Node2D):
         self._lay_out_()
 
     def _lost_child_(self) -> None:
-        self._lay_out_()
+        doomed = self._tree_.doomed if self._tree_ else None
+        freeing = doomed and next(iter(doomed))._parent_ is None
+        if doomed and freeing and next(reversed(doomed))._parent_ is self:
+            self._invalidate_()  # a list is being emptied, and its last row will lay it out
+        else:
+            self._lay_out_()
 
     def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "exit":
+            if self._is_busy_():
+                runtime_of(self.game).requests.append(partial(self._left_, self._connections_))
             self._dirty_, self._home_ = True, None
         elif what != "ready" and self._dirty_:
             for control in self.find_children(Control) if what == "enter" else ():
@@ -306,6 +431,8 @@ class Control(Node2D):
             self._lay_out_()
         if what == "restore":
             self._check_()
+            if self._is_busy_():
+                self._router_()  # which then watches it, even while it is paused
 
     @classmethod
     def _validate_(cls, values: Mapping[str, Any]) -> None:

@@ -13,6 +13,7 @@ from graftwood.nodes.sprite import Box
 from graftwood.nodes.ui.anchors import Sides, along, shrunk
 from graftwood.nodes.ui.control import Control, MouseFilter, laid_out
 from graftwood.nodes.ui.style import StyleBox, check_styles, draw_style
+from graftwood.nodes.ui.theme import FILL, PANEL, TRACK, themed
 
 if TYPE_CHECKING:
     from graftwood.drawing.canvas import Canvas
@@ -25,13 +26,17 @@ class Panel(Control):
     """A box drawn in `style`. Clicks on it do not reach what lies behind."""
 
     mouse_filter: MouseFilter = "stop"
-    style: StyleBox = drawn(StyleBox("#241f38f2", "#8783ad", corner_radius=4))
+    style: StyleBox = drawn(PANEL)
 
     def _check_(self) -> None:
         check_styles(self.game, self.style)
 
+    def _style_(self) -> StyleBox:
+        style: StyleBox = themed(self, "style", "panel_style")
+        return style
+
     def _paint_(self, canvas: "Canvas") -> None:
-        draw_style(canvas, self.style, (0, 0, *self.size))
+        draw_style(canvas, self._style_(), (0, 0, *self.size))
 
 
 class PanelContainer(Panel):
@@ -138,8 +143,8 @@ class ProgressBar(Control):
     max_value: float = drawn(100.0)
     show_percentage: bool = laid_out(False)
     """Write how full it is over the bar."""
-    style: StyleBox = drawn(StyleBox("#37324d", "#17132a"))
-    fill_style: StyleBox = drawn(StyleBox("#6cb04f", corner_radius=0, bevel=0.25))
+    style: StyleBox = drawn(TRACK)
+    fill_style: StyleBox = drawn(FILL)
 
     @property
     def ratio(self) -> float:
@@ -160,8 +165,8 @@ class ProgressBar(Control):
         rect, ratio = (0, 0, *self.size), self.ratio
         x, y, width, height = shrunk(rect, self.padding)
         filled = width * ratio if ratio in (0, 1) else max(1, min(round(width * ratio), width - 1))
-        draw_style(canvas, self.style, rect)
-        draw_style(canvas, self.fill_style, (x, y, filled, height))
+        draw_style(canvas, themed(self, "style", "track_style"), rect)
+        draw_style(canvas, themed(self, "fill_style"), (x, y, filled, height))
         if self.show_percentage:
             text, middle = f"{math.floor(ratio * 100 + 1e-9)}%", (x + width // 2, y + height // 2)
             canvas.draw_text(text, middle, outline="#17132a", align="center", valign="center")
