@@ -44,10 +44,17 @@ from graftwood.nodes.tilemap.model import MapObject
 from graftwood.nodes.tilemap.tilemap import TileMap
 from graftwood.nodes.tilemap.tiles import TileData
 from graftwood.nodes.ui.button import Button
+from graftwood.nodes.ui.choices import CheckBox, OptionButton
 from graftwood.nodes.ui.containers import GridContainer, HBoxContainer, VBoxContainer
 from graftwood.nodes.ui.control import Control
 from graftwood.nodes.ui.label import Label
+from graftwood.nodes.ui.line_edit import LineEdit
+from graftwood.nodes.ui.rich_text import RichTextLabel
+from graftwood.nodes.ui.scroll import ScrollContainer
+from graftwood.nodes.ui.slider import HSlider
 from graftwood.nodes.ui.style import StyleBox
+from graftwood.nodes.ui.tabs import TabContainer
+from graftwood.nodes.ui.theme import Theme
 from graftwood.nodes.ui.widgets import ColorRect, Panel, PanelContainer, ProgressBar, TextureRect
 from graftwood.scene.buses import AudioBuses
 from graftwood.scene.callbacks import Callback
@@ -77,6 +84,7 @@ __all__ = [
     "Canvas",
     "CanvasLayer",
     "CharacterBody2D",
+    "CheckBox",
     "Circle2D",
     "Clip",
     "Collision2D",
@@ -90,15 +98,18 @@ __all__ = [
     "GraftwoodError",
     "GridContainer",
     "HBoxContainer",
+    "HSlider",
     "InputEvent",
     "Label",
     "Line2D",
+    "LineEdit",
     "MapObject",
     "Mod",
     "NavigationAgent2D",
     "NavigationRegion2D",
     "Node",
     "Node2D",
+    "OptionButton",
     "Panel",
     "PanelContainer",
     "Particles2D",
@@ -108,14 +119,18 @@ __all__ = [
     "ProgressBar",
     "RayCast2D",
     "Rectangle2D",
+    "RichTextLabel",
     "Routine",
+    "ScrollContainer",
     "Signal",
     "Sprite",
     "StaticBody2D",
     "Step",
     "StyleBox",
     "Swarm",
+    "TabContainer",
     "TextureRect",
+    "Theme",
     "TileData",
     "TileMap",
     "TileMapLayer",

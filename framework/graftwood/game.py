@@ -21,6 +21,7 @@ from graftwood.hooks.dispatch import Hooks
 from graftwood.modding.assets import Assets
 from graftwood.modding.mod import Mod
 from graftwood.modding.sounds import read_sound
+from graftwood.modding.translation import Locale
 from graftwood.runtime import Cue, Runtime
 from graftwood.scene.branches import label
 from graftwood.scene.buses import AudioBuses
@@ -65,6 +66,7 @@ class Game:
     """
 
     _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2"}
+    _added_ |= {"locale": "0.2", "tr": "0.2", "tr_n": "0.2"}
 
     def __init__(
         self,
@@ -205,6 +207,21 @@ class Game:
     def refresh(self) -> None:
         """Read all files again, and apply what has changed."""
         self._runtime_.request(self._runtime_.refresh, once=True)
+
+    # Text
+
+    @_AddedProperty
+    def locale(self) -> Locale:
+        """The player's `language`, and the `languages` that the mods have."""
+        return self._runtime_.locale
+
+    def tr(self, text: str, context: str = "") -> str:
+        """`text` in the player's language, or as it is if no mod translates it."""
+        return self._runtime_.locale._translate_(text, context)
+
+    def tr_n(self, singular: str, plural: str, n: int, context: str = "") -> str:
+        """The form that the player's language has for `n` of something."""
+        return self._runtime_.locale._count_(singular, plural, n, context)
 
     # Nodes
 

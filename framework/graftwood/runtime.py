@@ -23,6 +23,7 @@ from graftwood.modding.assets import Assets
 from graftwood.modding.installation import Installation, Swap
 from graftwood.modding.reloader import Reloader
 from graftwood.modding.sources.disk import Disk
+from graftwood.modding.translation import Locale
 from graftwood.scene.branches import height
 from graftwood.scene.buses import AudioBuses
 from graftwood.scene.chance import Chance
@@ -86,6 +87,7 @@ class Runtime:
         self.hooks = Hooks(game, self.faults, builtin_specs())
         self.tree = SceneTree(game, self.faults, Catalog({}))
         self.scenes = Scenes(self.tree)
+        self.locale = Locale(self.tree, self.assets, self.input, self.request)
         self.chance = Chance(seed)
         self.cues: deque[Cue] = deque(maxlen=64)
         self.audio = AudioBuses(self.problems, lambda: self.replaying)

@@ -19,6 +19,7 @@ COMMANDS = (
     "new",
     "check",
     "mods",
+    "translate",
     "pack",
     "install",
     "uninstall",

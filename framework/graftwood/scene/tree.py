@@ -291,7 +291,7 @@ class SceneTree:
                 del self.doomed[node]
 
     def _dispatch(self, event: InputEvent) -> None:
-        for method in ("_early_input_", "_input"):
+        for method in ("_early_input_",) if event._is_text_ else ("_early_input_", "_input"):
             for node in reversed(self.index.callers(method)[0]):
                 if node._inside_ and not event.accepted:
                     self._invoke(getattr(node, method), (event,), node)

@@ -1,4 +1,4 @@
-"""Recorded events: inputs, inspector edits, scene changes and loads.
+"""Recorded events: inputs, inspector edits, changes of scene or language, and loads.
 
 With a keyframe, these give every later frame.
 """
@@ -6,6 +6,7 @@ With a keyframe, these give every later frame.
 from dataclasses import dataclass
 from typing import Any
 
+from graftwood.modding.translation import SET_LANGUAGE
 from graftwood.runtime import Runtime
 from graftwood.scene.vector import Vector2
 from graftwood.scenefile.keys import Key, nearest_node
@@ -13,11 +14,14 @@ from graftwood.timeline.moments import Moment, Packed
 
 START = "start"
 CALLS = {START: 1, "change_scene": 1, "push_scene": 1, "pop_scene": 0, "restart_scene": 0}
-"""What a `Call` may name, and how many scene names each takes."""
+"""What a `Call` may name, and how many names each takes."""
+CALLS[SET_LANGUAGE] = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Feed:
+    """A control, typed text or a rebinding, as `Input.feed` takes them."""
+
     control: str
     strength: float
     position: Vector2 | None
@@ -46,7 +50,7 @@ class FieldEdit:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A change of scene. It is kept by name, as the new scene may start a routine at once."""
+    """A change of scene or language. It is kept by name, as a scene may start a routine at once."""
 
     method: str
     args: tuple[str, ...] = ()
@@ -59,6 +63,8 @@ class Call:
         with runtime.faults.running:
             if self.method == START:
                 runtime.show_file(*self.args)
+            elif self.method == SET_LANGUAGE:
+                runtime.locale.language = self.args[0]
             else:
                 getattr(runtime, self.method)(*self.args)
 

@@ -110,7 +110,7 @@ def input_of(source: Input) -> InputState:
         [e.control, e.strength, [*e.position], [*e.pressed_actions], [*e.released_actions]]
         for e in state["queue"]
     ]
-    return {"held": state["held"], "queue": queue, "mouse": [*state["mouse"]]}
+    return state | {"queue": queue, "mouse": [*state["mouse"]]}
 
 
 def set_input(target: Input, state: InputState) -> None:
@@ -119,4 +119,4 @@ def set_input(target: Input, state: InputState) -> None:
         for control, strength, position, pressed, released in state["queue"]
     ]
     mouse = Vector2(*state["mouse"])
-    target._set_state_({"held": dict(state["held"]), "queue": queue, "mouse": mouse})
+    target._set_state_(state | {"held": dict(state["held"]), "queue": queue, "mouse": mouse})

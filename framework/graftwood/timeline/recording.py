@@ -251,4 +251,5 @@ def read_input(given: dict[str, Any]) -> InputState:
             for control, strength, at, down, up in given["queue"]
         ],
         "mouse": _point(given["mouse"]),
+        "player": _need(given.get("player", {}), dict),
     }

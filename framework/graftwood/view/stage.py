@@ -11,10 +11,10 @@ from graftwood.game import runtime_of
 from graftwood.nodes.camera import current_camera
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.scene.tree import SceneTree
+from graftwood.view.clipping import ClippingReader
 from graftwood.view.layer import Draw, DrawLayer
 from graftwood.view.letterbox import Letterbox
 from graftwood.view.members import members
-from graftwood.view.reader import NodeReader
 
 if TYPE_CHECKING:
     from graftwood.game import Game
@@ -39,7 +39,7 @@ class Stage:
             self.forget_pictures()
         marks = self._marks
         if marks is not tree.services.get(Marks):  # a new epoch: trust nothing
-            self._reader = NodeReader(self.pictures)
+            self._reader = ClippingReader(self.pictures)
             self.layers: dict[CanvasLayer | None, DrawLayer] = {}
             self._plan: object = None
         self._marks = tree.services[Marks] = Marks()  # a `_draw` may ask for the next redraw
@@ -48,6 +48,7 @@ class Stage:
             if self._plan is not tree.index:
                 self._plan = tree.index
                 self._reshape(tree)
+            self._reader.follow(marks)
             view = (box.left, box.top, box.left + box.width, box.top + box.height)
             screen, draws = box.transform, []
             for node, layer in self.layers.items():

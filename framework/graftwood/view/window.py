@@ -45,6 +45,7 @@ class Window:
 
         from graftwood.view.controls import Controls
         from graftwood.view.renderer import Renderer
+        from graftwood.view.scan_codes import follow_scan_codes
 
         try:
             self.renderer = Renderer(game)
@@ -55,6 +56,8 @@ class Window:
         self.muted = False
         """While set, cues are dropped and music stops."""
         self.controls = Controls(game, self.to_viewport)
+        self.controls.clipboard = self.native
+        follow_scan_codes(self.native, self.controls)
         self.controls.shortcuts.update(
             f5=lambda: self.attempt(game.quick_save, "Quick save"),
             f6=lambda: self.attempt(game.restart_scene, "Restart"),

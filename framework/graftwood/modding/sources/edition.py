@@ -14,6 +14,7 @@ from graftwood.scenefile.patches import PATCH_FILE, Patch
 _MEDIA = (
     *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".wav", ".ogg", ".mp3", ".flac"),
     *(".ttf", ".otf", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".aseprite", ".ase", ".md"),
+    ".po",
 )
 
 

@@ -72,6 +72,7 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         editions = [e for e in lineup.editions if e.manifest.id not in disk.config.disabled]
         game.step(FRAMES)
         runtime = runtime_of(game)
+        runtime.locale._check_()
         found = runtime.problems.open
         with runtime.faults.running:
             found += from_rules(game.hook._check_game_())

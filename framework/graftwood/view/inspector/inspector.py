@@ -174,9 +174,10 @@ class Inspector:
         assert self._backend
         self._backend.renderer.on_key_release(symbol, modifiers)
 
-    def on_text(self, text: str) -> None:
+    def on_text(self, text: str) -> bool:
         assert self._backend
         self._backend.renderer.on_text(text)
+        return bool(self._backend.io.want_text_input)
 
     def on_mouse_motion(self, x: float, y: float, *rest: object) -> bool:
         assert self._backend
