@@ -67,6 +67,26 @@ def test_a_moved_key_answers_to_its_letter_and_its_position(play):
     assert list(map(game.input.describe, ["at:q", "pad:leftx-"])) == ["Q", "Left stick left"]
 
 
+GRABBER = """
+class Grabber(Node):
+    def _input(self, event):
+        keys = self.game.input
+        if event.pressed:
+            for other in keys.actions_of(event):
+                keys.unbind(other, event)
+            keys.rebind("left", [event])
+"""
+
+
+@pytest.mark.parametrize(("key", "name"), [("a@q", "at:q"), ("z@w", "z"), ("w", "w")])
+def test_the_key_that_a_player_presses_moves_to_the_action_on_any_layout(play, key, name):
+    game, _ = play(GRABBER, "Grabber m:Grabber", strict=True)
+    game.input.feed(key)
+    game.step()
+    assert (game.input.actions_of(key), game.input.actions["left"]) == (["left"], (name,))
+    assert game.input.actions_of("up") == ["up"]
+
+
 def test_typing_a_rebinding_and_a_language_replay_under_other_choices(play, start, tmp_path):
     files = {
         f"locale/{language}.po": f'msgid "Hi"\nmsgstr "{text}"'

@@ -108,6 +108,26 @@ class InputEvent(_Sourced):
 Feed = tuple[str, float, Vector2 | None]
 
 
+def _names_of(control: str | InputEvent) -> tuple[str, str]:
+    key = control if isinstance(control, str) else getattr(control, "_key_", control.control)
+    return names_of(key.removeprefix(AT))
+
+
+def _binds(action: str, controls: tuple[str, ...], name: str, place: str) -> bool:
+    letter = WASD.get(action)
+    if letter in controls and place == f"{AT}{letter}":
+        return True
+    return place in controls or (name in controls and name != letter)
+
+
+def _name_for(action: str, control: str | InputEvent) -> str:
+    """An event's key goes by its letter, unless in this action that letter means another key."""
+    if not isinstance(control, InputEvent):
+        return str(control).lower()
+    name, place = _names_of(control)
+    return name if _binds(action, (name,), name, place) else place
+
+
 class Input:
     """The state of the actions. A change shows at once; its event comes with the next frame."""
 
@@ -152,20 +172,29 @@ class Input:
         whole = text[:MOST_TYPED].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         self.feed(TEXT + whole, 0.0)
 
-    def rebind(self, action: str, controls: Iterable[str] | None) -> None:
+    def rebind(self, action: str, controls: Iterable[str | InputEvent] | None) -> None:
         """Give an action the player's own controls, or with None its default ones again.
 
+        Give a key that the player pressed as its event, which is right on every layout.
         They outlast reloads and loads. A recording holds them, so a rewind takes them back.
         """
         self._need(action)
         if not isinstance(controls, Iterable | None) or isinstance(controls, str):
             raise GraftwoodError(f'give a list of controls: rebind("{action}", ["j", "pad:a"]).')
-        names = None if controls is None else [*dict.fromkeys(str(c).lower() for c in controls)]
+        names = None if controls is None else [*{_name_for(action, c): 0 for c in controls}]
         for name in names or ():
             if name not in CONTROLS:
                 advice = suggest(name[:40], CONTROLS) or ' Write one such as "space" or "pad:a".'
                 raise GraftwoodError(f'"{name:.40}" is no key, button or axis.{advice}')
         self.feed(REBIND + json.dumps([action, names]), 0.0)
+
+    def unbind(self, action: str, control: str | InputEvent) -> None:
+        """Rebind an action without a control, or without the key of an event by any name."""
+        self._need(action)
+        names, controls = _names_of(control), self.actions[action]
+        kept = [c for c in controls if c != control and not _binds(action, (c,), *names)]
+        if len(kept) < len(controls):
+            self.rebind(action, kept)
 
     def default_controls(self, action: str) -> tuple[str, ...]:
         """The controls that the game and its mods give an action, whatever the player chose."""
@@ -174,9 +203,8 @@ class Input:
 
     def actions_of(self, control: str | InputEvent) -> list[str]:
         """The actions that a control, or the key of an event, is bound to."""
-        key = control if isinstance(control, str) else getattr(control, "_key_", control.control)
-        names = names_of(key.removeprefix(AT))
-        return [action for action in self.actions if self._binds(action, *names)]
+        names = _names_of(control)
+        return [action for action, bound in self.actions.items() if _binds(action, bound, *names)]
 
     def describe(self, control: str) -> str:
         """A control as a player reads it, in English: "Space", "D-pad left"."""
@@ -210,12 +238,6 @@ class Input:
         released = tuple(a for a in before if not self.is_pressed(a))
         self._queue.append(InputEvent(control, strength, self.mouse_position, pressed, released))
 
-    def _binds(self, action: str, name: str, place: str) -> bool:
-        controls, letter = self.actions.get(action, ()), WASD.get(action)
-        if letter in controls and place == f"{AT}{letter}":
-            return True
-        return place in controls or (name in controls and name != letter)
-
     def _rebind(self, action: str, controls: list[str] | None) -> None:
         """A held control that changes its meaning is let go, so that downs and ups pair."""
         rebound = {name: old for name, old in self._rebound.items() if name != action}
@@ -240,8 +262,9 @@ class Input:
         if not held:
             return 0.0
         strongest = held.get(f"action:{action}", 0.0)
+        controls = self.actions.get(action, ())
         for key, strength in held.items():
-            if strength > strongest and self._binds(action, *names_of(key)):
+            if strength > strongest and _binds(action, controls, *names_of(key)):
                 strongest = strength
         return strongest
 
