@@ -193,7 +193,7 @@ class _FontFile:
 
     @cached_property
     def characters(self) -> Container[int]:
-        from fontTools.ttLib import TTFont
+        from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
         try:
             return frozenset(TTFont(io.BytesIO(self.data), fontNumber=0, lazy=True).getBestCmap())

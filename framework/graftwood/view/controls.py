@@ -139,9 +139,12 @@ class Controls:
         runtime = runtime_of(self._game)
         owner = runtime.tree.service(Router).focus_owner()
         if self.clipboard and self.enabled and owner and owner._takes_text_:
-            if text := self.clipboard.get_clipboard_text():
-                self._typed += text
-            else:
+            try:
+                text = self.clipboard.get_clipboard_text()
+            except UnicodeDecodeError:  # X11 hands over whatever bytes were copied
+                text = ""
+            self._typed += text
+            if not text:
                 runtime.problems.notice("The clipboard has no text, or too much to paste")
 
     # The window

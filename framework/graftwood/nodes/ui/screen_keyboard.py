@@ -64,6 +64,8 @@ def show_keyboard(line: "LineEdit") -> None:
     for name, text in _COMMANDS.items():
         key = commands.add_child(Button(name=name, text=text, expand=True))
         key.pressed.connect(screen._command_, name)
+    commands.get_node("Shift").focus_neighbors = {"left": "../Done"}
+    commands.get_node("Done").focus_neighbors = {"right": "../Shift"}
     for key in screen.find_children(Button):
         key.padding = (2.0, 1.0, 1.0, 2.0)
         key.gui_input.connect(screen._on_key_)
