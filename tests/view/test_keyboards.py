@@ -70,3 +70,48 @@ def test_keys_pair_under_shift_and_work_and_type_in_french_and_russian(
     game.wait_for_output(json.dumps("Уц"))
     game.screen.xdotool("keydown", CTRL, "key", V, "keyup", CTRL, "key", "Return")
     game.wait_for_output(json.dumps("УцУц"))
+
+
+TRIGGER = """
+class Trigger(Node):
+    process_mode = "always"
+
+    def _ready(self):
+        self.get_node("../Fire").button_down.connect(self.say, "down")
+        self.get_node("../Fire").button_up.connect(self.say, "up")
+        self.get_node("../Fire").pressed.connect(self.say, "pressed")
+
+    def _input(self, event):
+        if event.control == "p" and event.pressed:
+            self.game.paused = not self.game.paused
+        elif event.control == "x" and event.pressed:
+            self.get_node("../Fire").queue_free()
+        elif event.control in ("space", "mouse:left") or (event.control == "e" and event.pressed):
+            self.say(event.control)
+
+    def say(self, what):
+        print("said", what)
+"""
+
+
+def test_a_button_held_through_a_pause_or_its_removal_pairs_its_down(
+    folder, write, write_mod, play
+):
+    write("pyproject.toml", "[tool.graftwood]\nviewport = [200, 100]\nwindow = [200, 100]\n")
+    write_mod("m", code(TRIGGER))
+    fire = "Fire Button\nwidth = 50\nheight = 50\nautofocus = true"
+    write("scenes/main.toml", scene(fire, "Trigger m:Trigger"))
+    game = play(folder)
+    steps = [
+        (("keydown", "space"), "down"),
+        (("key", "p"), "up"),
+        (("keyup", "space", "key", "p", "e"), "e"),
+        (("mousemove", 20, 20, "mousedown", 1), "down"),
+        (("key", "x"), "up"),
+        (("mouseup", 1, "key", "e"), "e"),
+    ]
+    for count, (keys, _) in enumerate(steps, 1):
+        game.screen.xdotool(*keys)
+        game.wait_for_output("said", count)
+    said = [line[5:] for line in game.output.splitlines() if line.startswith("said")]
+    assert said == [word for _, word in steps]
