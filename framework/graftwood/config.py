@@ -27,6 +27,7 @@ class Config:
     input: dict[str, tuple[str, ...]] = field(default_factory=dict)
     settings: dict[str, Table] = field(default_factory=dict, compare=False)
     source: bytes = field(default=b"", repr=False)
+    texture_filter: str = "nearest"
 
 
 def read_config(folder: Path, last: Config | None = None) -> Config:
@@ -54,6 +55,9 @@ def read_config(folder: Path, last: Config | None = None) -> Config:
     background = table.get("background", str, Config.background)
     if not re.fullmatch("#[0-9a-fA-F]{6}", background):
         raise table.error('"background" must be a colour such as "#203040".', "background")
+    texture_filter = table.get("texture_filter", str, Config.texture_filter)
+    if texture_filter not in ("nearest", "linear"):
+        raise table.error('"texture_filter" must be "nearest" or "linear".', "texture_filter")
     return Config(
         table.get("title", str, folder.name),
         scene_name(table.get("main_scene", str, Config.main_scene)),
@@ -66,6 +70,7 @@ def read_config(folder: Path, last: Config | None = None) -> Config:
         table.actions(),
         {mod: table.table("settings").table(mod) for mod in table.table("settings").values},
         data,
+        texture_filter,
     )
 
 
