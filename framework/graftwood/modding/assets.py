@@ -15,13 +15,14 @@ from graftwood.base.faults import CAUGHT, callers, explain, problem_in
 from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, suggest
 from graftwood.modding.sources.files import Files
+from graftwood.modding.svg import is_svg, read_svg
 from graftwood.scene.names import mod_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 T = TypeVar("T")
-IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".svg")
 
 
 def unreadable(data: bytes, otherwise: str) -> str:
@@ -76,7 +77,7 @@ def _as_rgba(image: "Image") -> "Image":
 def _decode_image(data: bytes, clear: str = "") -> "Image":
     import PIL.Image
 
-    picture = open_image(data)
+    picture = read_svg(data) if is_svg(data) else open_image(data)
     if not clear:
         return picture
     pixels = np.array(picture)
