@@ -159,7 +159,7 @@ def slowly(top):
 
 def quickly(stage):
     rows = []
-    for quads, transform, _ in stage.draws(BOX):
+    for quads, transform, *_ in stage.draws(BOX):
         points = (quads.x + quads.corners[:, 0], quads.y + quads.corners[:, 1])
         rows.append(
             np.column_stack(np.broadcast_arrays(quads.color[:, 0], *transform.apply(points)))

@@ -2,21 +2,24 @@
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.drawing.batch import Batch
 from graftwood.drawing.colors import WHITE, Color, Rgba, to_rgba
 from graftwood.drawing.fonts import FONT_SIZE, Glyph, find_font
 from graftwood.drawing.pictures import PLAIN, Pictures
+from graftwood.drawing.polygons import Corners, fan, filling, rungs
+from graftwood.drawing.quads import Quads
 from graftwood.drawing.text import Align, lay_out
 from graftwood.drawing.transform import Transform
 from graftwood.scene.vector import Vector2
-
-if TYPE_CHECKING:
-    from graftwood.drawing.batch import Batch
 
 Point = Sequence[float]
 Rect = Sequence[float]
@@ -38,7 +41,7 @@ class Piece:
 
     sort_origin: float = 0.0
     quads: bytearray = field(default_factory=bytearray)
-    batch: "tuple[Batch, Transform] | None" = None
+    batch: tuple[Batch, Transform] | None = None
 
 
 class Canvas:
@@ -116,15 +119,14 @@ class Canvas:
                 part = (u, v, across, down)
                 self.draw_texture(texture, (x, y), region=part, size=(width, height), color=color)
 
-    def draw_batch(self, batch: "Batch") -> None:
+    def draw_batch(self, batch: Batch) -> None:
         """Draw many quads at once. Keep a batch that does not change: drawing it again is free."""
-        transform, last = self._transform_ or Transform(), self._pieces_[-1]
         if len(batch) <= _MERGED:
-            last.quads += batch._packed_(self._pictures_, transform)
+            transform = self._transform_ or Transform()
+            self._pieces_[-1].quads += batch._packed_(self._pictures_, transform)
         else:
             batch._quads_(self._pictures_)  # so that a bad texture is blamed on this call
-            self._pieces_.append(Piece(last.sort_origin, batch=(batch, transform)))
-            self._pieces_.append(Piece(last.sort_origin))
+            self._apart(batch)
 
     # Shapes
 
@@ -143,34 +145,60 @@ class Canvas:
         """Draw a straight line between two points."""
         self.draw_polyline((start, end), color, width)
 
-    def draw_polyline(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
-        """Join points with a line. It is closed if the last point is the first."""
-        rgba, path = to_rgba(color), [complex(x, y) for x, y in points]  # quicker than vectors
-        path = path[:1] + [after for before, after in pairwise(path) if after != before]
-        ways = [(after - before) / abs(after - before) for before, after in pairwise(path)]
-        if not ways:
-            return
-        first, last = (ways[-1], ways[0]) if path[0] == path[-1] else (ways[0], ways[-1])
-        edges = []
-        for point, (into, onward) in zip(path, pairwise([first, *ways, last]), strict=True):
-            mitre = into + onward or into
-            mitre /= abs(mitre)
-            side = mitre * 0.5j * width / max((mitre * into.conjugate()).real, 0.25)
-            edges.append((point - side, point + side))
-        for (a, c), (b, d) in pairwise(edges):
-            self._quad((a.real, a.imag, b.real, b.imag, c.real, c.imag, d.real, d.imag), rgba)
+    def draw_polyline(
+        self,
+        points: Sequence[Point],
+        color: Color,
+        width: float = 1.0,
+        *,
+        texture: str = "",
+        stretch: bool = False,
+    ) -> None:
+        """Join points with a line. It is closed if the last point is the first.
+
+        A `texture` is as high as the line is wide. It repeats along it, unless `stretch` is set.
+        """
+        rgba, edges = to_rgba(color), rungs(points, width)
+        if not texture:
+            for (a, c), (b, d) in pairwise(edges):
+                self._quad((a.real, a.imag, b.real, b.imag, c.real, c.imag, d.real, d.imag), rgba)
+        elif edges and width:
+            sides, (across, down) = np.array(edges), self.get_texture_size(texture)
+            along = np.append(0, abs(np.diff(sides.mean(axis=1))).cumsum())
+            along /= along[-1] if stretch else abs(width) * across / down
+            places = along[:, None] + (0, 1j)
+            quads = ((n, n + 2, n + 1, n + 3) for n in range(0, sides.size - 2, 2))
+            self._mapped(texture, sides.ravel(), places.ravel(), quads, rgba)
 
     def draw_polygon(
-        self, points: Sequence[Point], color: Color, filled: bool = True, width: float = 1.0
+        self,
+        points: Sequence[Point],
+        color: Color,
+        filled: bool = True,
+        width: float = 1.0,
+        *,
+        texture: str = "",
+        uvs: Sequence[Point] | None = None,
     ) -> None:
-        """Fill a convex polygon, or outline any polygon."""
+        """Fill a polygon that does not cross itself, or outline any polygon.
+
+        `uvs` has each point's place in `texture`, from 0 to 1; beyond that the texture repeats.
+        Without them, the texture lies at its own size, with its top left at the origin.
+        """
         if not filled:
-            self.draw_polyline([*points, *points[:1]], color, width)
-            return
-        rgba, last = to_rgba(color), len(points) - 1
-        for index in range(1, last, 2):
-            a, b, c, d = points[0], points[index], points[min(index + 2, last)], points[index + 1]
-            self._quad((*a, *b, *c, *d), rgba)
+            self.draw_polyline([*points, *points[:1]], color, width, texture=texture)
+        elif not texture and uvs is None:
+            self._fill(points, filling(points), color)
+        else:
+            if uvs is None:
+                across, down = self.get_texture_size(texture)
+                uvs = [(x / across, y / down) for x, y in points]
+            if len(uvs) != len(points):
+                raise GraftwoodError(
+                    f"a polygon of {len(points)} points needs a uv for each, not {len(uvs)}."
+                )
+            corners, places = ([complex(x, y) for x, y in each] for each in (points, uvs))
+            self._mapped(texture, corners, places, filling(points), to_rgba(color))
 
     def draw_circle(
         self, center: Point, radius: float, color: Color, filled: bool = True, width: float = 1.0
@@ -182,7 +210,11 @@ class Canvas:
         self, center: Point, radii: Point, color: Color, filled: bool = True, width: float = 1.0
     ) -> None:
         """As `draw_circle`, with one radius across and one down."""
-        self.draw_polygon(_arc(center, radii, 0, math.tau)[:-1], color, filled, width)
+        points = arc(center, radii, 0, math.tau)[:-1]
+        if filled:
+            self._fill(points, fan(len(points)), color)
+        else:
+            self.draw_polygon(points, color, False, width)
 
     def draw_arc(
         self,
@@ -196,9 +228,9 @@ class Canvas:
     ) -> None:
         """Draw part of a circle, or of an ellipse if `radius` is a pair. Filled, it is a slice."""
         radii = (radius, radius) if isinstance(radius, int | float) else radius
-        points = _arc(center, radii, start_angle, end_angle)
+        points = arc(center, radii, start_angle, end_angle)
         if filled:
-            self.draw_polygon([center, *points], color)
+            self._fill([center, *points], fan(len(points) + 1), color)
         else:
             self.draw_polyline(points, color, width)
 
@@ -233,12 +265,40 @@ class Canvas:
                 x, y = position[0] - math.floor(length * across), top + row * face.line_height
                 for char in line:
                     if box := face.box(char, is_outline):
-                        number = self._pictures_.glyph(Glyph(face, char, is_outline))
+                        number = self._pictures_.made(Glyph(face, char, is_outline))
                         self._box((x + box[0], y + box[1], box[2], box[3]), rgba, number)
                     x += face.advance(char)
         return layout.size
 
     # Internals
+
+    def _apart(self, batch: Batch) -> None:
+        """Give a batch a draw call of its own."""
+        origin, transform = self._pieces_[-1].sort_origin, self._transform_ or Transform()
+        self._pieces_ += [Piece(origin, batch=(batch, transform)), Piece(origin)]
+
+    def _fill(self, points: Sequence[Point], quads: Iterable[Corners], color: Color) -> None:
+        rgba = to_rgba(color)
+        for a, b, c, d in quads:
+            self._quad((*points[a], *points[b], *points[c], *points[d]), rgba)
+
+    def _mapped(
+        self,
+        texture: str,
+        points: ArrayLike,
+        places: ArrayLike,
+        quads: Iterable[Corners],
+        ink: Rgba,
+    ) -> None:
+        """Quads of `points`, which have these `places` in the texture. Both are complex numbers."""
+        picture = np.array([self._pictures_.texture(texture)[0]])
+        if rows := list(quads):
+            corners, part = (np.array(a, np.complex64)[rows, ...] for a in (points, places))
+            zero, color = np.zeros(len(rows), np.float32), np.array([ink], np.float32)
+            made = Quads(
+                zero, zero, corners.view(np.float32), part.view(np.float32), color, picture
+            )
+            self._apart(Batch._of_(made, self._pictures_))
 
     def _box(self, rect: Rect, rgba: Rgba, picture: int = PLAIN, part: Rect = _WHOLE) -> None:
         x, y, width, height = rect
@@ -276,7 +336,7 @@ def _thirds(
     return [(a, b - a, u, v - u) for (a, b), (u, v) in bands if b > a]
 
 
-def _arc(center: Point, radii: Point, start: float, end: float) -> list[tuple[float, float]]:
+def arc(center: Point, radii: Point, start: float, end: float) -> list[tuple[float, float]]:
     sweep = max(-math.tau, min(math.tau, end - start))
     around = min(256, 12 + 8 * math.sqrt(max(map(abs, radii))))
     count = max(1, math.ceil(around * abs(sweep) / math.tau))

@@ -20,6 +20,8 @@ class Marks:
         self.moved: dict[Node, None] = {}
         self.restyled: dict[Node, None] = {}
         self.redraw: dict[Node, None] = {}
+        self.refinished: dict[Node, None] = {}
+        """Those with another blend mode, filter or shader."""
 
 
 def drawn(default: T) -> T:

@@ -1,5 +1,6 @@
 """Numbers for the pictures that canvases use, so that a quad can name its picture in an array."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 PLAIN = 0
 """The number of a white dot, which shapes are made of."""
 
+PictureKey = str | Glyph | Callable[[], "Image"]
+"""The name of a texture, a letter, or a function that makes a picture of the engine's own."""
+
 _MISSING_SIZE = (16, 16)
 
 
@@ -21,9 +25,9 @@ class Pictures:
 
     def __init__(self, game: "Game") -> None:
         self.game = game
-        self.keys: list[str | Glyph] = [""]
+        self.keys: list[PictureKey] = [""]
         self._textures: dict[str, tuple[int, int, int]] = {"": (PLAIN, 1, 1)}
-        self._glyphs: dict[Glyph, int] = {}
+        self._made: dict[PictureKey, int] = {}
 
     def texture(self, name: str) -> tuple[int, int, int]:
         """The number, width and height of a texture."""
@@ -34,11 +38,12 @@ class Pictures:
             self.keys.append(name)
         return self._textures[name]
 
-    def glyph(self, glyph: Glyph) -> int:
-        if glyph not in self._glyphs:
-            self._glyphs[glyph] = len(self.keys)
-            self.keys.append(glyph)
-        return self._glyphs[glyph]
+    def made(self, key: PictureKey) -> int:
+        """The number of a picture that is no file."""
+        if key not in self._made:
+            self._made[key] = len(self.keys)
+            self.keys.append(key)
+        return self._made[key]
 
 
 def texture_size(game: "Game", name: str) -> tuple[int, int]:

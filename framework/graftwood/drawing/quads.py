@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -54,12 +55,33 @@ class Quads:
     corners: Floats
     """Top left, top right, bottom left and bottom right, from (x, y)."""
     part: Floats
-    """Left, top, right and bottom in the picture, from 0 to 1."""
+    """Left, top, right and bottom in the picture, from 0 to 1. Or eight numbers, if each corner has
+    a place of its own there: then the picture repeats."""
     color: Floats
     picture: Indices
 
     def __len__(self) -> int:
         return len(self.x)
+
+    @property
+    def is_mapped(self) -> bool:
+        return bool(self.part.shape[1] == 8)
+
+    @cached_property
+    def wraps(self) -> tuple[bool, bool]:
+        """Whether it reaches past its picture, across and down."""
+        outside = (abs(self.part - 0.5) > 0.5001) & self.is_mapped
+        return bool(outside[:, 0::2].any()), bool(outside[:, 1::2].any())
+
+    def by_picture(self) -> "list[Quads]":
+        """The same quads in the same order, cut wherever the picture changes."""
+        return self._stretches or [self]
+
+    @cached_property
+    def _stretches(self) -> "list[Quads]":
+        cuts = (np.flatnonzero(np.diff(self.picture)) + 1).tolist()
+        ends = pairwise([0, *cuts, len(self)] if cuts else [])
+        return [self.select(np.arange(start, stop)) for start, stop in ends]
 
     def select(self, rows: Indices) -> "Quads":
         columns: list[Any] = [self.corners, self.part, self.color, self.picture]

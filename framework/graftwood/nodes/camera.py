@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Camera2D(Node2D):
     """Puts its own position, or that of the node it follows, in the middle of the viewport.
 
-    With no camera, the world's origin is the viewport's top left. A camera never rotates.
+    With no camera, the world's origin is the viewport's top left.
 
     - `current`: of the cameras that have it set, the last in the tree is used.
     - `follow`: a node to look at instead. If that leaves the tree, the view stays where it was.
@@ -27,7 +27,11 @@ class Camera2D(Node2D):
     - `zoom`: 2 shows everything twice as large.
     - `offset`: added to the point looked at.
     - `limit_left` and so on: the view stays within these. A smaller world is centred.
+    - `ignore_rotation`: switch it off, and the view turns with the camera's global rotation.
+    - `rotation_smoothing`: as `smoothing`, for that turn.
     """
+
+    _added_ = dict.fromkeys(("ignore_rotation", "rotation_smoothing", "get_screen_rotation"), "0.2")
 
     current: bool = True
     follow: Node2D | None = None
@@ -41,7 +45,13 @@ class Camera2D(Node2D):
     """The greatest x in view, or None."""
     limit_bottom: float | None = None
     """The greatest y in view, or None."""
+    ignore_rotation: bool = True
+    rotation_smoothing: float = 0.0
+    if TYPE_CHECKING:
+        _ignore_rotation_: bool = True
+        _rotation_smoothing_: float = 0.0
 
+    _smoothed_angle_: float | None = stored(None, "_smoothed_angle")
     _smoothed_: Vector2 | None = stored(None, "_smoothed")
     _last_seen_: Vector2 | None = stored(None, "_last_seen")
     _shake_strength_: float = stored(0.0, "_shake_strength")
@@ -61,16 +71,22 @@ class Camera2D(Node2D):
 
     def reset_smoothing(self) -> None:
         """Jump to the target at once, as after a teleport."""
-        self._smoothed_ = None
+        self._smoothed_ = self._smoothed_angle_ = None
 
     def get_screen_center_position(self) -> Vector2:
         """The point of the world in the middle of the viewport."""
         lagging = self._smoothed_ if self.smoothing > 0 else None
         return self._limited_(self._target_() if lagging is None else lagging) + self._shake_offset_
 
+    def get_screen_rotation(self) -> float:
+        """How far the view is turned, in radians."""
+        return self._angle_()
+
     def get_visible_rect(self) -> tuple[float, float, float, float]:
-        """x, y, width and height of the part of the world in view."""
+        """x, y, width and height of the part of the world in view, or around it if it is turned."""
         size = self._view_size_()
+        if angle := self._angle_():
+            size = Vector2(*Transform.of(0, 0, angle, 1, 1).bounds(*-size, *size)[2:])
         return (*(self.get_screen_center_position() - size / 2), *size)
 
     def world_to_screen(self, point: Sequence[float]) -> Vector2:
@@ -81,7 +97,17 @@ class Camera2D(Node2D):
         """The point of the world that a point of the viewport shows."""
         return self._transform_().inverse().apply(point)
 
+    def _angle_(self) -> float:
+        if self._ignore_rotation_:
+            return 0.0
+        lagging = self._smoothed_angle_ if self._rotation_smoothing_ > 0 else None
+        return self.global_rotation if lagging is None else lagging
+
     def _transform_(self) -> Transform:
+        if angle := self._angle_():
+            middle = self._view_size_() * (self.zoom / 2)
+            turn = Transform.of(*middle, -angle, self.zoom, self.zoom)
+            return Transform(1, 0, 0, 1, *-self.get_screen_center_position()).then(turn)
         left, top, _, _ = self.get_visible_rect()
         return Transform(self.zoom, 0.0, 0.0, self.zoom, -left * self.zoom, -top * self.zoom)
 
@@ -113,6 +139,12 @@ class Camera2D(Node2D):
             self._smoothed_ = start.lerp(target, weight)
         else:
             self._smoothed_ = None
+        if self._ignore_rotation_ or self._rotation_smoothing_ <= 0:
+            self._smoothed_angle_ = None
+        else:
+            angle, weight = self._angle_(), 1 - math.exp(-self._rotation_smoothing_ * dt)
+            turn = math.remainder(self.global_rotation - angle, math.tau)  # the short way round
+            self._smoothed_angle_ = math.remainder(angle + turn * weight, math.tau)
         if self._shake_frames_:
             self._shake_strength_ *= 1 - 1 / self._shake_frames_
             self._shake_frames_ -= 1

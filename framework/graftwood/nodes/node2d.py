@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.drawing.colors import WHITE, Color
 from graftwood.drawing.marks import Marks
+from graftwood.drawing.shaders import default_parameter
 from graftwood.drawing.transform import Transform
 from graftwood.game import runtime_of
 from graftwood.nodes.canvas_layer import CanvasLayer
@@ -48,6 +49,20 @@ class Node2D(Node):
     y_sort: bool = watched(False, "_restyled_")
     y_sort_origin: float = watched(0.0, "_restyled_")
     modulate: Color = watched(WHITE, "_restyled_")
+    blend_mode: Literal["mix", "add", "multiply", "inherit"] = watched("mix", "_refinished_")
+    """How what it draws is put on what is behind it."""
+    texture_filter: Literal["inherit", "nearest", "linear"] = watched("inherit", "_refinished_")
+    """Sharp pixels or smooth ones. By default it is its parent's, and at the top the game's."""
+    shader: str = watched("", "_reshaded_")
+    """A file such as "mod:glow.glsl" that colours each pixel it draws, or "inherit"."""
+    shader_parameters: dict[str, Any] | None = watched(None, "_refinished_")
+    """Values for the uniforms of its shader, by name."""
+    if TYPE_CHECKING:
+        _shader_: str = ""
+        _shader_parameters_: dict[str, Any] | None = None
+
+    _added_ = dict.fromkeys(("blend_mode", "texture_filter", "shader", "shader_parameters"), "0.2")
+    _added_ |= dict.fromkeys(("get_shader_parameter", "set_shader_parameter"), "0.2")
 
     def _draw(self, canvas: "Canvas") -> None:
         """Draw on `canvas`, over whatever the base class shows. It must change no state.
@@ -176,6 +191,26 @@ class Node2D(Node):
             return False
         scene = self._tree_.scene
         return not any(type(n) is Placeholder and n is not scene for n in ancestors(self))
+
+    def get_shader_parameter(self, name: str) -> Any:
+        """One of `shader_parameters`, or else the default in its shader's file, or None."""
+        value = (self._shader_parameters_ or {}).get(name)
+        if value is None and self._tree_:
+            return default_parameter(self.game.assets, self._shader_, name)
+        return value
+
+    def set_shader_parameter(self, name: str, value: Any) -> None:
+        """Give a uniform of its shader a value. None gives it back its default."""
+        values = {**(self._shader_parameters_ or {}), name: value}
+        self._shader_parameters_ = {k: v for k, v in values.items() if v is not None} or None
+
+    def _refinished_(self) -> None:
+        if self._tree_ and (marks := self._tree_.services.get(Marks)):
+            marks.refinished[self] = None
+
+    def _reshaded_(self) -> None:
+        self._refinished_()
+        self.queue_redraw()
 
     def _global_transform_(self) -> Transform:
         own = Transform.of(self.x, self.y, self.rotation, self.scale_x, self.scale_y)

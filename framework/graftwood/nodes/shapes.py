@@ -1,16 +1,15 @@
 """Plain shapes, for a game that has no art yet, or needs none."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
+from graftwood.drawing.canvas import Canvas, Point, arc
 from graftwood.drawing.colors import WHITE, Color, to_rgba
 from graftwood.drawing.marks import drawn
 from graftwood.nodes.checks import check_fields
 from graftwood.nodes.node2d import Node2D
 from graftwood.scene.vector import Vector2
-
-if TYPE_CHECKING:
-    from graftwood.drawing.canvas import Canvas
 
 
 class _Filled(Node2D):
@@ -36,7 +35,7 @@ class Rectangle2D(_Filled):
     """In pixels."""
     centered: bool = drawn(True)
 
-    def _paint_(self, canvas: "Canvas") -> None:
+    def _paint_(self, canvas: Canvas) -> None:
         share = -0.5 if self.centered else 0.0
         rect = (self.width * share, self.height * share, self.width, self.height)
         if self.color:
@@ -51,28 +50,66 @@ class Circle2D(_Filled):
     radius: float = drawn(8.0)
     """In pixels."""
 
-    def _paint_(self, canvas: "Canvas") -> None:
-        if self.color:
+    def _paint_(self, canvas: Canvas) -> None:
+        if self.color and self._shader_:
+            points = arc((0, 0), (self.radius, self.radius), 0, math.tau)[:-1]
+            canvas.draw_polygon(points, self.color, uvs=_spanning(points))
+        elif self.color:
             canvas.draw_circle((0, 0), self.radius, self.color)
         if self.outline:
             canvas.draw_circle((0, 0), self.radius, self.outline, False, self.outline_width)
 
 
 class Polygon2D(_Filled):
-    """The area within the points of `polygon`. It may be concave, but must not cross itself."""
+    """The area within the points of `polygon`. It may be concave, but must not cross itself.
+
+    - `texture`: a picture that fills it, and repeats. `color` multiplies it.
+    - `uv`: each point's place in that, in its pixels. With none, it is the point itself.
+    - `texture_rotation`, `texture_offset`, `texture_scale`: turn, move and then scale those
+      places, so a scale of 2 shows the picture half as large.
+    """
+
+    _added_ = dict.fromkeys(
+        ("texture", "uv", "texture_offset", "texture_rotation", "texture_scale"), "0.2"
+    )
 
     polygon: list[Vector2] = drawn([])
+    texture: str = drawn("")
+    uv: Sequence[Vector2] = drawn(())
+    texture_offset: Vector2 = drawn(Vector2())
+    texture_rotation: float = drawn(0.0)
+    texture_scale: Vector2 = drawn(Vector2(1.0, 1.0))
+    if TYPE_CHECKING:
+        _texture_: str = ""
+        _uv_: Sequence[Vector2] = ()
+        _texture_offset_: Vector2 = Vector2()
+        _texture_rotation_: float = 0.0
+        _texture_scale_: Vector2 = Vector2()
 
-    def _paint_(self, canvas: "Canvas") -> None:
+    def _uvs_(self, canvas: Canvas) -> Sequence[Point] | None:
+        if not self._texture_:
+            return _spanning(self.polygon) if self._shader_ and self.polygon else None
+        (across, down), (x, y) = canvas.get_texture_size(self._texture_), self._texture_scale_
+        turned = (Vector2(*at).rotated(self._texture_rotation_) for at in self._uv_ or self.polygon)
+        places = (place + self._texture_offset_ for place in turned)
+        return [(u * x / across, v * y / down) for u, v in places]
+
+    def _paint_(self, canvas: Canvas) -> None:
         if self.color:
-            for triangle in _triangles(self.polygon):
-                canvas.draw_polygon(triangle, self.color)
+            uvs = self._uvs_(canvas)
+            canvas.draw_polygon(self.polygon, self.color, texture=self._texture_, uvs=uvs)
         if self.outline:
             canvas.draw_polygon(self.polygon, self.outline, False, self.outline_width)
 
 
 class Line2D(Node2D):
-    """A line through `points`, and back to the first if it is `closed`."""
+    """A line through `points`, and back to the first if it is `closed`.
+
+    - `texture`: a picture along it, as high as the line is wide. `color` multiplies it.
+    - `texture_mode`: whether that repeats, or is stretched from end to end.
+    """
+
+    _added_ = {"texture": "0.2", "texture_mode": "0.2"}
 
     points: list[Vector2] = drawn([])
     color: Color = drawn(WHITE)
@@ -80,6 +117,11 @@ class Line2D(Node2D):
     width: float = drawn(1.0)
     """The width of the line, in pixels."""
     closed: bool = drawn(False)
+    texture: str = drawn("")
+    texture_mode: Literal["tile", "stretch"] = drawn("tile")
+    if TYPE_CHECKING:
+        _texture_: str = ""
+        _texture_mode_: str = ""
 
     @classmethod
     def _validate_(cls, values: Mapping[str, Any]) -> None:
@@ -90,31 +132,17 @@ class Line2D(Node2D):
         """Extend the line to one more point."""
         self.points = [*self.points, Vector2(*map(float, point))]
 
-    def _paint_(self, canvas: "Canvas") -> None:
-        ending = self.points[:1] if self.closed else []
-        canvas.draw_polyline([*self.points, *ending], self.color, self.width)
+    def _paint_(self, canvas: Canvas) -> None:
+        points = [*self.points, *(self.points[:1] if self.closed else [])]
+        stretch = self._texture_mode_ == "stretch"
+        canvas.draw_polyline(
+            points, self.color, self.width, texture=self._texture_, stretch=stretch
+        )
 
 
-def _turn(a: Vector2, b: Vector2, c: Vector2) -> float:
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
-
-
-def _triangles(polygon: Sequence[Sequence[float]]) -> Iterator[tuple[Vector2, Vector2, Vector2]]:
-    """Cut off, one by one, the corners that hold no other point."""
-    points = [Vector2(*point) for point in polygon]
-    if sum(_turn(Vector2(), points[i - 1], point) for i, point in enumerate(points)) < 0:
-        points.reverse()
-    while len(points) >= 3:
-        for index, c in enumerate(points):
-            a, b = points[index - 2], points[index - 1]
-            inside = (
-                min(_turn(a, b, p), _turn(b, c, p), _turn(c, a, p)) >= 0
-                for p in points
-                if p not in (a, b, c)
-            )
-            if (turn := _turn(a, b, c)) == 0 or (turn > 0 and not any(inside)):
-                yield a, b, c
-                del points[index - 1]
-                break
-        else:
-            return
+def _spanning(points: Sequence[Point]) -> list[Point]:
+    """For a shader: each point's place in the box around them all, from 0 to 1."""
+    xs, ys = zip(*points, strict=True)
+    left, top = min(xs), min(ys)
+    width, height = max(xs) - left or 1, max(ys) - top or 1
+    return [((x - left) / width, (y - top) / height) for x, y in points]

@@ -6,11 +6,12 @@ import numpy as np
 from PIL import Image
 
 from graftwood.base.problems import Problem
-from graftwood.drawing.fonts import Glyph
-from graftwood.drawing.pictures import Pictures
+from graftwood.drawing.fonts import Glyph, PixelFont
+from graftwood.drawing.glsl import TABLE_WIDTH
+from graftwood.drawing.pictures import PictureKey, Pictures
 from graftwood.drawing.quads import Floats
+from graftwood.modding.svg import Svg
 
-TABLE_WIDTH = 256
 _SMALLEST = 512
 
 
@@ -23,7 +24,7 @@ class Placed(NamedTuple):
 class Atlas:
     """Gives each of `pictures` a place on shelves, in a square that doubles when it is full.
 
-    `detail` is how many window pixels a TrueType glyph gets to a unit.
+    `detail` is how many window pixels a TrueType glyph or an SVG gets to a unit.
     """
 
     def __init__(self, pictures: Pictures, detail: int, largest: int) -> None:
@@ -46,7 +47,7 @@ class Atlas:
         keys = self.pictures.keys
         if len(self._boxes) == len(keys):
             return []
-        images = {n: self._image(keys[n]) for n in range(len(self._boxes), len(keys))}
+        images = {n: self.image(keys[n]) for n in range(len(self._boxes), len(keys))}
         placed = []
         for number in sorted(images, key=lambda n: (n > 0, -images[n].height)):
             image = images[number]
@@ -64,9 +65,13 @@ class Atlas:
         return placed
 
     def table(self) -> Floats:
-        """x, y, width and height of each picture by number, in rows of `TABLE_WIDTH`."""
+        """x, y, width and height of each picture by number, in rows of `TABLE_WIDTH`.
+
+        Half a pixel more in x marks one that no filter may blur.
+        """
         table = np.zeros((-(-len(self._boxes) // TABLE_WIDTH) * TABLE_WIDTH, 4), np.float32)
         table[list(self._boxes)] = list(self._boxes.values())
+        table[[n for n in self._boxes if is_crisp(self.pictures.keys[n])], 0] += 0.5
         return table.reshape(-1, TABLE_WIDTH, 4)
 
     def _find_room(self, width: int, height: int) -> tuple[int, int] | None:
@@ -81,17 +86,21 @@ class Atlas:
         shelf[2] += width
         return shelf[2] - width, shelf[0]
 
-    def _image(self, key: str | Glyph) -> Image.Image:
+    def image(self, key: PictureKey) -> Image.Image:
         if isinstance(key, Glyph):
             coverage = key.font.picture(key.char, key.outline, self.detail)
             image = Image.new("RGBA", coverage.size, "white")
             image.putalpha(coverage)
             return image
+        if callable(key):
+            return key()
         if not key:
             return Image.new("RGBA", (1, 1), "white")
-        return self.pictures.game.assets.image(key) or _missing()
+        image = self.pictures.game.assets.image(key) or _missing()
+        svg: Svg | None = image.info.get("svg")
+        return svg.picture(self.detail) if svg else image
 
-    def _too_large(self, key: str | Glyph, image: Image.Image) -> Problem:
+    def _too_large(self, key: PictureKey, image: Image.Image) -> Problem:
         name = f"the letter {key.char!r}" if isinstance(key, Glyph) else f'"{key}"'
         return Problem(
             f"{name} ({image.width}x{image.height}) is drawn as a plain box: this graphics card "
@@ -99,6 +108,10 @@ class Atlas:
             "Make it smaller, or cut it up.",
             code="limit",
         )
+
+
+def is_crisp(key: PictureKey) -> bool:
+    return isinstance(key, Glyph) and isinstance(key.font, PixelFont)
 
 
 def _missing() -> Image.Image:

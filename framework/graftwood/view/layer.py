@@ -8,8 +8,8 @@ A frame in which nodes only moved runs the last stage alone, and one in which no
 runs none.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,29 +18,24 @@ from graftwood.drawing.colors import Rgba
 from graftwood.drawing.marks import Marks
 from graftwood.drawing.quads import Floats, Indices, Quads, turned, unpacked
 from graftwood.drawing.transform import Transform
+from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.parallax import Parallax2D
+from graftwood.view.draws import UNTINTED, Bounds, Draw
+from graftwood.view.finishes import UNFINISHED, Finish, Finishes
 from graftwood.view.hierarchy import STYLE_WIDTH, Hierarchy, Inherited, Rows, compact, upright
 from graftwood.view.members import NOBODY, Members
 from graftwood.view.pieces import Pieces, stretches
 from graftwood.view.reader import NodeReader
 
-Bounds = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
-
-
-class Draw(NamedTuple):
-    """One instanced draw call. `transform` leads to the window's pixels."""
-
-    quads: Quads
-    transform: Transform
-    color: Rgba = (1.0, 1.0, 1.0, 1.0)
+N = TypeVar("N", bound=Node2D)
 
 
 class _Run:
-    """Quads that are drawn one after another with no large batch between them."""
+    """Quads that are drawn one after another with one finish, and no large batch between them."""
 
-    def __init__(self, owners: Indices, dressed: Quads) -> None:
+    def __init__(self, owners: Indices, dressed: Quads, tint: Rgba) -> None:
         self.owners: Rows = compact(owners)
-        self.quads = dressed
+        self.quads, self.tint = dressed, tint
 
     def place(self, x: Floats, y: Floats) -> None:
         old = self.quads
@@ -56,6 +51,8 @@ class DrawLayer:
         self._position = np.zeros((2, 0), np.float32)
         self._style = np.zeros((0, STYLE_WIDTH), np.float32)
         self._pieces = Pieces()
+        self._finishes = Finishes(reader)
+        self.is_shaded = self._scrolls = False
         self._stale = np.zeros(0, bool)
         self._inherited: Inherited | None = None
         self._order: Indices | None = None
@@ -83,6 +80,8 @@ class DrawLayer:
         self._pieces.renumber(old)
         self._position[:, new] = _pairs(self._reader.positions(added))
         self._style[new] = self._reader.styles(added)
+        self._finishes.renumber(old)
+        self._finishes.read(members, new, added)
 
         self._polled_rows = compact(np.flatnonzero(members.polled))
         self._polled = members.at(self._polled_rows)
@@ -101,6 +100,8 @@ class DrawLayer:
         if marks.restyled and len(rows := members.among(marks.restyled)):
             self._style[rows] = reader.styles(members.at(rows))
             self._inherited = None
+        if marks.refinished and len(rows := members.among(marks.refinished)):
+            self._redressed |= self._finishes.read(members, rows, members.at(rows))
         repaint = restyled = self._inherited is None
         if marks.redraw and len(rows := members.among(marks.redraw)):
             self._stale[rows] = repaint = True
@@ -141,18 +142,18 @@ class DrawLayer:
         assert self._order is not None
         if self._redressed:
             self._runs = self._dress(inherited, self._order)
-        for run in self._runs:
+        for run, _ in self._runs:
             if isinstance(run, _Run):
                 run.place(self._x, self._y)
         self._repieced = self._redressed = self._moved = False
         self._draws = (None, [])
 
-    def _dress(self, inherited: Inherited, order: Indices) -> "list[_Run | int]":
+    def _dress(self, inherited: Inherited, order: Indices) -> list[tuple[_Run | int, Finish]]:
         """The runs of quads in drawing order, with the number of each large batch's piece."""
         numbers = self._numbers[order]
         sizes = self._pieces.sizes[numbers]
         ends, rows = sizes.cumsum(), stretches(self._pieces.starts[numbers], sizes)
-        owners = np.repeat(self._owner[order], sizes)
+        owners = np.repeat(whose := self._owner[order], sizes)
         quads = unpacked(self._pieces.quads(rows))
         corners, color = quads.corners, quads.color
         if not upright(inherited.axes):
@@ -160,47 +161,80 @@ class DrawLayer:
         if (inherited.color != 1).any():
             color = color * inherited.color.take(owners, axis=0)
 
-        runs: list[_Run | int] = []
-        start = 0
-        batches = np.flatnonzero(sizes == 0)
-        stops = [*ends[batches].tolist(), len(rows)]
-        for stop, piece in zip(stops, [*order[batches].tolist(), None], strict=True):
+        changes = dict(
+            self._finishes.stretches(self._members, self._hierarchy, whose, inherited.color)
+        )
+        self.is_shaded = any(finish.shader for finish in changes.values())
+        self._scrolls = any(finish.parallax is not None for finish in changes.values())
+        cuts = sorted({*np.flatnonzero(sizes == 0).tolist(), *changes})
+        stops = [*(ends[cuts] - sizes[cuts]).tolist(), len(rows)]
+        runs: list[tuple[_Run | int, Finish]] = []
+        start, finish = 0, UNFINISHED
+        for stop, cut in zip(stops, [*cuts, -1], strict=True):
             if stop > start:
-                columns: list[NDArray[Any]] = [quads.x, quads.y, corners, quads.part, color]
+                ink, tint = color, UNTINTED
+                if finish.shader:  # which sees the colours drawn, and is tinted afterwards
+                    ink, tint = quads.color, tuple(inherited.color[owners[start]].tolist())
+                columns: list[NDArray[Any]] = [quads.x, quads.y, corners, quads.part, ink]
                 run = Quads(*(column[start:stop] for column in [*columns, quads.picture]))
-                runs.append(_Run(owners[start:stop], run))
-            if piece is not None:
-                runs.append(piece)
-            start = stop
+                runs.append((_Run(owners[start:stop], run, tint), finish))
+            start, finish = stop, changes.get(cut, finish)
+            if cut >= 0 and not sizes.item(cut):
+                runs.append((order.item(cut), finish))
         return runs
 
     def draws(self, to_window: Transform, view: Bounds) -> list[Draw]:
         """`view` is what can be seen, in the window."""
-        if self._draws[0] != (to_window, view):
+        if self._draws[0] != (to_window, view) or self._scrolls:
             self._draws = (to_window, view), list(self._in_view(to_window, view))
         return self._draws[1]
+
+    def placed(self, nodes: Sequence[N]) -> Iterator[tuple[N, Transform, list[float]]]:
+        """Those that are in this layer and visible, with their global transforms and tints."""
+        inherited = self._inherited
+        assert inherited
+        rows = self._members.rows(np.array([node._id_ for node in nodes], np.intp))
+        chosen = np.flatnonzero(np.append(inherited.shown, False)[rows])
+        rows = rows[chosen]
+        places = np.vstack([inherited.axes[:, rows], self._x[rows], self._y[rows]]).T.tolist()
+        tints = inherited.color[rows].tolist()
+        for index, place, tint in zip(chosen.tolist(), places, tints, strict=True):
+            yield nodes[index], Transform(*place), tint
 
     def _in_view(self, to_window: Transform, view: Bounds) -> Iterator[Draw]:
         inherited, pictures, last = self._inherited, self._reader.pictures, None
         assert inherited
-        for run in self._runs:
-            if isinstance(run, _Run):
-                yield Draw(run.quads, to_window)
-                continue
-            found, row = self._pieces.pieces[self._numbers[run]].batch, self._owner.item(run)
-            assert found
-            batch, inner = found
-            if (row, inner) != last:  # the rows of a map all share this
-                last, (a, b, c, d) = (row, inner), inherited.axes[:, row].tolist()
-                node = Transform(a, b, c, d, self._x.item(row), self._y.item(row))
-                transform, seen = inner.then(node).then(to_window), None
-                color = tuple(inherited.color[row].tolist())
-            quads: Quads | None = batch._quads_(pictures)
-            if quads and batch._cull_:
-                seen = seen or transform.inverse().bounds(*view)
-                quads = quads.within(*seen)
-            if quads:
-                yield Draw(quads, transform, color)
+        copies: dict[Parallax2D | None, list[Transform]] = {None: [to_window]}
+        for run, finish in self._runs:
+            if (scroller := finish.parallax) is not None and scroller not in copies:
+                copies[scroller] = self._copies(scroller, to_window, view)
+            for outer in copies[scroller]:
+                if isinstance(run, _Run):
+                    yield Draw(run.quads, outer, run.tint, finish)
+                    continue
+                found, row = self._pieces.pieces[self._numbers[run]].batch, self._owner.item(run)
+                assert found
+                batch, inner = found
+                if (row, inner, outer) != last:  # the rows of a map all share this
+                    last, (a, b, c, d) = (row, inner, outer), inherited.axes[:, row].tolist()
+                    node = Transform(a, b, c, d, self._x.item(row), self._y.item(row))
+                    transform, seen = inner.then(node).then(outer), None
+                    color = tuple(inherited.color[row].tolist())
+                quads: Quads | None = batch._quads_(pictures)
+                if quads and batch._cull_:
+                    seen = seen or transform.inverse().bounds(*view)
+                    quads = quads.within(*seen)
+                if quads:
+                    yield Draw(quads, transform, color, finish)
+
+    def _copies(self, node: Parallax2D, to_window: Transform, view: Bounds) -> list[Transform]:
+        try:
+            copies = node._copies_(to_window, view)
+        except Exception as error:
+            self._reader.wrong(node, "scroll", error)
+            return [to_window]
+        self._reader.clear_problem(node, "scroll")
+        return copies
 
 
 def _pairs(packed: bytes) -> Floats:

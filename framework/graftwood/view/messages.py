@@ -15,7 +15,7 @@ from graftwood.drawing.quads import unpacked
 from graftwood.drawing.text import measure_text
 from graftwood.drawing.transform import Transform
 from graftwood.game import runtime_of
-from graftwood.view.layer import Draw
+from graftwood.view.draws import Draw
 
 if TYPE_CHECKING:
     from graftwood.game import Game

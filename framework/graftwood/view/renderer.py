@@ -9,10 +9,11 @@ from pyglet import gl
 from graftwood.drawing.colors import to_rgba
 from graftwood.game import runtime_of
 from graftwood.view.atlas import Atlas
-from graftwood.view.gpu import Gpu, generate
+from graftwood.view.gpu import Gpu
 from graftwood.view.letterbox import Letterbox
 from graftwood.view.messages import Messages
 from graftwood.view.stage import Stage
+from graftwood.view.textures import generate
 
 if TYPE_CHECKING:
     from graftwood.game import Game
@@ -42,7 +43,8 @@ class Renderer:
             notes = self.messages.draws(self.stage.pictures, self._room(size)) if messages else []
             if self._upload(min(math.ceil(box.scale), 8)):
                 break
-        gpu.begin(size)
+        assert self.atlas
+        gpu.begin(size, box, self.atlas)
         barred = (box.width, box.height) != size
         gl.glDisable(gl.GL_SCISSOR_TEST)
         if barred:
@@ -52,7 +54,7 @@ class Renderer:
             gl.glScissor(box.left, size[1] - box.top - box.height, box.width, box.height)
         gl.glClearColor(*to_rgba(self.game.config.background))
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        gpu.draw(scene)
+        gpu.draw(scene, self.game.config.texture_filter == "linear")
         if barred:
             gl.glDisable(gl.GL_SCISSOR_TEST)
         gpu.draw(notes)

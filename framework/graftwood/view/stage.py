@@ -12,8 +12,10 @@ from graftwood.nodes.camera import current_camera
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.scene.tree import SceneTree
 from graftwood.view.clipping import ClippingReader
-from graftwood.view.layer import Draw, DrawLayer
+from graftwood.view.draws import Draw, Scenery
+from graftwood.view.layer import DrawLayer
 from graftwood.view.letterbox import Letterbox
+from graftwood.view.lighting import Lighting, has_light
 from graftwood.view.members import members
 
 if TYPE_CHECKING:
@@ -53,7 +55,13 @@ class Stage:
             screen, draws = box.transform, []
             for node, layer in self.layers.items():
                 layer.update(marks)
-                draws += layer.draws(screen if node else self._world(tree, screen), view)
+                to_window, scenery = screen if node else self._world(tree, screen), None
+                if self._has_light:
+                    scenery = Lighting(tree, layer, self._reader, to_window).scenery(view)
+                if scenery is None and layer.is_shaded:
+                    scenery = Scenery(to_window)
+                own = layer.draws(to_window, view)
+                draws += [draw._replace(scenery=scenery) for draw in own] if scenery else own
         self._reader.report()
         return draws
 
@@ -72,7 +80,7 @@ class Stage:
         return world
 
     def _reshape(self, tree: SceneTree) -> None:
-        found = members(tree)
+        found, self._has_light = members(tree), has_light(tree)
         depths = {node: self._depth(node) if node else 0 for node in found}
         known, self.layers = self.layers, {}
         for node in sorted(found, key=depths.__getitem__):

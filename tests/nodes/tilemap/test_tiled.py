@@ -312,8 +312,7 @@ BROKEN = [
     ("", "not valid JSON"),
     ("[1]", "not a Tiled map"),
     (tileset(), "this is a tileset, not a Tiled map"),
-    (tmx(GROUND, orientation="hexagonal"), "hexagonal maps are not supported"),
-    (tmx(GROUND, orientation="staggered"), "staggered maps are not supported"),
+    (tmx(GROUND, orientation="oblique"), "oblique maps are not supported"),
     (tmx(GROUND, tilewidth=0), "tile size must be above 0"),
     (tmx(GROUND, tilewidth="wide"), 'tilewidth="wide"'),
     (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.drawing.marks import drawn
 from graftwood.game import runtime_of
+from graftwood.nodes.animation.frame_files import sheet_of_files
 from graftwood.nodes.animation.sheets import (
     Cel,
     Clip,
@@ -33,6 +34,8 @@ _FASTEST = 1000
 
 class AnimatedSprite(Node2D):
     """Plays the clip `animation` of `sheet`: an Aseprite export "mod:file.json", or a picture.
+
+    A `sheet` such as "mod:hero_*.png" is one file for each frame.
 
     - `hframes`, `vframes`: cut a picture into a grid of cells.
     - `clips`: clips by name. They are added to those of an Aseprite export.
@@ -130,6 +133,8 @@ class AnimatedSprite(Node2D):
     def _sheet_(self) -> Sheet | None:
         if not self.sheet:
             return None
+        if "*" in self.sheet:
+            return sheet_of_files(self.game.assets, self.sheet)
         if self.sheet.lower().endswith(".json"):
             sheet: Sheet | None = self.game.assets.load(self.sheet, read_aseprite)
             return sheet
@@ -262,7 +267,7 @@ class AnimatedSprite(Node2D):
         (left, top), (_, _, across, down) = cel.inset, cel.region
         x += width - left - across if self.flip_h else left
         y += height - top - down if self.flip_v else top
-        texture = texture_of(sheet, self.sheet, self.game.assets)
+        texture = cel.texture or texture_of(sheet, self.sheet, self.game.assets)
         canvas.draw_texture(
             texture, (x, y), region=cel.region, flip_h=self.flip_h, flip_v=self.flip_v
         )

@@ -12,6 +12,7 @@ from graftwood.drawing.batch import Batch
 from graftwood.drawing.colors import WHITE, Color, to_rgba
 from graftwood.nodes.checks import between, check_fields, each
 from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.sprite import frame_region
 from graftwood.scene.clock import DT, to_frames
 from graftwood.scene.fields import stored, watched
 from graftwood.scene.signals import Signal
@@ -39,7 +40,14 @@ class Particles2D(Node2D):
     - `angular_velocity`: each spins at up to this many radians a second, either way.
     - `local_coords`: living particles move with the node.
     - `free_when_finished`: free the node after `finished`.
+    - `hframes`, `vframes`: cut the texture into a grid of frames.
+    - `anim_speed`: how many times each goes through those in its life. 0 keeps to its first.
+    - `anim_offset_min`, `anim_offset_max`: how far through them it starts, from 0 to 1.
     """
+
+    _added_ = dict.fromkeys(
+        ("hframes", "vframes", "anim_speed", "anim_offset_min", "anim_offset_max"), "0.2"
+    )
 
     emitting: bool = watched(True, "_switched_")
     amount: int = 8
@@ -67,6 +75,17 @@ class Particles2D(Node2D):
     color_ramp: list[Color] = []
     local_coords: bool = False
     free_when_finished: bool = False
+    hframes: int = 1
+    vframes: int = 1
+    anim_speed: float = 1.0
+    anim_offset_min: float = 0.0
+    anim_offset_max: float = 0.0
+    if TYPE_CHECKING:
+        _hframes_: int = 1
+        _vframes_: int = 1
+        _anim_speed_: float = 1.0
+        _anim_offset_min_: float = 0.0
+        _anim_offset_max_: float = 0.0
 
     _alive_: NDArray[np.float64] | None = stored(None, "_alive")
     _clock_: int = stored(0, "_clock")
@@ -96,6 +115,7 @@ class Particles2D(Node2D):
             explosiveness=between(0, 1),
             color=to_rgba,
             color_ramp=each(to_rgba),
+            **{name: between(1, 4096) for name in ("hframes", "vframes") if name not in cls._kept_},
         )
 
     def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
@@ -157,6 +177,22 @@ class Particles2D(Node2D):
             )
         return np.array(rows, np.float64)
 
+    def _regions_(
+        self, canvas: "Canvas", alive: NDArray[np.float64], spent: NDArray[np.float64]
+    ) -> NDArray[np.float64] | None:
+        """Each one's frame. Where it starts is a hash of its birth, and so needs no state."""
+        across, down = self._hframes_, self._vframes_
+        if not self.texture or across == down == 1:
+            return None
+        size = frame_region((0, 0, *canvas.get_texture_size(self.texture)), across, down, 0)[2:]
+        chance = np.sin((alive * np.arange(11, 18)).sum(axis=1)) * 50_000 % 1
+        start = self._anim_offset_min_ + (self._anim_offset_max_ - self._anim_offset_min_) * chance
+        frames = np.floor((start + spent * self._anim_speed_) * across * down + 1e-9)
+        cells = np.column_stack(
+            [frames % across, frames // across % down, np.ones((len(alive), 2))]
+        )
+        return cells * (*size, *size)
+
     def _paint_(self, canvas: "Canvas") -> None:
         if (alive := self._alive_) is None:
             return
@@ -179,6 +215,7 @@ class Particles2D(Node2D):
                 self.texture,
                 x,
                 y,
+                region=self._regions_(canvas, alive, spent),
                 origin=(0.5, 0.5),
                 rotation=alive[:, _SPIN] * age,
                 scale=alive[:, _SCALE] * (1 + (self.scale_end - 1) * spent),

@@ -58,6 +58,8 @@ class Cel(NamedTuple):
     size: tuple[float, float]
     events: tuple[str, ...] = ()
     """What its user data in Aseprite names."""
+    texture: str = ""
+    """Its own file, if it is not cut from its sheet's."""
 
 
 class Beat(NamedTuple):

@@ -8,6 +8,7 @@ from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
 from graftwood.game import runtime_of
 from graftwood.nodes.animation.easing import Ease, Trans, added, blend, eased
+from graftwood.nodes.animation.uniforms import read_uniform, uniform_named, write_uniform
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import to_frames
 from graftwood.scene.fields import stored
@@ -280,11 +281,15 @@ def _parts(target: Node, path: str) -> tuple[Any, int | None]:
 
 
 def _read(target: Any, path: str) -> Any:
+    if uniform := uniform_named(target, path):
+        return read_uniform(target, uniform)
     whole, index = _parts(target, path)
     return whole if index is None else whole[index]
 
 
 def _write(target: Node, path: str, value: Any) -> None:
+    if uniform := uniform_named(target, path):
+        return write_uniform(target, uniform, value)
     whole, index = _parts(target, path)
     name = path.partition(":")[0]
     field = type(target)._layout_.all.get(name)

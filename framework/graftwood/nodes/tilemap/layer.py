@@ -18,6 +18,7 @@ from graftwood.nodes.tilemap.decor import paint_image, paint_things
 from graftwood.nodes.tilemap.legend import compile_rows
 from graftwood.nodes.tilemap.model import Cell, Layer, MapCell, MapData, MapObject, filled
 from graftwood.nodes.tilemap.painter import Painter
+from graftwood.nodes.tilemap.shadows import Edges, TileEdges
 from graftwood.nodes.tilemap.solids import Solids
 from graftwood.nodes.tilemap.spawns import Spawner
 from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, TRANSPOSE, TileData
@@ -40,6 +41,7 @@ class _Live:
         self.cells = Cells(layer, data.tiles, node._edits_, node._changes_)
         self.painter = Painter(self.cells, data.lattice)
         self.solids = Solids(self.cells, data.lattice, node.solid, node.one_way)
+        self.edges = TileEdges(self.cells, data.lattice, self.solids.shapes_of)
         self.frames: list[int] = []
         self.joined = False
         self.untold: list[Problem] = []
@@ -52,7 +54,10 @@ class TileMapLayer(Node2D):
     - `solid`, `one_way`: make every tile so.
     - `collision_layer`: bits; None is its map's.
     - `parallax`: how fast its picture scrolls with the camera.
+    - `occlusion_enabled`: whether its solid tiles cast shadows. Off on a map, it is off on all.
     """
+
+    _added_ = {"occlusion_enabled": "0.2", "get_surrounding_cells": "0.2"}
 
     rows: str | list[str] = watched("", "_rebuild_")
     source_layer: int | None = watched(None, "_rebuild_")
@@ -63,6 +68,9 @@ class TileMapLayer(Node2D):
     collision_layer: int | None = None
     parallax: Vector2 = drawn(Vector2(1.0, 1.0))
     y_sort: bool = watched(False, "_resort_")
+    occlusion_enabled: bool = True
+    if TYPE_CHECKING:
+        _occlusion_enabled_: bool = True
 
     _edits_: dict[str, str] = stored({}, "_edits")
     _changes_: list[Change] = stored([], "_changes")
@@ -96,6 +104,7 @@ class TileMapLayer(Node2D):
         flips = FLIP_H * bool(flip_h) | FLIP_V * bool(flip_v) | TRANSPOSE * bool(transpose)
         if live.cells.set(x, y, 0 if tile is None else live.data.tiles.need(tile) | flips):
             live.painter.forget(x, y)
+            live.edges.forget(x, y)
             node.queue_redraw()
             if node._inside_ and (world := runtime_of(node.game).tree.service(World)).is_noting:
                 world.touch(live.solids.reach(placement(node), x, y))
@@ -135,6 +144,11 @@ class TileMapLayer(Node2D):
         node = self._grid_()
         center = node._live_().data.lattice.center(*_to_cell(cell))
         return center if node is self else self.to_local(node.to_global(center))
+
+    def get_surrounding_cells(self, cell: Sequence[int]) -> list[MapCell]:
+        """The four or six cells that share an edge with one, clockwise, used or not."""
+        lattice = self._grid_()._live_().data.lattice
+        return [MapCell(*other) for other in lattice.around(*_to_cell(cell))]
 
     # What Tiled adds
 
@@ -302,6 +316,13 @@ class TileMapLayer(Node2D):
             if frames != live.frames:
                 live.frames = frames
                 self.queue_redraw()
+
+    def _shadow_edges_(self, bounds: Bounds) -> Edges | None:
+        """Those in or near a rectangle, both in its own coordinates."""
+        live = self._known_
+        if live and self._occlusion_enabled_ and self._map_()._occlusion_enabled_:
+            return live.edges.near(bounds)
+        return None
 
     def _follows_camera_(self) -> bool:
         return self.parallax != (1, 1) or any(self._live_().layer.repeat)

@@ -9,9 +9,11 @@ import numpy as np
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
 from graftwood.nodes.physics.shapes import Points, convex_parts, rectangle, to_points
+from graftwood.nodes.tilemap.hexagons import HexLattice
 from graftwood.nodes.tilemap.model import MAX_CELLS, Lattice, Layer, MapData, paste
 from graftwood.nodes.tilemap.tiles import FLIP_H, FLIP_V, Tile, TileData, TileSet, TileSheet
 
+HEX_KEYS = ("stagger_axis", "stagger_index", "hex_side_length")
 MAP_KEYS = (
     "texture",
     "tile_size",
@@ -19,6 +21,7 @@ MAP_KEYS = (
     "margin",
     "spacing",
     "orientation",
+    *HEX_KEYS,
     "legend",
     "rows",
 )
@@ -56,13 +59,8 @@ def compile_map(
     Fields have no last good version to go back to. So with `lenient`, a picture that the texture
     does not have is only a warning.
     """
-    orientation = values.get("orientation", "orthogonal")
-    if orientation not in ("orthogonal", "isometric"):
-        raise MapError(
-            f'orientation must be "orthogonal" or "isometric", not {orientation!r}.', "orientation"
-        )
     cell = _size(values, "tile_size", (16, 16))
-    lattice = Lattice(*cell, isometric=orientation == "isometric")
+    lattice = lattice_of(values, *cell)
     texture, legend = values.get("texture", ""), values.get("legend", {})
     gaps = [values.get(key, 0) for key in ("margin", "spacing")]
     for key, fits, wanted in (
@@ -100,6 +98,37 @@ def compile_map(
     for key in known:
         tiles.find(key)
     return MapData(lattice, tiles, compile_rows(values.get("rows", ""), tiles), warnings=warnings)
+
+
+def lattice_of(values: Mapping[str, Any], width: float, height: float) -> Lattice:
+    kind = _choice(values, "orientation", "orthogonal", "isometric", "hexagonal", "staggered")
+    if kind in ("orthogonal", "isometric"):
+        return Lattice(width, height, isometric=kind == "isometric")
+    by_column = _choice(values, "stagger_axis", "y", "x") == "x"
+    shifted = int(_choice(values, "stagger_index", "odd", "even") == "odd")
+    side, most = values.get("hex_side_length"), width if by_column else height
+    side = 0 if kind == "staggered" else most / 2 if side is None else side
+    if not (_is_number(side) and 0 <= side <= most):
+        message = f"the side length of a hexagon must be from 0 to {most:g}, not {side!r}."
+        raise MapError(message, "hex_side_length")
+    return HexLattice(width, height, by_column=by_column, shifted=shifted, side=side)
+
+
+def tiled_lattice(raw: Mapping[str, Any], width: float, height: float) -> Lattice:
+    """Of a hexagonal or staggered map from Tiled, which rounds their cells down to even sizes."""
+    values = {key: raw[name] for key in HEX_KEYS if (name := key.replace("_", "")) in raw}
+    values["hex_side_length"] = float(values.get("hex_side_length", 0))
+    width, height = (size // 2 * 2 or size for size in (width, height))
+    return lattice_of(values | {"orientation": raw["orientation"]}, width, height)
+
+
+def _choice(values: Mapping[str, Any], key: str, *choices: str) -> str:
+    """The first is the default."""
+    value: str = values.get(key, choices[0])
+    if value not in choices:
+        wanted = " or ".join(f'"{choice}"' for choice in choices)
+        raise MapError(f"{key} must be {wanted}, not {value!r}.", key)
+    return value
 
 
 def compile_rows(rows: str | Sequence[str], tiles: TileSet) -> Layer:

@@ -66,20 +66,40 @@ class Lattice:
             return math.floor(down + across), math.floor(down - across)
         return math.floor(x / self.width), math.floor(y / self.height)
 
+    def span(self, left: float, top: float, right: float, bottom: float) -> tuple[int, ...]:
+        """The least x and y, and the greatest, of the cells that a rectangle may touch."""
+        (x0, y0), (x1, y1) = self.cell(left, top), self.cell(right, bottom)
+        if self.isometric:
+            y0, y1 = self.cell(right, top)[1], self.cell(left, bottom)[1]
+        return x0, y0, x1, y1
+
+    def around(self, x: int, y: int) -> list[Cell]:
+        """The cells that share an edge with one, clockwise."""
+        return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
+
     def line(self, x: Any, y: Any) -> Any:
         """Cells of one line are level on screen, and lines are drawn in rising order."""
         return x + y if self.isometric else y * self.order[1]
 
     def outlines(self, tile: Tile, flips: int) -> tuple[Points, ...]:
         """A tile's shape, from the top left of the box around its cell."""
-        width, height = self.width, self.height
         if tile.outlines:
-            left, top = tile.offset[0], tile.offset[1] + height - tile.box(flips)[1]
+            left, top = tile.offset[0], tile.offset[1] + self.height - tile.box(flips)[1]
             turned = (tile.flipped(points, flips) for points in tile.outlines)
             return tuple(tuple((left + x, top + y) for x, y in points) for points in turned)
+        return (self.shape(),)
+
+    def shape(self) -> Points:
+        """The outline of a whole cell."""
+        width, height = self.width, self.height
         if self.isometric:
-            return (((width / 2, 0), (width, height / 2), (width / 2, height), (0, height / 2)),)
-        return (rectangle(0, 0, width, height),)
+            return (width / 2, 0), (width, height / 2), (width / 2, height), (0, height / 2)
+        return rectangle(0, 0, width, height)
+
+    @property
+    def is_square(self) -> bool:
+        """Whether cells fill their boxes, so that no two boxes overlap."""
+        return not self.isometric
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,7 @@ class Painter:
         used = np.flatnonzero(np.bincount(codes >> 3)).tolist()
         drawn = {n: tile for n in used if (tile := tiles.tiles[n]).frames or tile.color}
         # Where tiles cannot overlap, the animated ones go apart and spare the rest a rebuild.
-        apart = not lattice.isometric and all(
+        apart = lattice.is_square and all(
             tile.size == cell and not any(tile.offset) for tile in drawn.values()
         )
         kinds = np.full(len(tiles.tiles), -1)

@@ -41,14 +41,11 @@ class Solids:
         if transform != _IDENTITY:
             left, top, right, bottom = _around(transform.inverse(), bounds)
         reach = self._overhang
-        left, top, right, bottom = left - reach, top - reach, right + reach, bottom + reach
-        (x0, y0), (x1, y1) = lattice.cell(left, top), lattice.cell(right, bottom)
-        if lattice.isometric:
-            y0, y1 = lattice.cell(right, top)[1], lattice.cell(left, bottom)[1]
+        x0, y0, x1, y1 = lattice.span(left - reach, top - reach, right + reach, bottom + reach)
         parts = []
         for x, y, code in cells.within(x0, y0, x1, y1):
             if (shapes := self._shapes.get(code)) is None:
-                shapes = self._shapes[code] = self._shapes_of(code)
+                shapes = self._shapes[code] = self.shapes_of(code)
             for shape in shapes:
                 u, v = lattice.corner(x, y)
                 one_way = self._all_one_way or cells.tiles[code].data.one_way
@@ -65,7 +62,7 @@ class Solids:
         right, bottom = left + lattice.width, top + lattice.height
         return _around(transform, (left - extra, top - extra, right + extra, bottom + extra))
 
-    def _shapes_of(self, code: int) -> tuple[Convex, ...]:
+    def shapes_of(self, code: int) -> tuple[Convex, ...]:
         tile = self._cells.tiles[code]
         if not (self._all_solid or tile.data.solid):
             return ()

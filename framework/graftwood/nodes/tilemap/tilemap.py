@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.nodes.tilemap.layer import TileMapLayer
-from graftwood.nodes.tilemap.legend import MAP_KEYS, compile_map
+from graftwood.nodes.tilemap.legend import HEX_KEYS, MAP_KEYS, compile_map
 from graftwood.nodes.tilemap.model import Layer, MapData
 from graftwood.nodes.tilemap.sources import load_map
 from graftwood.scene.fields import transient, watched
+from graftwood.scene.namespaces import reserved
 from graftwood.scene.node import NodeNotFound
 from graftwood.scene.vector import Vector2
 
@@ -22,7 +23,12 @@ class TileMap(TileMapLayer):
     - `texture`: a sheet of pictures of `texture_region_size`, with `margin` and `spacing`.
     - `tile_size`: the size of a cell.
     - `source`: "mod:level.tmx", or a .tmj, .json or .toml file.
+    - `stagger_axis`, `stagger_index`: in a hexagonal or staggered map, whether rows ("y") or
+      columns ("x") are shifted by half a cell, and whether the odd ones or the even.
+    - `hex_side_length`: the length of a hexagon's sides along that axis; by default half a cell.
     """
+
+    _added_ = dict.fromkeys(HEX_KEYS, "0.2")
 
     source: str = watched("", "_rebuild_")
     texture: str = watched("", "_rebuild_")
@@ -30,10 +36,15 @@ class TileMap(TileMapLayer):
     texture_region_size: Vector2 | None = watched(None, "_rebuild_")
     margin: int = watched(0, "_rebuild_")
     spacing: int = watched(0, "_rebuild_")
-    orientation: Literal["orthogonal", "isometric"] = watched("orthogonal", "_rebuild_")
-    """Whether its cells are rectangles or diamonds."""
+    orientation: Literal["orthogonal", "isometric", "hexagonal", "staggered"] = watched(
+        "orthogonal", "_rebuild_"
+    )
+    """Whether its cells are rectangles, diamonds, hexagons, or diamonds in shifted rows."""
     legend: dict[str, Any] = watched({}, "_rebuild_")
     collision_layer: int | None = 1
+    stagger_axis: Literal["x", "y"] = watched("y", "_rebuild_")
+    stagger_index: Literal["odd", "even"] = watched("odd", "_rebuild_")
+    hex_side_length: float | None = watched(None, "_rebuild_")
 
     _first_: TileMapLayer | None = transient(None)
 
@@ -58,7 +69,8 @@ class TileMap(TileMapLayer):
                 "or to a TileMapLayer below it."
             )
         fields = cls._layout_.fields
-        compile_map({key: values.get(key, fields[key].default) for key in MAP_KEYS})
+        keys = (key for key in MAP_KEYS if key not in cls._kept_)
+        compile_map({key: values.get(key, fields[key].default) for key in keys})
 
     def _map_(self) -> "TileMap":
         return self
@@ -81,7 +93,10 @@ class TileMap(TileMapLayer):
                 errors.append("")
         else:
             try:
-                values = {key: getattr(self, key) for key in MAP_KEYS}
+                values = {
+                    key: getattr(self, reserved(key) if key in HEX_KEYS else key)
+                    for key in MAP_KEYS
+                }
                 data = compile_map(values, self._size_of_, lenient=True)
             except GraftwoodError as error:
                 if self._tree_ is None:

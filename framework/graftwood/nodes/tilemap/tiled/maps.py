@@ -12,6 +12,7 @@ from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.physics.shapes import rectangle
+from graftwood.nodes.tilemap.legend import tiled_lattice
 from graftwood.nodes.tilemap.model import MAX_CELLS, Lattice, Layer, MapData, Thing, paste
 from graftwood.nodes.tilemap.tiled.encodings import decode
 from graftwood.nodes.tilemap.tiled.files import TiledFile
@@ -43,13 +44,14 @@ def parse_map(data: bytes, assets: "Assets", name: str) -> MapData:
 def _lattice(raw: Raw) -> Lattice:
     orientation = raw.get("orientation", "orthogonal")
     width, height = float(raw["tilewidth"]), float(raw["tileheight"])
-    if orientation not in ("orthogonal", "isometric"):
+    if orientation not in ("orthogonal", "isometric", "hexagonal", "staggered"):
         raise GraftwoodError(
-            f"{orientation} maps are not supported. In Map Properties, make it orthogonal or "
-            "isometric."
+            f"{orientation} maps are not supported. In Map Properties, choose another orientation."
         )
     if not (0 < width < math.inf and 0 < height < math.inf):
         raise GraftwoodError("the tile size must be above 0. Set it in Map Properties.")
+    if orientation in ("hexagonal", "staggered"):
+        return tiled_lattice(raw, width, height)
     if orientation == "isometric":
         return Lattice(width, height, True, left=(raw["height"] - 1) * width / 2)
     return Lattice(width, height, order=_ORDERS[raw.get("renderorder", "right-down")])
@@ -100,6 +102,8 @@ class _Reader:
                 "x": float(parsed.offset.x),
                 "y": float(parsed.offset.y),
                 "visible": bool(parsed.visible),
+                "blend_mode": "inherit",
+                "shader": "inherit",
                 "modulate": _hex(tint, min(max(parsed.opacity, 0), 1)),
             }
             if layer.kind == "group":
