@@ -15,8 +15,10 @@ from typing import Any
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.base.toml_lines import KeyPath
+from graftwood.base.version import asks_for
 from graftwood.config import CONFIG_FILE
 from graftwood.drawing.fonts import FONT_SIZE, find_font
+from graftwood.drawing.shaders import SHADERS
 from graftwood.game import Game, runtime_of
 from graftwood.modding.assets import IMAGES
 from graftwood.modding.sounds import SOUNDS, read_to_the_end
@@ -29,9 +31,12 @@ from graftwood.scene.names import mod_of
 from graftwood.scenefile.document import scene_name
 from graftwood.scenefile.patches import PATCH_FILE, is_dormant
 from graftwood.toolkit.check.code import modules
+from graftwood.toolkit.check.shaders import check_shader
 
 _FONTS = (".ttf", ".otf")
-_MEDIA = (*IMAGES, *_FONTS, ".wav", ".ogg", ".mp3", ".flac", ".tmx", ".tmj")
+_NEWER = (".svg", *SHADERS)
+"""Release 0.1 read none of these, so a mod that runs on it may have its own use for them."""
+_MEDIA = (*IMAGES, *_NEWER, *_FONTS, ".wav", ".ogg", ".mp3", ".flac", ".tmx", ".tmj")
 _DATA = (".json", ".toml", ".xml", ".txt", ".csv")
 _NAME = re.compile(r"(\w+:)?[^\s:{}%*][^\n:{}%*]*")
 _KEYED = re.compile("#[0-9a-fA-F]{6}$")
@@ -60,7 +65,13 @@ class _Mention:
 def asset_problems(game: Game, editions: list[Edition]) -> Iterator[Problem]:
     """Release 0.1 opened no sound, font or doubtful name, so those give only warnings."""
     assets, log = game.assets, runtime_of(game).problems
-    mentions = list(_mentions(game, editions))
+    recent = {e.manifest.id for e in editions if asks_for(str(e.manifest.graftwood), "0.2")}
+    mentions = [
+        replace(m, is_doubtful=(m.place.mod or mod_of(m.name)) not in recent)
+        if m.name.casefold().endswith(_NEWER) and not assets._reader_for_(m.name)
+        else m
+        for m in _mentions(game, editions)
+    ]
     yield from _problems_of(game, editions, [m for m in mentions if not m.is_doubtful])
     for mod, files in assets._sources_.items():  # every file of a format that a mod declares
         for name in filter(assets._reader_for_, (f"{mod}:{p}" if mod else p for p in files)):
@@ -119,6 +130,11 @@ def _read(game: Game, mention: _Mention) -> list[str]:
     assets, name = game.assets, mention.name
     if name.casefold().endswith(IMAGES):
         assets.image(name)
+    elif name.casefold().endswith(_NEWER) and not assets._reader_for_(name):
+        if name.casefold().endswith(SHADERS):
+            check_shader(game, name)
+        else:
+            assets.image(name)
     elif mention.key == _SHEET and name.casefold().endswith(".json"):
         sheet = assets.load(name, read_aseprite)
         return [texture_of(sheet, name, assets)] if sheet else []
