@@ -26,7 +26,7 @@ from tests.compatibility.surface import MODULES, commands
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FILE_NAME = re.compile(r"# ([\w./-]+\.(?:py|toml|json|txt|csv))(?::.*)?$")
+FILE_NAME = re.compile(r"(?:#|//) ([\w./-]+\.(?:py|toml|json|txt|csv|glsl))(?::.*)?$")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 

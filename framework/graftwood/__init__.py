@@ -22,11 +22,13 @@ from graftwood.nodes.animation.tween import Tween
 from graftwood.nodes.audio import AudioStreamPlayer, AudioStreamPlayer2D
 from graftwood.nodes.camera import Camera2D
 from graftwood.nodes.canvas_layer import CanvasLayer
+from graftwood.nodes.lights import CanvasModulate, LightOccluder2D, PointLight2D
 from graftwood.nodes.navigation.agent import NavigationAgent2D
 from graftwood.nodes.navigation.flow import FlowField
 from graftwood.nodes.navigation.grid import AStarGrid2D
 from graftwood.nodes.navigation.region import NavigationRegion2D
 from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.parallax import Parallax2D
 from graftwood.nodes.physics.character import CharacterBody2D
 from graftwood.nodes.physics.contact import Collision2D
 from graftwood.nodes.physics.objects import Area2D, CollisionObject2D, StaticBody2D
@@ -83,6 +85,7 @@ __all__ = [
     "Camera2D",
     "Canvas",
     "CanvasLayer",
+    "CanvasModulate",
     "CharacterBody2D",
     "CheckBox",
     "Circle2D",
@@ -101,6 +104,7 @@ __all__ = [
     "HSlider",
     "InputEvent",
     "Label",
+    "LightOccluder2D",
     "Line2D",
     "LineEdit",
     "MapObject",
@@ -112,8 +116,10 @@ __all__ = [
     "OptionButton",
     "Panel",
     "PanelContainer",
+    "Parallax2D",
     "Particles2D",
     "Placeholder",
+    "PointLight2D",
     "Polygon2D",
     "Problem",
     "ProgressBar",
