@@ -1,0 +1,150 @@
+"""Darkness, lamps and shadows in the real renderer."""
+
+import math
+import shutil
+
+import numpy as np
+import pytest
+
+from graftwood import (
+    Camera2D,
+    CanvasLayer,
+    CanvasModulate,
+    LightOccluder2D,
+    PointLight2D,
+    Rectangle2D,
+    TileMap,
+    Vector2,
+    intersect_ray,
+)
+from tests.helpers import edit, scene, the_problem
+from tests.window import find_color
+
+DARK, WHITE = (32, 32, 32), (255, 255, 255)
+BOX = [(-5, -5), (5, -5), (5, 5), (-5, 5)]
+
+
+@pytest.fixture
+def dark(world):
+    """A white floor in the dark."""
+    world.add_child(Rectangle2D(width=4000, height=4000))
+    return world.add_child(CanvasModulate(color="#202020"))
+
+
+def floodlight(**fields):
+    """Full light everywhere."""
+    return PointLight2D(texture="art:white.png", texture_scale=50, shadow_enabled=True, **fields)
+
+
+def lit(image, *points):
+    return [{DARK: False, WHITE: True}[image.getpixel(point)] for point in points]
+
+
+def test_darkness_and_lamps_keep_to_their_layer(game, world, dark, render):
+    hud = world.add_child(CanvasLayer())
+    hud.add_child(Rectangle2D(x=90, y=10, color="#808080"))
+    assert {color for _, color in render(game).getcolors()} == {DARK, (128, 128, 128)}
+    world.add_child(floodlight())
+    hud.add_child(CanvasModulate(color="red"))
+    assert {color for _, color in render(game).getcolors()} == {WHITE, (128, 0, 0)}
+
+
+def test_lamps_fade_with_distance_add_up_and_can_darken(game, world, dark, render):
+    lamp = world.add_child(PointLight2D(x=30, y=30, radius=20, color="red", energy=0.5))
+    reds = np.asarray(render(game))[30, 30:, 0].tolist()
+    assert reds[0] == pytest.approx(32 + 128, abs=2)
+    assert (reds == sorted(reds, reverse=True), reds[15] > 32, reds[20]) == (True, True, 32)
+
+    world.add_child(PointLight2D(x=30, y=30, radius=20, color="yellow", energy=0.25))
+    assert render(game).getpixel((30, 30)) == pytest.approx((224, 96, 32), abs=2)
+    lamp.energy = -0.25
+    assert render(game).getpixel((30, 30)) == pytest.approx((32, 96, 32), abs=2)
+    lamp.energy = None
+    assert render(game).getpixel((30, 30)) == pytest.approx((96, 96, 32), abs=2)
+    assert '"energy" must be a number' in the_problem(game).message
+    lamp.energy, lamp.enabled = 1, False
+    dark.hide()
+    assert (render(game).getcolors(), game.problems) == ([(6000, WHITE)], [])
+
+
+def test_a_lamps_texture_follows_it_and_the_camera(game, world, dark, render):
+    dark.color = "black"
+    lamp = PointLight2D(texture="art:red.png", offset=Vector2(10, 0), x=500, rotation=math.pi / 2)
+    world.add_child(lamp).texture_scale = 0.5
+    world.add_child(Camera2D(x=500, zoom=2))
+
+    assert find_color(render(game, (200, 60)), "red") == (96, 46, 104, 54)
+
+
+def test_an_occluder_darkens_what_is_behind_it(game, world, dark, render):
+    lamp = world.add_child(floodlight(x=10, y=30))
+    box = world.add_child(LightOccluder2D(polygon=BOX, x=40, y=30))
+    before, inside, behind, beside = (30, 30), (40, 30), (99, 44), (99, 50)
+    assert lit(render(game), before, inside, behind, beside) == [True, False, False, True]
+    box.cull_mode = "counter_clockwise"
+    for box.scale_x in (1, -1):
+        assert lit(render(game), before, inside, behind, beside) == [True, True, False, True]
+
+    lamp.x = -80  # off the screen, with the occluder
+    box.x = -40
+    assert lit(render(game), (5, 30), (5, 10)) == [False, True]
+    box.polygon, box.closed, box.cull_mode = [(0, -900), (0, 900)], False, "disabled"
+    box.x = -79.9  # a wall that fills nearly half of the lamp's view
+    assert render(game).getcolors() == [(6000, DARK)]
+    world.add_child(floodlight())  # one lamp's shadow does not stop the next
+    assert render(game).getcolors() == [(6000, WHITE)]
+
+
+def test_solid_tiles_darken_just_where_a_ray_would_not_reach(game, world, dark, render):
+    rows = ["", "", "....##.....#", "....#......", "..........##", "", "......#~"]
+    legend = {"#": {"solid": True}, "~": {}}
+    walls = world.add_child(TileMap(rows=rows, legend=legend, tile_size=(8, 8)))
+    lamp = world.add_child(floodlight(x=60.3, y=30.1))
+    image = render(game, (400, 240))
+    for x in range(2, 100, 4):
+        for y in range(2, 60, 4):
+            if walls.get_cell(walls.local_to_map((x, y))) != "#":
+                ends = [(x + u, y + v) for u in (-0.5, 0.5) for v in (-0.5, 0.5)]
+                reached = {intersect_ray(game, lamp.position, end) is None for end in ends}
+                assert lit(image, (4 * x, 4 * y))[0] in reached, (x, y)
+    assert lit(image, (4 * 92, 4 * 36), (4 * 20, 4 * 20)) == [True, False]  # a wall is one body
+
+    for cell in ((4, 2), (5, 2), (4, 3)):
+        walls.erase_cell(cell)
+    assert lit(render(game), (20, 20), (99, 38)) == [True, False]
+    walls.occlusion_enabled = False
+    assert lit(render(game), (99, 38)) == [True]
+
+
+def test_light_is_reloaded_saved_rewound_and_removed_with_its_mod(
+    small_game, write, write_mod, start, render
+):
+    source = """
+        from graftwood import PointLight2D
+        class Torch(PointLight2D):
+            radius = 10
+            def _process(self, dt): self.x += 1
+    """
+    home = write_mod("torch", source, 'graftwood = ">=0.2"')
+    floor = "Floor Rectangle2D\nwidth = 400\nheight = 400"
+    night = 'Night CanvasModulate\ncolor = "#202020"'
+    write("scenes/main.toml", scene(floor, night, "Torch torch:Torch\ny = 30\nenergy = 0.5"))
+    game = start(record=True)
+
+    def brightest():
+        return int(np.asarray(render(game))[30, :, 0].argmax())
+
+    game.step(20)
+    game.save(small_game / "lit.save")
+    game.step(30)
+    assert brightest() in (49, 50)
+    game.rewind(10)
+    assert brightest() in (39, 40)
+    game.load(small_game / "lit.save")
+    edit(home / "__init__.py", "+= 1", "+= 2")
+    game.refresh()
+    game.step(20)
+    assert brightest() in (59, 60)
+    shutil.rmtree(home)
+    game.refresh()
+    assert render(game).getcolors() == [(6000, DARK)]
