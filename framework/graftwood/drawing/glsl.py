@@ -14,14 +14,15 @@ TABLE_WIDTH = 256
 """Pictures in one row of the table that says where each lies in the atlas."""
 
 _VERTEX = f"""
-layout(location = 0) in float x;
-layout(location = 1) in float y;
-layout(location = 2) in vec4 part;
-layout(location = 3) in vec4 color;
-layout(location = 4) in float picture;
-layout(location = 5) in vec4 upper;
-layout(location = 6) in vec4 lower;
-layout(location = 7) in vec4 lower_part;
+// Some drivers refuse a mod's uniform that has the name of one of these.
+layout(location = 0) in float gw_x;
+layout(location = 1) in float gw_y;
+layout(location = 2) in vec4 gw_part;
+layout(location = 3) in vec4 gw_color;
+layout(location = 4) in float gw_picture;
+layout(location = 5) in vec4 gw_upper;
+layout(location = 6) in vec4 gw_lower;
+layout(location = 7) in vec4 gw_lower_part;
 
 uniform vec4 gw_setup[4];  // axes; origin and window size; tint; atlas size and "is smooth"
 uniform sampler2D gw_table;
@@ -33,6 +34,8 @@ flat out float gw_crisp;
 #endif
 
 void main() {{
+    float x = gw_x, y = gw_y, picture = gw_picture;
+    vec4 part = gw_part, color = gw_color, upper = gw_upper, lower = gw_lower;
     mat2 axes = mat2(gw_setup[0]);
     vec2 unit = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     vec4 edge = unit.y == 0. ? upper : lower;
@@ -60,7 +63,7 @@ void main() {{
 #ifdef GW_SHADED
     gw_ink = color;
 #ifdef GW_MAPPED
-    vec4 places = unit.y == 0. ? part : lower_part;
+    vec4 places = unit.y == 0. ? part : gw_lower_part;
     gw_uv = unit.x == 0. ? places.xy : places.zw;
     gw_region = vec4(0., 0., 1., 1.);
 #else
