@@ -2,6 +2,7 @@
 
 import math
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ from graftwood import (
     Sprite,
     Vector2,
 )
-from tests.helpers import edit, the_problem
+from tests.helpers import edit, scene, the_problem
 from tests.view.media import png
 from tests.window import find_color
 
@@ -316,6 +317,51 @@ def test_a_camera_turns_the_view_only_when_asked_and_can_lag(game, world, render
     assert 3.0 < camera.get_screen_rotation() < math.pi  # the short way round
     camera.reset_smoothing()
     assert camera.get_screen_rotation() == pytest.approx(-3.0)
+
+
+def test_the_picture_of_all_these_is_saved_rewound_reloaded_and_goes_with_its_mod(
+    small_game, write, write_mod, start, render
+):
+    source = """
+        from graftwood import Camera2D
+        class Spinner(Camera2D):
+            def _process(self, dt): self.rotation += 0.02
+    """
+    files = {f"fly_{n}.png": png([color], zoom=6) for n, color in enumerate(("red", "lime"))}
+    files["dot.svg"] = SVG.format('width="8" height="8"', '<circle r="8" fill="yellow"/>')
+    art, ring = 'texture = "art:quarters.png"', "[[0, 0], [20, 0], [9, 9], [0, 20]]"
+    files["scenes/all.toml"] = scene(
+        "Eye show:Spinner\nignore_rotation = false\nrotation_smoothing = 4",
+        "Far Parallax2D\nautoscroll = [9, 0]\nrepeat_size = [30, 0]",
+        'Dot Sprite\nparent = "Far"\ntexture = "show:dot.svg"\ntexture_filter = "linear"',
+        'Hex TileMap\norientation = "hexagonal"\nrows = "##"\nlegend."#".color = "gray"',
+        f"Rock Polygon2D\nx = -25\npolygon = {ring}\nuv = {ring}\n{art}",
+        f"Rope Line2D\ny = -25\nwidth = 4\npoints = {ring}\n{art}",
+        f'Fire Particles2D\nhframes = 2\nanim_offset_max = 1\nblend_mode = "add"\n{art}',
+        'Fly AnimatedSprite\nx = -15\ny = -15\nsheet = "show:fly_*.png"',
+    )
+    home = write_mod("show", source, 'graftwood = ">=0.2"', files=files)
+    patch = '[[scene.main.node]]\nname = "All"\ninstance = "show:all"\n'
+    write("mods/show/patch.toml", patch)
+    game = start(record=True)
+    game.step(20)
+    game.save(small_game / "all.save")
+    early = render(game)
+    game.step(20)
+    late = render(game)
+    assert (early != late, game.problems) == (True, [])
+
+    game.rewind(20)
+    assert render(game) == early
+    game.load(small_game / "all.save")
+    edit(home / "__init__.py", "0.02", "2 / 100")
+    game.refresh()
+    assert render(game) == early
+    game.step(20)
+    assert render(game) == late
+    shutil.rmtree(home)
+    game.refresh()
+    assert (colors(render(game)), game.problems) == ({NAVY}, [])
 
 
 def test_a_released_mods_own_names_change_no_picture(small_game, write_mod, start, render):

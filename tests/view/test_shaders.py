@@ -79,12 +79,41 @@ def test_every_program_and_example_passes_the_reference_compiler(shaded, validat
     assert result.returncode == 0, result.stdout
 
 
+def test_no_input_of_the_vertex_shader_takes_a_name_from_mods():
+    names = re.findall(r"\) in \w+ (\w+);", sources()[0])
+    assert {name[:3] for name in names} == {"gw_"}
+
+
 def test_check_names_the_line_with_no_display(shaded, validator, folder):
     shaded(PAINT.replace("* level", "* levle"))
-    [problem] = check(folder).problems
+    edit(folder / "mods/art/mod.toml", "version =", 'graftwood = ">=0.2"\nversion =')
+    [problem] = check(folder).errors
 
     assert (Path(problem.file).name, problem.line, problem.code) == ("it.glsl", 7, "bad-shader")
     assert "levle" in problem.message
+
+
+def test_a_released_mods_own_shaders_and_svg_sources_fail_nothing(small_game, write_mod, start):
+    files = {"own.glsl": "void main() {}", "logo.svg": "<svg><text>Old</text></svg>"}
+    home = write_mod("old", 'NAMES = "old:own.glsl", "old:logo.svg", "old:gone.frag"', files=files)
+    report = check(small_game)
+    assert (len(report.problems), report.errors) == (3, [])
+
+    game = start()
+    edit(home / "logo.svg", "Old", "New")
+    game.refresh()
+    assert game.problems == []
+
+
+def test_a_misspelt_shader_is_a_problem_until_the_scene_is_put_right(shaded, render, folder):
+    game, _, _ = shaded(PAINT)
+    edit(folder / "scenes/main.toml", "it.glsl", "itt.glsl")
+    game.refresh()
+    assert render(game).getpixel((20, 20)) == (255, 255, 255)
+    assert 'Did you mean "art:it.glsl"?' in the_problem(game).message
+    edit(folder / "scenes/main.toml", "itt.glsl", "it.glsl")
+    game.refresh()
+    assert (render(game).getpixel((20, 20)), game.problems) == (RED, [])
 
 
 def test_saving_changes_the_picture_and_a_broken_save_keeps_the_last_good(shaded, render):
@@ -275,7 +304,7 @@ def test_a_shader_over_the_screen_sees_the_layers_below_it(shaded, render):
     ]
 
     cover.shader = "art:glow.glsl"
-    cover.set_shader_parameter("reach", 0.1)
+    cover.shader_parameters = {"reach": 0.1, "threshold": 0.6}  # navy is just over a half
     image = render(game)
     assert image.getpixel((29, 20))[0] > image.getpixel((31, 20))[0] > 0
     assert image.getpixel((50, 50)) == NAVY

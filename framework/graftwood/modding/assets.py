@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 T = TypeVar("T")
-IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".svg")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+"""Read at each edit, used or not. An SVG is not: it may be only the source of a mod's art."""
 
 
 def unreadable(data: bytes, otherwise: str) -> str:
