@@ -21,6 +21,7 @@ from graftwood import (
     Polygon2D,
     Rectangle2D,
     Sprite,
+    TileMap,
     Vector2,
 )
 from tests.helpers import edit, scene, the_problem
@@ -183,6 +184,19 @@ def test_an_svg_is_as_fine_as_the_window_and_changes_when_saved(small_game, writ
         game.refresh()
         assert (words in the_problem(game).message, the_problem(game).file) == (True, str(file))
     assert find_color(render(game), "yellow") == (11, 10, 30, 20)
+
+
+def test_an_svg_is_a_maps_sheet_too(small_game, write, start, render):
+    shapes = '<rect width="8" height="8" fill="red"/><rect x="8" width="8" height="8" fill="lime"/>'
+    write("mods/art/tiles.svg", SVG.format('width="16" height="8"', shapes))
+    keys = 'texture = "art:tiles.svg"\ntile_size = [8, 8]\nrows = "ba"\nlegend = { a = 0, b = 1 }'
+    write("mods/art/map.toml", f"format = 1\n{keys}")
+    game = start()
+    game.root.add_child(TileMap(source="art:map.toml"))
+    image = render(game, (400, 240))
+
+    assert (find_color(image, "lime"), game.problems) == ((0, 0, 32, 32), [])
+    assert find_color(image, "red") == (32, 0, 64, 32)
 
 
 def test_a_concave_polygon_is_filled_with_its_texture_which_repeats(game, world, render):

@@ -39,6 +39,8 @@ def open_image(data: bytes, *, whole: bool = True) -> "Image":
     """Without `whole`, only its header is read, which gives its size."""
     import PIL.Image
 
+    if is_svg(data):
+        return read_svg(data)
     size = "is too large"
     try:
         with warnings.catch_warnings(action="ignore", category=PIL.Image.DecompressionBombWarning):
@@ -78,7 +80,7 @@ def _as_rgba(image: "Image") -> "Image":
 def _decode_image(data: bytes, clear: str = "") -> "Image":
     import PIL.Image
 
-    picture = read_svg(data) if is_svg(data) else open_image(data)
+    picture = open_image(data)
     if not clear:
         return picture
     pixels = np.array(picture)

@@ -35,7 +35,9 @@ class Svg:
 
 
 def is_svg(data: bytes) -> bool:
-    return data[:256].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+    """Not just any markup: a failed download leaves a web page under a picture's name."""
+    start = data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()
+    return start.startswith(b"<") and b"svg" in start and b"<html" not in start
 
 
 def read_svg(data: bytes) -> "Image":

@@ -74,7 +74,9 @@ class Lighting:
         self, node: PointLight2D, transform: Transform, tint: list[float], *, view: Bounds
     ) -> Lamp | None:
         for name in ("energy", "radius", "texture_scale"):
-            if not isinstance(value := getattr(node, name), int | float) or not math.isfinite(value):
+            if not isinstance(value := getattr(node, name), int | float) or not math.isfinite(
+                value
+            ):
                 raise GraftwoodError(f'"{name}" must be a number, not {value!r:.40}.')
         if not node.enabled or not node.energy:
             return None

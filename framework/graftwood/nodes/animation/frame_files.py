@@ -9,17 +9,19 @@ from graftwood.modding.assets import Assets
 from graftwood.nodes.animation.sheets import DEFAULT, Cel, Clip, Sheet, track_of
 from graftwood.scene.names import mod_of
 
-_known: WeakKeyDictionary[Assets, tuple[int, dict[str, Sheet]]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Assets, dict[str, tuple[int, Sheet]]] = WeakKeyDictionary()
 
 
 def sheet_of_files(assets: Assets, pattern: str) -> Sheet:
-    """What `*` stands for names the clip and then numbers the frame: "walk_2" or "walk/02"."""
-    version, sheets = _known.get(assets, (-1, {}))
-    if version != assets.version:
-        _known[assets] = assets.version, (sheets := {})
-    if pattern not in sheets:
-        sheets[pattern] = _gather(assets, pattern)
-    return sheets[pattern]
+    """What `*` stands for names the clip and then numbers the frame: "walk_2" or "walk/02".
+
+    When its mod is removed the last sheet stays, as any asset's last good version does.
+    """
+    sheets = _known.setdefault(assets, {})
+    version, sheet = sheets.get(pattern, (-1, None))
+    if sheet is None or (version != assets.version and mod_of(pattern) in assets._sources_):
+        sheets[pattern] = assets.version, (sheet := _gather(assets, pattern))
+    return sheet
 
 
 def _gather(assets: Assets, pattern: str) -> Sheet:
