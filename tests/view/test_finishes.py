@@ -1,4 +1,4 @@
-"""What the real renderer draws: filters, blending, SVG, textured shapes, parallax, a turned view."""
+"""In the real renderer: filters, blending, SVG, textured shapes, parallax, a turned view."""
 
 import math
 import random

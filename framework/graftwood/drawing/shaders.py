@@ -26,6 +26,8 @@ INHERIT = "inherit"
 MOST_SAMPLERS = 12
 """OpenGL 3.3 promises 16 texture units, and the renderer uses four."""
 
+_LARGEST: Any = 1e38
+"""About the most that a 32-bit float holds."""
 _BLENDS = {"blend_mix": "mix", "blend_add": "add", "blend_mul": "multiply"}
 _MODES = (*_BLENDS, "unshaded")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
@@ -71,7 +73,8 @@ class Uniform:
             parts *= self.width
         elif is_color and len(parts) in (3, 4):
             parts = [*parts, 1.0][: self.width]
-        if len(parts) == self.width and all(isinstance(n, Real) and abs(n) < 1e38 for n in parts):
+        fits = (isinstance(n, Real) and n <= _LARGEST and -n <= _LARGEST for n in parts)
+        if len(parts) == self.width and all(fits):
             return list(map(float, parts))
         wanted = "a number" if self.width == 1 else f"{self.width} numbers"
         raise GraftwoodError(f"it takes {wanted}{' or a colour' * is_color}, not {value!r:.40}.")

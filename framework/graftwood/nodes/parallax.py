@@ -47,8 +47,8 @@ class Parallax2D(Node2D):
             shift += self.scroll_offset[axis] + self._drift_[axis]
             step, first, last = abs(self.repeat_size[axis]) * scales[axis], 0, 0
             if step:  # one more at each end, for a picture that is centred or overhangs
-                first, last = ((edge - shift - own[4 + axis]) // step for edge in seen[axis::2])
-                first, last = int(first) - 1, int(last) + 1
+                low, high = ((edge - shift - own[4 + axis]) // step for edge in seen[axis::2])
+                first, last = int(low) - 1, int(high) + 1
             shifts.append([shift + n * step for n in range(first, last + 1)[: _MOST_COPIES + 1]])
         if len(shifts[0]) * len(shifts[1]) > _MOST_COPIES:
             raise GraftwoodError(

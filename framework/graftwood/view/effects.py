@@ -145,7 +145,8 @@ class Effects:
         self, program: Program, file: ShaderFile, draw: Draw, box: Letterbox, linear: bool
     ) -> None:
         """Give a shader its uniforms and its samplers."""
-        values, node = {}, draw.finish.tuned
+        values: dict[str, Any] = {}
+        node = draw.finish.tuned
         if node is not None and file is not BARE:
             values, mistakes = file.values(draw.finish.shader, node._shader_parameters_)
             for mistake in mistakes:

@@ -6,6 +6,7 @@ corners are pushed out of the light's reach, and a triangle that closes the gap 
 
 import math
 from functools import cache, lru_cache
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -74,9 +75,8 @@ class Lighting:
         self, node: PointLight2D, transform: Transform, tint: list[float], *, view: Bounds
     ) -> Lamp | None:
         for name in ("energy", "radius", "texture_scale"):
-            if not isinstance(value := getattr(node, name), int | float) or not math.isfinite(
-                value
-            ):
+            value = getattr(node, name)
+            if not isinstance(value, Real) or not math.isfinite(value):
                 raise GraftwoodError(f'"{name}" must be a number, not {value!r:.40}.')
         if not node.enabled or not node.energy:
             return None

@@ -61,6 +61,7 @@ class Program:
             if (numbers := values.get(name, default)) == self._now[name]:
                 continue
             self._now[name], uniform = numbers, self._uniforms[name]
+            data: Any
             if uniform.type[0] == "i":
                 whole = (max(-(2**31), min(round(n), 2**31 - 1)) for n in numbers)
                 letter, data = "i", (gl.GLint * len(numbers))(*whole)
