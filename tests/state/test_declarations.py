@@ -146,3 +146,30 @@ def test_freed_listeners_do_not_pile_up(play, tmp_path):
 
     assert len(game.snapshot()["nodes"]) < 8
     assert len(game.get_node("Gun")._connections_["jammed"]) < 70
+
+
+def test_many_nodes_of_a_type_come_back_as_a_few_do(play):
+    source = """
+    class Bee(Node2D):
+        queen: Node | None = None
+        load: object = 0
+    class Hive(Node):
+        def _ready(self):
+            for number in range(400):
+                load = [0, 0.0, False, [1]][number // 100]
+                self.add_child(Bee(queen=self, x=number // 399, load=load))
+    """
+    game, _ = play(source, "Hive m:Hive", record=True)
+
+    def story():
+        return [(b.queen is b.get_parent(), repr(b.x), repr(b.load)) for b in bees]
+
+    bees = game.get_node("Hive").get_children()
+    before = story()
+    game.step()
+    for bee in bees:
+        bee.x, bee.load, bee.queen = 5, None, None
+    game.rewind(1)
+    bees = game.get_node("Hive").get_children()
+
+    assert story() == before

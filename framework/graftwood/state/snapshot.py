@@ -3,9 +3,10 @@
 A save is this written as JSON, and a keyframe is this kept in memory. Taking one changes nothing.
 """
 
+from collections import defaultdict
 from dataclasses import replace
 from difflib import get_close_matches
-from operator import attrgetter
+from enum import Enum
 from typing import Any
 
 from graftwood.base.bulk import in_bulk
@@ -22,13 +23,22 @@ from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.schema import Schema
 from graftwood.scene.tree import SceneTree
 from graftwood.state.encoding import Encoder
-from graftwood.state.tables import LEFT_OUT, Column, Table, all_are, filled, flat_vectors, rows_of
+from graftwood.state.tables import (
+    LEFT_OUT,
+    Column,
+    Same,
+    Table,
+    columns_of,
+    filled,
+    flat_vectors,
+    rows_of,
+)
 
 Snapshot = dict[str, Any]
 
 
 _NOTHING = Blueprint({})
-_HEAD = attrgetter(
+_HEAD = (
     *("_id_", "_name_", "_parent_", "_groups_", "_given_", "_is_ready_", "_freed_", "_is_part_"),
     *("_connections_", "_data_", "_aside_", "_origins_", "__dict__"),
 )
@@ -100,10 +110,10 @@ class _SnapshotWriter:
 
     def add(self, nodes: list[Node]) -> None:
         """Write a whole branch."""
-        places: dict[Any, list[int]] = {}
-        for place, cls in enumerate(map(type, nodes)):
-            key = (nodes[place]._schema_ or cls) if cls is Placeholder else cls  # type: ignore[attr-defined]
-            places.setdefault(key, []).append(place)
+        places: defaultdict[Any, list[int]] = defaultdict(list)
+        for place, node in enumerate(nodes):
+            cls = type(node)
+            places[(node._schema_ or cls) if cls is Placeholder else cls].append(place)  # type: ignore[attr-defined]
         first = len(self.written)
         self.written.update(nodes)
         for key, order in places.items():
@@ -111,46 +121,61 @@ class _SnapshotWriter:
             self._add_table(key, alike, [first + place for place in order] if first else order)
 
     def _add_table(self, kind: Schema | type[Node], nodes: list[Any], order: list[int]) -> None:
-        rows: list[Any]
         if isinstance(kind, Schema):
             schema, names = kind, list(kind.types)
-            rows = [[node._values_[name] for name in names] for node in nodes]
+            columns = columns_of(nodes, _HEAD)
+            columns += [[node._values_[name] for node in nodes] for name in names]
         else:
             schema, layout = self.catalog.schema(kind), kind._layout_
             self.encoder.type(kind)
             self.complain(nodes[0], "it")
+            names = list(layout.fields)
             try:
-                names, rows = list(layout.fields), list(map(layout.read, nodes))
-            except AttributeError:
-                names, rows = list(layout.fields), list(map(layout.row, nodes))
+                columns = columns_of(nodes, [*_HEAD, *(f.slot for f in layout.fields.values())])
+            except AttributeError:  # a mod has deleted a field
+                columns = [*columns_of(nodes, _HEAD), *zip(*map(layout.row, nodes), strict=True)]
         table = Table(type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={})
-        for name, column in zip(names, zip(*rows, strict=True), strict=False):
+        for name, column in zip(names, columns[len(_HEAD) :], strict=False):
             default = schema.defaults.get(name, LEFT_OUT)
-            if all_are(column, default):
+            if column[0] is default and (type(column) is Same or all(c is default for c in column)):
                 continue
-            types = set(map(type, column))
+            types = {type(column[0])} if type(column) is Same else set(map(type, column))
             if flat := flat_vectors(column, types):
                 table["vectors"][schema.key(name)] = flat
                 continue
-            cells = [LEFT_OUT if cell is default else cell for cell in column]
-            for at, cell in () if types <= SCALARS else enumerate(cells):
-                if cell is not LEFT_OUT and type(cell) not in SCALARS:
-                    cells[at] = self._encoded(cell, nodes[at], f'the field "{name}"')
+            if types <= SCALARS:
+                cells = [LEFT_OUT if cell is default else cell for cell in column]
+            else:
+                cells = self._encode_column(column, default, nodes, f'the field "{name}"')
             table["fields"][schema.key(name)] = cells
-        table["head"] = self._head(nodes)
+        table["head"] = self._head(nodes, columns[: len(_HEAD)])
         self.tables.append(table)
 
-    def _head(self, nodes: list[Node]) -> dict[str, Column]:
+    def _encode_column(
+        self, column: Column, default: object, nodes: list[Node], where: str
+    ) -> list[Any]:
+        """Many nodes name the same target, or state, and that is encoded once."""
+        if type(column) is Same and isinstance(column[0], Node | Enum):
+            return [self._encoded(column[0], nodes[0], where)] * len(nodes)
+        cells, known = list(column), {id(default): LEFT_OUT}
+        for at, cell in enumerate(column):
+            if id(cell) in known:
+                cells[at] = known[id(cell)]
+            elif type(cell) not in SCALARS:
+                cells[at] = self._encoded(cell, nodes[at], where)
+                if isinstance(cell, Node | Enum):
+                    known[id(cell)] = cells[at]
+        return cells
+
+    def _head(self, nodes: list[Node], columns: list[Column]) -> dict[str, Column]:
         number = self.encoder.node
-        ids, names, parents, groups, given, ready, freed, part, *held, origins, strays = zip(
-            *map(_HEAD, nodes), strict=True
-        )
+        ids, names, parents, groups, given, ready, freed, part, *held, origins, strays = columns
         above = {
             parent: number(parent) if parent else LEFT_OUT for parent in dict.fromkeys(parents)
         }
         head: dict[str, Column] = {
-            "id": ids if all(ids) else list(map(number, nodes)),
-            "name": names,
+            "id": list(ids) if all(ids) else list(map(number, nodes)),
+            "name": list(names),
             "parent": list(map(above.__getitem__, parents)),
         }
         if not all(ready):

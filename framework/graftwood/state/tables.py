@@ -4,9 +4,10 @@ Reading whole columns is several times quicker than making a row for each node, 
 taken in the middle of play. Rows are made from the tables when a keyframe is used.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, compress, repeat
-from operator import is_
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, compress
+from operator import attrgetter
 from typing import Any, TypedDict
 
 from graftwood.scene.fields import SCALARS
@@ -16,6 +17,9 @@ LEFT_OUT = ...
 """In a column, stands where a row has no entry."""
 
 Column = Sequence[Any]
+
+_MANY = 300
+"""From this many nodes on, it pays to find the columns in which all agree."""
 
 
 class Table(TypedDict):
@@ -29,8 +33,37 @@ class Table(TypedDict):
     """The fields that hold only vectors, each as x, y, x, y and so on."""
 
 
-def all_are(column: Column, value: object) -> bool:
-    return column[0] is value and all(map(is_, column, repeat(value)))
+class Same(list[Any]):
+    """A column that holds one object throughout."""
+
+
+def columns_of(nodes: Sequence[object], slots: Sequence[str]) -> list[Column]:
+    """A column for each slot. Raises AttributeError if a node lacks one."""
+    if len(nodes) < _MANY:
+        return list(zip(*map(attrgetter(*slots), nodes), strict=True))
+    steady = {slot: getattr(nodes[0], slot) for slot in slots}
+    varied: dict[str, list[Any]] = {}
+    done = 0
+    while done < len(nodes):
+        read = _reader(tuple(steady), tuple(varied))
+        done += read(nodes[done:], *steady.values(), *varied.values())
+        for slot in [*steady] if done < len(nodes) else ():
+            if getattr(nodes[done], slot) is not steady[slot]:
+                varied[slot] = [steady.pop(slot)] * done
+    return [varied[s] if s in varied else Same([steady[s]] * len(nodes)) for s in slots]
+
+
+@lru_cache(256)
+def _reader(steady: tuple[str, ...], varied: tuple[str, ...]) -> Callable[..., int]:
+    """Fills the `varied` columns up to the first node that differs in a `steady` one, and says
+    how many came before it. It is compiled, so that it visits each node's memory only once."""
+    lines = [f"def read(nodes, {''.join(f'c_{slot}, ' for slot in steady + varied)}):"]
+    lines += [" for count, node in enumerate(nodes):"]
+    lines += [f"  if node.{slot} is not c_{slot}: return count" for slot in steady]
+    lines += [f"  c_{slot}.append(node.{slot})" for slot in varied]
+    names: dict[str, Any] = {}
+    exec("\n".join([*lines, " return len(nodes)"]), names)
+    return names["read"]  # type: ignore[no-any-return]
 
 
 def flat_vectors(column: Column, types: set[type]) -> list[Any] | None:

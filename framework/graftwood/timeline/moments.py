@@ -7,6 +7,7 @@ from typing import Any
 
 import zstandard
 
+from graftwood.base.bulk import in_bulk
 from graftwood.base.limits import MEGABYTE
 from graftwood.runtime import Runtime
 from graftwood.scene.clock import FPS
@@ -23,6 +24,9 @@ InputState = dict[str, Any]
 
 _COMPRESSED_BELOW = 2 * MEGABYTE
 """What is larger is mostly columns of floats, which take long to compress and gain little."""
+
+_NO_REFERENCES = 2
+"""The version of `marshal` that keeps no table of what it has seen, which is far quicker."""
 
 _NODES_A_FRAME, _BYTES_A_FRAME = 10, 8_000
 """How much of a keyframe each frame of play pays for."""
@@ -47,7 +51,7 @@ class Packed:
         self.blueprints = snapshot["blueprints"]  # all snapshots of a scene share these
         rest = snapshot | {"blueprints": None}
         try:
-            data = marshal.dumps(rest)
+            data = marshal.dumps(rest, _NO_REFERENCES)
         except ValueError:  # a subclass of str, such as an enum member for a node's name
             data = marshal.dumps(json.loads(to_json(with_rows(dict(rest)))))
         self.data = zstandard.compress(data, 1) if len(data) < _COMPRESSED_BELOW else data
@@ -100,7 +104,8 @@ class Moment:
 
 
 def moment_of(runtime: Runtime, held: InputState, code: Code) -> Moment:
-    packed = Packed(capture(runtime.tree, runtime.chance))
+    with in_bulk():
+        packed = Packed(capture(runtime.tree, runtime.chance))
     return Moment(packed, held, dict(runtime.faults.off), code)
 
 
