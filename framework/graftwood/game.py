@@ -29,6 +29,7 @@ from graftwood.scene.callbacks import Callback
 from graftwood.scene.chance import RULES
 from graftwood.scene.input import Input
 from graftwood.scene.node import Node, NodeNotFound
+from graftwood.scene.pace import read_time_scale, write_time_scale
 from graftwood.scenefile.writer import scene_text
 from graftwood.state.hashing import state_hash
 from graftwood.state.restore import try_restoring
@@ -66,7 +67,7 @@ class Game:
     """
 
     _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2"}
-    _added_ |= {"locale": "0.2", "tr": "0.2", "tr_n": "0.2"}
+    _added_ |= {"locale": "0.2", "tr": "0.2", "tr_n": "0.2", "time_scale": "0.2"}
 
     def __init__(
         self,
@@ -155,6 +156,16 @@ class Game:
     @paused.setter
     def paused(self, paused: bool) -> None:
         self._runtime_.set_paused(bool(paused))
+
+    @property
+    def time_scale(self) -> float:
+        """How fast game time passes, from 0 to 16. A change counts from the next frame."""
+        return read_time_scale(self._runtime_.tree, vars(self))
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if write_time_scale(self._runtime_.tree, vars(self), scale):
+            self.checkpoint()
 
     def stream(self, name: str) -> Random:
         """A generator of its own, so that what draws on it changes no roll of `rng`."""

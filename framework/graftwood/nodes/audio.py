@@ -75,6 +75,8 @@ class AudioStreamPlayer(Node):
         if self.playing and not -frames < self._fade_frames_ < 0:  # one that ends sooner stands
             self._fade_frames_ = -frames
 
+    _pacing_ = "real"
+
     def _advance_(self, dt: float) -> None:
         runtime = runtime_of(self.game)
         runtime.audio._check_(self._bus_, partial(problem_with, self, key="bus"))

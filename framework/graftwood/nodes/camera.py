@@ -129,6 +129,8 @@ class Camera2D(Node2D):
             _between(center.y, half.y, self.limit_top, self.limit_bottom),
         )
 
+    _pacing_ = "scaled"
+
     def _advance_(self, dt: float) -> None:
         if isinstance(self.follow, Node2D) and self.follow._inside_:
             self._last_seen_ = self.follow.global_position

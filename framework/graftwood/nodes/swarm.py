@@ -203,6 +203,8 @@ class Swarm(Node2D):
         if what in ("enter", "restore"):
             self._conform_()
 
+    _pacing_ = "real"
+
     def _advance_(self, dt: float) -> None:
         self.queue_redraw()  # the arrays may have been changed through a kept reference
 

@@ -1,11 +1,14 @@
 """The fixed step. Durations are given in seconds and kept as whole frames."""
 
 import math
+from typing import Literal
 
 from graftwood.base.problems import GraftwoodError
 
 FPS = 60
 DT = 1 / FPS
+
+Pacing = Literal["ticks", "scaled", "real"]
 
 
 def frames(count: float) -> float:

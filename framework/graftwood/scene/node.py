@@ -23,7 +23,8 @@ from graftwood.scene.branches import (
     walk,
 )
 from graftwood.scene.callbacks import Callback
-from graftwood.scene.clock import to_frames
+from graftwood.scene.clock import Pacing, to_frames
+from graftwood.scene.copying import warn_of_deepcopy
 from graftwood.scene.fields import POOL, NodeType, watched
 from graftwood.scene.names import type_name
 from graftwood.scene.routines import Routine, start_routine
@@ -89,10 +90,15 @@ class Node(metaclass=NodeType):
         "__weakref__",
     )
 
+    _added_: ClassVar[dict[str, str]] = {"duplicate": "0.2"}
+
     process_mode: ProcessMode = watched("inherit", "_mode_changed_")
 
     _internal_: ClassVar[bool] = False
     """Set on types, such as Tween, that lists of children leave out unless asked for by type."""
+    _pacing_: ClassVar[Pacing] = "ticks"
+    """Under a time scale, `_advance_` runs for each whole sixtieth of a game second. With "scaled"
+    it runs once a frame with a scaled `dt`, and with "real" as if there were no scale."""
 
     ready = Signal()
     """Emitted once, after `_ready`."""
@@ -124,7 +130,7 @@ class Node(metaclass=NodeType):
 
     def _blank_(self) -> None:
         self._inside_ = self._is_ready_ = self._freed_ = self._unrestored_ = False
-        self._is_part_ = False  # made by another node's _ready, so not written to a scene file
+        self._is_part_ = 0  # the id of a node whose _ready made it: it is in no scene file
         self._id_ = 0
         self._tree_: SceneTree | None = None
         self._name_ = ""
@@ -300,6 +306,11 @@ class Node(metaclass=NodeType):
         order.insert(index if index >= 0 else len(order) + 1 + index, child)
         set_order(self, order)
 
+    def duplicate(self) -> Self:
+        """A copy of this node and all below it, outside the tree. Its `_ready` will run anew."""
+        twin: Self = importlib.import_module("graftwood.state.duplicates").duplicate(self)
+        return twin
+
     def queue_free(self) -> None:
         """Free this node and all below it at the end of the frame."""
         if self._tree_ is None:
@@ -381,6 +392,8 @@ class Node(metaclass=NodeType):
         return f"<{type(self).__name__} {self._name_!r}{' (freed)' if self._freed_ else ''}>"
 
     def __deepcopy__(self, memo: object) -> Self:
+        if not memo:
+            warn_of_deepcopy(self)
         return self
 
     # Internals

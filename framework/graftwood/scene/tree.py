@@ -17,6 +17,7 @@ from graftwood.scene.index import TreeIndex
 from graftwood.scene.input import InputEvent
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
+from graftwood.scene.pace import advance_scaled, begin_frame
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import Routine, start_routine
 from graftwood.scene.signals import BoundSignal
@@ -37,6 +38,8 @@ class SceneTree:
     def __init__(self, game: "Game", faults: Faults, catalog: "Catalog") -> None:
         self.game, self.faults, self.problems, self.catalog = game, faults, faults.problems, catalog
         self.frame = 0
+        self.dt = DT
+        """The game time that passes in this frame."""
         self.paused = False
         self.scene: Node | None = None
         self.suspended: list[Node] = []
@@ -82,7 +85,7 @@ class SceneTree:
     def adopt(self, node: Node) -> None:
         """Make a new node this game's own."""
         node._tree_, node._id_ = self, self.next_id
-        node._is_part_ |= self._building > 0
+        node._is_part_ = node._is_part_ or self._building
         self.known[node._id_] = node
         self.next_id += 1
         if self.catalog.defaults:
@@ -210,14 +213,14 @@ class SceneTree:
 
     def _tell(self, node: Node, what: str | None, method: str | None) -> None:
         cls = type(node)
-        self._building += 1
+        outer, self._building = self._building, node._id_
         try:
             if what and cls._notify_ is not Node._notify_:
                 self.faults.call(node._notify_, what, node=node)
             if method and getattr(cls, method) is not getattr(Node, method):
                 self._invoke(getattr(node, method), (), node)
         finally:
-            self._building -= 1
+            self._building = outer
 
     # Calling
 
@@ -268,16 +271,23 @@ class SceneTree:
     def step(self, events: list[InputEvent]) -> None:
         """Input, then what is due, then `_process`. What starts in a frame counts from the next."""
         self.frame += 1
+        self.dt, ticks = begin_frame(self)
         steps, routines = self.steps[:], self.routines[:]
         for event in events:
             self._dispatch(event)
-        if steps:
-            self._run_steps(steps)
-        for routine in routines:
-            if routine.running and (routine.node in self.index.active):
-                routine._advance_()
+        for tick in range(ticks):
+            if tick:
+                steps, routines = self.steps[:], self.routines[:]
+            if steps:
+                self._run_steps(steps)
+            for routine in routines:
+                if routine.running and (routine.node in self.index.active):
+                    routine._advance_()
         self._run_each("_process")
-        self._run_each("_advance_")
+        if self.dt == DT:
+            self._run_each("_advance_")
+        else:
+            advance_scaled(self, ticks)
 
     def end_frame(self) -> None:
         """Run deferred calls and free what was queued. Calls that they defer wait a frame."""
@@ -327,7 +337,7 @@ class SceneTree:
 
     def _run_each(self, method: str) -> None:
         nodes, functions = self.index.callers(method)
-        faults, dt, remaining = self.faults, DT, iter(nodes)
+        faults, dt, remaining = self.faults, self.dt, iter(nodes)
         node, failed = self.top, set()
         while True:
             try:

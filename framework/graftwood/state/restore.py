@@ -187,7 +187,7 @@ class _SnapshotReader:
             "_given_": tuple(row.get("given", ())),
             "_is_ready_": bool(row.get("ready", True)),
             "_freed_": bool(row.get("freed")),
-            "_is_part_": bool(row.get("part")),
+            "_is_part_": int(row.get("part", 0)),
             "_connections_": _check_connections(connections),
             "_origins_": {key: self._link(v) for key, v in row.get("origins", {}).items()} or None,
         }

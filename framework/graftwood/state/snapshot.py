@@ -184,7 +184,7 @@ class _SnapshotWriter:
             ("groups", groups, list),
             ("given", given, list),
             ("freed", freed, bool),
-            ("part", part, bool),
+            ("part", part, int),
         ):
             if any(column):
                 head[key] = [form(cell) if cell else LEFT_OUT for cell in column]

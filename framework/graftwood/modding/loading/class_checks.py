@@ -23,7 +23,7 @@ _CALLBACKS = {
     "_exit_tree": "self",
 }
 _OVERRIDABLE = (*_CALLBACKS, "_migrate", "_draw", "_gui_input", "_inspect")
-_FOR_BASE_TYPES = ("_notify_", "_advance_", "_paint_", "_validate_")
+_FOR_BASE_TYPES = ("_notify_", "_advance_", "_paint_", "_validate_", "_pacing_")
 _Mistake = tuple[str, str]
 """A member of the class, and what is wrong with it."""
 

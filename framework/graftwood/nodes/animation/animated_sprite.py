@@ -222,6 +222,8 @@ class AnimatedSprite(Node2D):
             except GraftwoodError as error:
                 self._report_(str(error))
 
+    _pacing_ = "scaled"
+
     def _advance_(self, dt: float) -> None:
         if not self.is_playing() or (current := self._current_()) is None:
             return

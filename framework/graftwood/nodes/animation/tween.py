@@ -10,7 +10,7 @@ from graftwood.game import runtime_of
 from graftwood.nodes.animation.easing import Ease, Trans, added, blend, eased
 from graftwood.nodes.animation.uniforms import read_uniform, uniform_named, write_uniform
 from graftwood.scene.callbacks import Callback
-from graftwood.scene.clock import to_frames
+from graftwood.scene.clock import DT, to_frames
 from graftwood.scene.fields import stored
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
@@ -49,6 +49,7 @@ class Tween(Node):
     """
 
     _internal_: ClassVar[bool] = True
+    _pacing_ = "scaled"
 
     speed_scale: float = 1.0
     """2 plays it twice as fast."""
@@ -201,7 +202,7 @@ class Tween(Node):
         if self._state_ != "running":
             return
         if self._started_on_ != runtime_of(self.game).tree.frame:
-            self._elapsed_ += max(0.0, self.speed_scale)
+            self._elapsed_ += max(0.0, self.speed_scale) * (dt / DT)
         try:
             while self._state_ == "running" and self._run_stage_():
                 pass

@@ -14,7 +14,6 @@ from graftwood.nodes.physics.objects import CollisionObject2D
 from graftwood.nodes.physics.queries import to_vector
 from graftwood.nodes.physics.world import World, placement
 from graftwood.scene.branches import walk
-from graftwood.scene.clock import DT
 from graftwood.scene.fields import stored
 from graftwood.scene.vector import Vector2
 
@@ -51,18 +50,20 @@ class CharacterBody2D(CollisionObject2D):
     def move_and_slide(self) -> bool:
         """Move for one frame, sliding along what is met. True if anything was."""
         world = self._world_()
+        if not (dt := world.tree.dt):
+            return bool(self._collisions_)
         self._ride_(world)
         if self._carried_ != _STILL or self._platform_velocity_ != _STILL:
-            self._platform_velocity_, self._carried_ = self._carried_ / DT, _STILL
+            self._platform_velocity_, self._carried_ = self._carried_ / dt, _STILL
         up, was_on_floor = self._up_(), self.is_on_floor()
         velocity = to_vector(self.velocity, "velocity")
-        motion, mover = velocity * DT, self._mover_(world)
+        motion, mover = velocity * dt, self._mover_(world)
         rising, across = velocity.dot(up) > SKIN, _slide(motion, up).length()
         mover.look_around(1.5 * motion.length() + self.floor_snap_length)
         met = mover.recover(motion)
         for pushed in met:
             velocity = self._deflect_(velocity, pushed.normal, up, rising)
-            motion = velocity * DT
+            motion = velocity * dt
         for _ in range(_SLIDES):
             if (hit := mover.move(motion)) is None:
                 break

@@ -192,6 +192,8 @@ class Control(Node2D):
     def _early_input_(self, event: InputEvent) -> None:
         self._router_().route(event)
 
+    _pacing_ = "real"
+
     def _advance_(self, dt: float) -> None:
         if self._tree_:
             self._tree_.service(Router).settle()
