@@ -129,6 +129,7 @@ class Mover:
 
     def _inside(self, parts: list[Part]) -> list[tuple[Part, Part]]:
         near = self._near(bounds_of(parts)) if parts else []
+        near = [p for p in near if not getattr(p.owner, "_gives_way_", False)]
         return [(part, fixed) for fixed in near for part in parts if overlap(part, fixed)]
 
     def _escape(self, way: Vector2, owners: Collection[Node]) -> float | None:

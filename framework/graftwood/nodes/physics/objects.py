@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.physics.capsules import capsule
 from graftwood.nodes.physics.contact import Part
 from graftwood.nodes.physics.shapes import (
     Convex,
@@ -46,7 +47,10 @@ class CollisionObject2D(Node2D):
     `collision_layer`, and meets what is on those of `collision_mask`.
     """
 
+    _added_ = {"capsule_height": "0.2"}
     _is_area_: ClassVar[bool] = False
+    _is_rigid_: ClassVar[bool] = False
+    _pacing_ = "scaled"
 
     # Declared again so that they always report a change, even in a class with a `_process`.
     x: float = watched(0.0, "_moved_")
@@ -54,6 +58,10 @@ class CollisionObject2D(Node2D):
 
     size: Vector2 = watched(Vector2(16.0, 16.0), "_reshaped_")
     radius: float = watched(0.0, "_reshaped_")
+    capsule_height: float = watched(0.0, "_reshaped_")
+    """With a `radius`, the whole height of an upright capsule in place of the circle."""
+    if TYPE_CHECKING:
+        _capsule_height_: float = 0.0
     polygon: tuple[Vector2, ...] = watched((), "_reshaped_")
     offset: Vector2 = watched(Vector2(), "_reshaped_")
     disabled: bool = watched(False, "_reshaped_")
@@ -111,6 +119,8 @@ class CollisionObject2D(Node2D):
             raise GraftwoodError("its size and radius must be numbers from 0 up.")
         if self.polygon:
             return convex_parts(tuple((x + u, y + v) for u, v in to_points(self.polygon)))
+        if self._capsule_height_:
+            return convex_parts(capsule(x, y, self.radius, self._capsule_height_))
         if self.radius:
             return convex_parts(ellipse(x, y, self.radius, self.radius))
         return convex_parts(rectangle(x - width / 2, y - height / 2, width, height))
@@ -134,6 +144,10 @@ class CollisionObject2D(Node2D):
     def _settle_world_(self) -> None:
         runtime_of(self.game).tree.service(_Settler).settle()
 
+    def _surface_(self) -> dict[str, float]:
+        """How rigid bodies slide and bounce on it."""
+        return {"friction": 1.0, "bounce": 0.0}
+
     def _ride_(self, world: World) -> None:
         """Follow the floor, if this kind of node stands on one."""
 
@@ -147,6 +161,18 @@ class StaticBody2D(CollisionObject2D):
 
     one_way: bool = watched(False, "_reshaped_")
     one_way_margin: float = watched(4.0, "_reshaped_")
+
+    _added_ = {"friction": "0.2", "bounce": "0.2"}
+    friction: float = 1.0
+    """For rigid bodies: 0 is ice."""
+    bounce: float = 0.0
+    """For rigid bodies: the share of their speed that it gives back."""
+    if TYPE_CHECKING:
+        _friction_: float = 1.0
+        _bounce_: float = 0.0
+
+    def _surface_(self) -> dict[str, float]:
+        return {"friction": self._friction_, "bounce": self._bounce_}
 
     def _parts_(self) -> list[Part]:
         if not self.one_way:
