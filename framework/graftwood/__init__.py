@@ -23,12 +23,15 @@ from graftwood.nodes.audio import AudioStreamPlayer, AudioStreamPlayer2D
 from graftwood.nodes.camera import Camera2D
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.nodes.lights import CanvasModulate, LightOccluder2D, PointLight2D
+from graftwood.nodes.marker import Marker2D
 from graftwood.nodes.navigation.agent import NavigationAgent2D
 from graftwood.nodes.navigation.flow import FlowField
 from graftwood.nodes.navigation.grid import AStarGrid2D
 from graftwood.nodes.navigation.region import NavigationRegion2D
 from graftwood.nodes.node2d import Node2D
+from graftwood.nodes.on_screen import VisibleOnScreenNotifier2D
 from graftwood.nodes.parallax import Parallax2D
+from graftwood.nodes.paths import Path2D, PathFollow2D
 from graftwood.nodes.physics.character import CharacterBody2D
 from graftwood.nodes.physics.contact import Collision2D
 from graftwood.nodes.physics.objects import Area2D, CollisionObject2D, StaticBody2D
@@ -38,6 +41,8 @@ from graftwood.nodes.physics.queries import (
     intersect_ray,
     intersect_rect,
 )
+from graftwood.nodes.rigid.body import RigidBody2D
+from graftwood.nodes.rigid.joints import DampedSpringJoint2D, Joint2D, PinJoint2D
 from graftwood.nodes.shapes import Circle2D, Line2D, Polygon2D, Rectangle2D
 from graftwood.nodes.sprite import Sprite
 from graftwood.nodes.swarm import Column, Swarm
@@ -96,6 +101,7 @@ __all__ = [
     "ColorRect",
     "Column",
     "Control",
+    "DampedSpringJoint2D",
     "FlowField",
     "Game",
     "GraftwoodError",
@@ -103,11 +109,13 @@ __all__ = [
     "HBoxContainer",
     "HSlider",
     "InputEvent",
+    "Joint2D",
     "Label",
     "LightOccluder2D",
     "Line2D",
     "LineEdit",
     "MapObject",
+    "Marker2D",
     "Mod",
     "NavigationAgent2D",
     "NavigationRegion2D",
@@ -118,6 +126,9 @@ __all__ = [
     "PanelContainer",
     "Parallax2D",
     "Particles2D",
+    "Path2D",
+    "PathFollow2D",
+    "PinJoint2D",
     "Placeholder",
     "PointLight2D",
     "Polygon2D",
@@ -126,6 +137,7 @@ __all__ = [
     "RayCast2D",
     "Rectangle2D",
     "RichTextLabel",
+    "RigidBody2D",
     "Routine",
     "ScrollContainer",
     "Signal",
@@ -144,6 +156,7 @@ __all__ = [
     "Tween",
     "VBoxContainer",
     "Vector2",
+    "VisibleOnScreenNotifier2D",
     "all_of",
     "any_of",
     "drawn",

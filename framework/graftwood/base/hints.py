@@ -28,8 +28,12 @@ _INSTEAD = {
     "volume_db": 'Use "volume", from 0 to 1',
     "pitch_scale": 'Use "pitch"',
     "CollisionShape2D CollisionPolygon2D": 'Give the body itself a "size", "radius" or "polygon"',
-    "Marker2D Position2D": 'Use "Node2D"',
-    "RigidBody2D KinematicBody2D": 'Use "CharacterBody2D"',
+    "Position2D": 'Use "Marker2D"',
+    "VisibilityNotifier2D": 'Use "VisibleOnScreenNotifier2D"',
+    "physics_material_override": 'Give the body itself a "friction" and a "bounce"',
+    "max_contacts_reported": "Leave it out: every contact is reported",
+    "_integrate_forces": "Set the body's fields and apply forces in _process(dt)",
+    "KinematicBody2D": 'Use "CharacterBody2D"',
     "MarginContainer CenterContainer": 'Give any control a "padding" or an "anchor"',
 }
 _BY_NAME = {name: advice for names, advice in _INSTEAD.items() for name in names.split()}
