@@ -17,6 +17,7 @@ from graftwood import (
     intersect_point,
     intersect_ray,
 )
+from graftwood.nodes.rigid import terrain
 
 FREE = {"gravity_scale": 0, "linear_damp": 0, "angular_damp": 0}
 
@@ -287,3 +288,31 @@ def test_a_long_chain_hangs_steadily(yard):
         yard.game.step()
         ends.append(links[-1].y)
     assert max(ends) - min(ends) < 1 and ends[-1] == approx(312, abs=3)
+
+
+def test_a_pendulum_may_be_moved_and_duplicated_whole(yard):
+    clock = yard.add(Node2D)
+    bob = yard.add(name="Bob", parent=clock, x=50)
+    yard.add(PinJoint2D, parent=clock, node_a=bob)
+    wheel = yard.add(y=900)
+    yard.add(PinJoint2D, parent=wheel, x=20, node_a=wheel)
+    yard.game.step(10)
+    twin = yard.game.root.add_child(clock.duplicate())
+    clock.x, twin.x = 300, 600
+
+    yard.game.step(70)
+
+    lengths = [each.get_node("Bob").position.length() for each in (clock, twin)]
+    assert lengths == approx([50, 50], abs=0.5) and bob.x < 40
+    assert wheel.position.distance_to((20, 900)) == approx(20, abs=0.5)
+
+
+def test_the_tiles_near_many_scattered_bodies_are_worked_out_once(yard, monkeypatch):
+    yard.tiles("#", y=-900)
+    for index in range(300):
+        yard.add(x=index * 512, can_sleep=False, **FREE)
+    yard.game.step()
+    asked = []
+    monkeypatch.setattr(terrain, "shoreline", lambda *arguments: asked.append(arguments))
+    yard.game.step(2)
+    assert not asked

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.nodes.node2d import Node2D
@@ -24,6 +24,7 @@ class Joint2D(Node2D):
     """The base of joints. It ties `node_a` to `node_b`; one that is None is the world.
 
     It takes hold of them where it stands, and again whenever it is moved or given other bodies.
+    An end that is tied to the world moves with the joint's parent, unless a body carries that.
     It does nothing while one of them is out of the tree. Free it to let go.
     """
 
@@ -74,7 +75,22 @@ class Joint2D(Node2D):
             angle = math.atan2(a[2] * b[3] - a[3] * b[2], a[2] * b[2] + a[3] * b[3])
             anchors = _within(a, *own.apply((0, 0))), _within(b, *own.apply((0, length)))
             self._grip_ = stance, (*anchors, angle)
-        return self._grip_[1]
+        anchor_a, anchor_b, angle = self._grip_[1]
+        if not (self.node_a and self.node_b or self._is_carried_()):
+            own = placement(self)
+            anchor_a = anchor_a if self.node_a else _within(ORIGIN, *own.apply((0, 0)))
+            anchor_b = anchor_b if self.node_b else _within(ORIGIN, *own.apply((0, length)))
+        return anchor_a, anchor_b, angle
+
+    def _is_carried_(self) -> bool:
+        node = self._parent_
+        while node and not getattr(node, "_is_rigid_", False):
+            node = node._parent_
+        return node is not None
+
+    def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
+        if what == "ready":  # a duplicate takes hold for itself
+            self._grip_ = None
 
     def _finish_(self, plan: JointPlan, values: Mapping[str, float], mass: float) -> JointPlan:
         raise GraftwoodError('"Joint2D" is only a base. Use PinJoint2D or DampedSpringJoint2D.')

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _PATCH = 128
 _FASTEST = 12_800
 """Pixels a second. The solver lets nothing go faster."""
-_MOST_KEPT = 1024
+_SPARE = 1024
+"""How many patches that no body is near any more are remembered."""
 _WIDEST = 32
 """How many patches to each side of it a body meets, however large it is."""
 
@@ -56,6 +57,9 @@ class Terrain:
             for x in range(left, right + 1)
             for y in range(top, bottom + 1)
         }
+        for _, patches in self._known.values():
+            if len(patches) > 2 * len(places) + _SPARE:
+                patches.clear()
         return [f"{layer._id_} {x} {y}" for layer in self._known for x, y in sorted(places)]
 
     def plan(self, key: str) -> BodyPlan | None:
@@ -64,8 +68,6 @@ class Terrain:
             if key in patches:
                 return patches[key]
             if key.startswith(f"{layer._id_} "):
-                if len(patches) > _MOST_KEPT:
-                    patches.clear()
                 _, x, y = (int(part) * _PATCH for part in key.split())
                 rim = _tile_size(layer) + 1
                 wider = x - rim, y - rim, x + _PATCH + rim, y + _PATCH + rim
