@@ -1,4 +1,4 @@
-from tests.helpers import edit, the_problem
+from tests.helpers import edit
 
 SPY = """
 class Spy(VisibleOnScreenNotifier2D):
@@ -42,4 +42,4 @@ def test_it_follows_the_camera_and_says_each_change_once(play, folder):
 
     edit(folder / "scenes/main.toml", '"m:Spy"', '"m:Spy"\nrect = [0, 0, -1, 5]')
     game.refresh()
-    assert "x, y, width and height" in the_problem(game).message
+    assert "x, y, width and height" in game.problems[0].message

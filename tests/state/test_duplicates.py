@@ -93,6 +93,8 @@ def test_a_node_whose_mod_is_away_is_duplicated_with_its_data(play, tmp_path):
     (tmp_path / "away").rename(source.parent)
     game.refresh()
     assert type(twin).__name__ == "Bat" and twin.loot == ["fang"] and not game.problems
+    game.step()
+    assert twin.get_children() == [twin.halo] and twin.halo is not game.get_node("Bat").halo
 
 
 def test_built_in_nodes_are_duplicated_whole_but_start_afresh(cave):

@@ -89,4 +89,4 @@ def _sides(rect: Any) -> tuple[float, float, float, float]:
             return x, y, x + width, y + height
     except (TypeError, ValueError):
         pass
-    raise GraftwoodError(f"rect must be x, y, width and height, not {rect!r:.60}.")
+    raise GraftwoodError(f"a rectangle is x, y, width and height, not {rect!r:.60}.")

@@ -42,9 +42,8 @@ class _Baked:
         index = min(bisect_right(self.starts, distance), len(self.points) - 1) - 1
         start, end = self.points[index : index + 2]
         way = (end - start).normalized()
-        return end if distance == self.length else start + way * (
-            distance - self.starts[index]
-        ), way
+        along = distance - self.starts[index]
+        return (end if distance == self.length else start + way * along), way
 
     def nearest(self, point: Vector2) -> float:
         """How far along the path comes closest to `point`."""

@@ -11,6 +11,7 @@ from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import Routine
+from graftwood.scene.schema import Schema
 from graftwood.scene.steps import Step
 from graftwood.state.kinds import BUILT_IN, Kinds
 from graftwood.state.walk import Copy, contents
@@ -47,16 +48,18 @@ def duplicate(root: N) -> N:
                 return False
         return True
 
+    def carried(values: dict[str, Any]) -> dict[str, Any]:
+        return {k: copy(v) for k, v in values.items() if carries_over(v, is_reserved(k))}
+
     for node, twin in twins.items():
-        layout, owner = type(node)._layout_, type(node) is Placeholder
-        for name, field in (layout.all if owner else layout.fields).items():
-            value = getattr(node, field.slot)
-            if name == "_schema_" or carries_over(value, is_reserved(name) and not owner):
-                setattr(twin, field.slot, value if name == "_schema_" else copy(value))
+        layout = type(node)._layout_
+        for name, value in carried(layout.values(node)).items():
+            setattr(twin, layout.fields[name].slot, value)
+        if isinstance(node, Placeholder) and isinstance(twin, Placeholder) and node._schema_:
+            twin._values_ = carried(node._values_)
+            twin._schema_ = _narrowed(node._schema_, twin._values_)
         twin._given_ = node._given_ if node._tree_ is None else tuple(layout.fields)
-        twin._data_ = {
-            k: copy(v) for k, v in (node._data_ or {}).items() if carries_over(v)
-        } or None
+        twin._data_ = carried(node._data_ or {}) or None
         twin._aside_ = copy(node._aside_)
         for name, connections in node._connections_.items():
             if kept := [copy(each) for each in connections if carries_over(each)]:
@@ -86,6 +89,15 @@ def _blank_twins(root: Node) -> dict[Node, Node]:
             if parent:
                 parent._children_[twin._name_] = twin
     return twins
+
+
+def _narrowed(schema: Schema, kept: dict[str, Any]) -> Schema:
+    """The fields that are left out get their defaults when the type returns."""
+    return replace(
+        schema,
+        types={name: text for name, text in schema.types.items() if name in kept},
+        defaults={name: value for name, value in schema.defaults.items() if name in kept},
+    )
 
 
 def _link(link: Link, twins: dict[Node, Node], copy: Copy) -> Link:
