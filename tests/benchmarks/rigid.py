@@ -1,12 +1,13 @@
-"""A heap of 500 rigid bodies, none asleep and each with a sprite, on Graftwood and on Godot."""
+"""A heap of 500 rigid bodies on Graftwood and on Godot, and the memory after an hour of a few."""
 
 import shutil
+import sys
 from functools import cache
 
 from PIL import Image
 
 from tests.benchmarks.frames import SETTINGS, numbers
-from tests.benchmarks.harness import NO_RASTER, PROGRAMS, Frames, Skipped, Target, row
+from tests.benchmarks.harness import NO_RASTER, PROGRAMS, Frames, Skipped, Target, once, row
 
 SCENE = 'format = 1\n[[node]]\nname = "Drum"\ntype = "drum:Drum"\n'
 SPAN = {"WARM_UP": 60, "FRAMES": 300, "CHECKSUM_AT": 360, **NO_RASTER}
@@ -49,3 +50,14 @@ def rigid(ours, theirs, ours_seen, theirs_seen):
     work = "The same, with an area in the heap"
     yield Target(work, ours_seen["mean"], theirs_seen["mean"], "Godot", 1.5)
     yield Frames("Graftwood, 500 rigid bodies", ours)
+
+
+@once
+def an_hour(bench):
+    return bench.run([sys.executable, PROGRAMS / "rigid_hour.py", 3600])[0]
+
+
+@row(an_hour)
+def rigid_memory(hour):
+    work = "Memory after an hour of rigid bodies"
+    yield Target(work, hour["late"], hour["early"], "after 6 minutes", 1.05, "MB")
