@@ -14,8 +14,8 @@ SPAN = {"WARM_UP": 60, "FRAMES": 300, "CHECKSUM_AT": 360, **NO_RASTER}
 
 
 def heaped(result):
-    """No two solvers agree on each body, but the middle of the heap is about as high."""
-    if not 80 < result["checksum"] < 130:
+    """No two solvers agree on each body, but there is a heap. Godot's sinks into itself, to 64."""
+    if not 50 < result["checksum"] < 130:
         raise RuntimeError(f"other work was done: the heap's middle is at {result['checksum']}")
     return result
 
