@@ -266,3 +266,11 @@ def test_a_damaged_journal_costs_only_exactness(yard, damage):
     yard.game.step(10)
     assert yard.game.warnings[0].code == "damaged"
     assert body.linear_velocity.y == approx(321, abs=2)
+
+
+def test_without_box2d_a_problem_says_what_to_install(open_yard, monkeypatch):
+    monkeypatch.setitem(sys.modules, "graftwood.nodes.rigid.solver", None)
+    yard = open_yard()
+    bodies = [yard.add(), yard.add(x=50)]
+    yard.game.step(5)
+    assert "pip install pyb2d3" in the_problem(yard.game).message and bodies[1].y == 0
