@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from graftwood import DampedSpringJoint2D, GraftwoodError, Node2D, PinJoint2D, Vector2
+from graftwood import Area2D, DampedSpringJoint2D, GraftwoodError, Node2D, PinJoint2D, Vector2
 from graftwood.game import runtime_of
 from graftwood.nodes.rigid.journal import RigidJournal
 from tests.helpers import code, edit, line_of, the_problem
@@ -274,3 +274,12 @@ def test_without_box2d_a_problem_says_what_to_install(open_yard, monkeypatch):
     bodies = [yard.add(), yard.add(x=50)]
     yard.game.step(5)
     assert "pip install pyb2d3" in the_problem(yard.game).message and bodies[1].y == 0
+
+
+def test_an_offset_that_is_no_number_is_named_and_stops_no_area(open_yard):
+    yard = open_yard()
+    area, ball = yard.add(Area2D, y=30), yard.add(radius=4)
+    yard.add(x=99, offset=(math.nan, 0))
+    yard.game.step(15)
+    assert area.overlaps_body(ball) and yard.game.problems
+    assert all("its offset must be" in each.message for each in yard.game.problems)

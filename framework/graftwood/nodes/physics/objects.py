@@ -117,6 +117,8 @@ class CollisionObject2D(Node2D):
         (x, y), (width, height) = self.offset, self.size
         if not all(0 <= number < math.inf for number in (width, height, self.radius)):
             raise GraftwoodError("its size and radius must be numbers from 0 up.")
+        if not math.isfinite(x + y):
+            raise GraftwoodError("its offset must be two ordinary numbers.")
         if self.polygon:
             return convex_parts(tuple((x + u, y + v) for u, v in to_points(self.polygon)))
         if self._capsule_height_:
