@@ -139,7 +139,7 @@ def _values(node: Node, base: NodeSpec, catalog: Catalog) -> dict[str, Any]:
 def _is_in_play(value: object, node: Node) -> bool:
     """A pending step or routine, or a node that `_ready` will make again: no scene holds these."""
     if isinstance(value, Node):
-        return value._freed_ or (value._is_part_ and not node._is_part_)
+        return value._freed_ or bool(value._is_part_ and not node._is_part_)
     return isinstance(value, Step | Routine)
 
 
