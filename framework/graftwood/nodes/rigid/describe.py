@@ -37,7 +37,8 @@ class OutOfReach(GraftwoodError):
 
 
 def number(value: Any, name: str, within: tuple[float, float] = ANY) -> float:
-    if not (type(value) is float or isinstance(value, Real)) or not within[0] <= value <= within[1]:
+    is_number = type(value) is float or isinstance(value, Real)
+    if not (is_number and within[0] <= value <= within[1]):
         least, most = (f"{limit:,.3f}".rstrip("0").rstrip(".") for limit in within)
         span = "an ordinary number" if within is ANY else f"a number from {least} to {most}"
         raise GraftwoodError(f'"{name}" must be {span}, not {value!r:.40}.')
@@ -120,9 +121,8 @@ def solid_plan(node: CollisionObject2D, pose: Pose) -> BodyPlan:
     a, b, c, d, _, _ = placement(node).then(Transform(cos, -sin, sin, cos))
     linear = round(a, 6), round(b, 6), round(c, 6), round(d, 6)
     layer = int(node.collision_layer) & ALL_LAYERS
-    return BodyPlan(
-        _outlines(node, linear), layer, *numbers(node._surface_().get, SURFACE).values()
-    )
+    friction, bounce = numbers(node._surface_().get, SURFACE).values()
+    return BodyPlan(_outlines(node, linear), layer, friction, bounce)
 
 
 def mass_of(node: "RigidBody2D", outer: Transform) -> tuple[float, float, tuple[float, float]]:

@@ -45,7 +45,7 @@ class Joint2D(Node2D):
 
     def _plan_(self, bodies: Mapping[str, BodyPlan]) -> JointPlan | None:
         """None while there is nothing for it to do."""
-        pair = self.node_a, self.node_b
+        pair: tuple[Node | None, Node | None] = self.node_a, self.node_b
         if any(type(node) is Placeholder for node in pair):
             return None
         for node in pair:
@@ -76,7 +76,7 @@ class Joint2D(Node2D):
             anchors = _within(a, *own.apply((0, 0))), _within(b, *own.apply((0, length)))
             self._grip_ = stance, (*anchors, angle)
         anchor_a, anchor_b, angle = self._grip_[1]
-        if not (self.node_a and self.node_b or self._is_carried_()):
+        if not ((self.node_a and self.node_b) or self._is_carried_()):
             own = placement(self)
             anchor_a = anchor_a if self.node_a else _within(ORIGIN, *own.apply((0, 0)))
             anchor_b = anchor_b if self.node_b else _within(ORIGIN, *own.apply((0, length)))

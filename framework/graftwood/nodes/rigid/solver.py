@@ -132,8 +132,9 @@ class Solver:
                 self._batch[1].append(self._bodies[key])
         batch = self._batch[1]
         columns = batch.get_positions(), batch.get_rotations(), batch.get_linear_velocities()
-        rows: NDArray[np.float64] = np.column_stack([*columns, batch.get_angular_velocities()])
-        return rows * _TO_PIXELS
+        rows = np.column_stack([*columns, batch.get_angular_velocities()]).astype(np.float64)
+        rows *= _TO_PIXELS
+        return rows
 
     def row(self, key: str) -> list[float]:
         """As `read`, for one body."""
