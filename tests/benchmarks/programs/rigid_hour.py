@@ -14,6 +14,7 @@ def play(game, seconds):
         bodies = game.root.get_children(RigidBody2D)
         if len(bodies) > 5:
             bodies[0].queue_free()
+            bodies[1].get_children()[0].node_b = None  # or each would keep the one before alive
         body = RigidBody2D(x=game.rng.uniform(40, 120), y=-40, radius=game.rng.choice([0, 6]))
         joint = game.rng.choice([PinJoint2D, DampedSpringJoint2D])
         game.root.add_child(body).add_child(joint(node_a=body, node_b=(bodies or [None])[-1]))
