@@ -28,6 +28,8 @@ class Parallax2D(Node2D):
 
     _drift_: Vector2 = stored(Vector2(), "_drift")
 
+    _pacing_ = "scaled"
+
     def _advance_(self, dt: float) -> None:
         if any(self.autoscroll):
             self._drift_ += Vector2(*self.autoscroll) * dt
