@@ -6,7 +6,6 @@ at 2 twice in each.
 """
 
 from dataclasses import dataclass, replace
-from itertools import islice
 from numbers import Real
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -35,7 +34,8 @@ class TimeScale:
 
 def _older_mod() -> FrameType | None:
     """The caller of `Game.time_scale`, if it is a mod from before the engine had that name."""
-    frame = next(islice(callers(), 3, None))
+    own = __name__, "graftwood.game"
+    frame = next(each for each in callers() if each.f_globals.get("__name__") not in own)
     is_older = frame_owner(frame) and not module_asks_for(frame.f_globals["__name__"], "0.2")
     return frame if is_older else None
 
