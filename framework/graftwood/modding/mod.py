@@ -9,6 +9,7 @@ from graftwood.base.faults import callers
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.hooks.markers import Marked
 from graftwood.modding.sources.edition import Edition
+from graftwood.modding.sources.options import Option
 from graftwood.scene.fields import SCALARS
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
@@ -36,6 +37,9 @@ class Mod:
         self.path: str = edition.files.root
         self.settings: Mapping[str, Any] = MappingProxyType(dict(settings))
         """Changing one reloads the mod, so they may be read once, at import."""
+        self.options: Mapping[str, Option] = MappingProxyType(edition.manifest.options)
+        """The settings that it offers to players, by name, in the manifest's order."""
+        self._former_ = edition.manifest.former_fields
         self._edition_, self._needs_, self._recipe_ = edition, needs, recipe
         self._wanted_ = str(edition.manifest.graftwood)
         self._formats_ = formats_for(edition, needs.values())

@@ -10,6 +10,7 @@ from typing import Any
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem
 from graftwood.hooks.markers import HookSpec
+from graftwood.modding.defaults import hold_defaults, patch_defaults
 from graftwood.modding.installation import Installation, Swap
 from graftwood.modding.loading.planner import KEPT, LoadPlan, Planner, choose
 from graftwood.modding.rollback import CodeEdit, Rejection, edits_to_blame, involved_mods
@@ -18,7 +19,6 @@ from graftwood.modding.sources.edition import Edition
 from graftwood.scene.clock import FPS
 from graftwood.scene.guard import Fault
 from graftwood.scene.tree import SceneTree
-from graftwood.scenefile.patches import patch_defaults
 from graftwood.state.catalog import Catalog
 from graftwood.state.migration import Migration, UndoLog
 
@@ -152,6 +152,7 @@ class Reloader:
             self._refuse(plan, explain(error))
             return None
         migration.commit()
+        hold_defaults(tree.catalog, catalog)
         edited = _differing(plan.editions, old.editions)
         swap = Swap(
             tuple(name for name in edited if name not in old.mods),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from graftwood import Canvas, Color, GraftwoodError, Node2D, transient
 from graftwood.kit import field_default, watched
@@ -89,6 +89,7 @@ class Terrain(Node2D):
         },
         "_reshape_",
     )
+    _rows_rise_: ClassVar[bool] = True
     _read_: HeightMap | None = transient(None)
 
     @property

@@ -6,7 +6,7 @@ three-way merge, whether the file changed a moment ago or since the save was mad
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import Problem
@@ -49,20 +49,25 @@ class Place:
         return Problem(message, self.mod, self.file, line, code=code)
 
 
-@dataclass(frozen=True)
-class NodeSpec:
-    """One node. `values` are as TOML gives them; `places` says where each, and "type", stands."""
+class NodeSpec(NamedTuple):
+    """One node. `values` are as TOML gives them. Nothing in it is ever changed."""
 
     type: str
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] = {}
     groups: tuple[str, ...] = ()
     name: str = ""
     """Needed only where it is not the last part of the node's path."""
     instance: str = ""
-    places: dict[str, Place] = field(default_factory=dict, compare=False)
+    places: dict[str, Place] = {}
+    """Where its "type" and its "name" stand."""
+    layers: tuple[tuple[dict[str, Any], Place], ...] = ()
+    """What each file says of it, in turn: instances, the scene, and then patches."""
+    additive: bool = False
+    """Whether a layer has an operation, such as "$add"."""
 
     def place(self, key: str = "type") -> Place:
-        return self.places.get(key) or self.places.get("type") or Place()
+        own = (place for values, place in reversed(self.layers) if key in values)
+        return self.places.get(key) or next(own, None) or self.places.get("type") or Place()
 
 
 @dataclass(frozen=True)

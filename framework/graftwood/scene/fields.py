@@ -153,6 +153,9 @@ def watched(default: T, notify: str, *, polled: bool = False) -> T:
 class Layout:
     """Where the fields of one node class live."""
 
+    patched: Callable[[type], dict[str, Any]] | None = None
+    """Once a patch has changed a default of the class, this gives the running game's."""
+
     def __init__(self, declared: dict[str, Field]) -> None:
         self.all = {
             name: dataclasses.replace(field, slot=f"_{index}_")

@@ -113,6 +113,8 @@ class Node(metaclass=NodeType):
             names = (groups,) if isinstance(groups, str) else groups
             unique = dict.fromkeys(label(each, "group") for each in names)
             self._groups_: tuple[str, ...] = tuple(unique)
+        if cls._layout_.patched:
+            fields = cls._layout_.patched(cls) | fields
         self._given_: tuple[str, ...] = tuple(fields)
         for key, value in fields.items():
             if field := cls._layout_.all.get(key):

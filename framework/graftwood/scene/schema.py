@@ -25,6 +25,8 @@ class Schema:
     """The names that fields have stated for themselves in files."""
     varying: tuple[str, ...] = ()
     """The fields whose default is only a sample of what their factory makes."""
+    former: dict[str, str] = field(default_factory=dict)
+    """Today's name by each that a field had before."""
 
     def key(self, name: str) -> str:
         """What files call a field. A stated name that another field has gets a "_" after it."""
@@ -38,6 +40,9 @@ class Schema:
     def renames_from(self, old: "Schema") -> dict[str, str]:
         """Today's names for the fields that `old`, read from a file, has by their stated names."""
         renames = {}
+        for was, name in (*self.former.items(), *((new, was) for was, new in old.former.items())):
+            if was in old.types.keys() - self.types and name in self.types.keys() - old.types:
+                renames[was] = name
         for name, stated in self.stored.items():
             key = next((key for key in (name, f"{stated}_", stated) if key in old.types), name)
             if key != name:

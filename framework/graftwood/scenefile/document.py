@@ -2,22 +2,24 @@
 
 import datetime
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from graftwood.base import limits
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import GraftwoodError
-from graftwood.scene.blueprint import DATA, ROOT, Place, Wire
+from graftwood.scene.blueprint import DATA, ROOT, Place, Wire, join
 from graftwood.scene.branches import check_name
+from graftwood.scene.fields import SCALARS
+from graftwood.scenefile.operations import is_operation
 from graftwood.scenefile.tables import Table
 
 FORMAT = 1
 SCENE_KEYS = ("node", "connection", "remove")
 NODE_KEYS = ("name", "parent", "type", "instance", "groups", "data")
+_STRUCTURE = frozenset(NODE_KEYS)
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One `[[node]]`. With no type and no instance it changes a node that is already there."""
 
     path: str
@@ -27,6 +29,7 @@ class Entry:
     groups: tuple[str, ...]
     values: dict[str, Any]
     place: Place
+    additive: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,13 @@ class Document:
     wires: list[Wire]
     removed: tuple[str, ...]
     place: Place
+    formerly: tuple[str, ...] = ()
+    """The names that the scene had before."""
+
+    @property
+    def first_place(self) -> Place:
+        """A patch may have no table of the scene's own, and only those of its nodes."""
+        return self.entries[0].place if self.entries else self.place
 
 
 def scene_name(name: str) -> str:
@@ -47,7 +57,7 @@ def parse_scene(data: bytes, file: str, mod: str | None) -> Document:
     toml = TomlFile(data, file, mod)
     table = Table.of(toml)
     table.check_format(FORMAT)
-    table.only(("format", *SCENE_KEYS))
+    table.only(("format", "formerly", *SCENE_KEYS))
     document = read_document(table, has_root=True)
     if not document.entries:
         raise table.error("a scene needs a root. Add [[node]] with a name and a type.")
@@ -62,7 +72,8 @@ def read_document(table: Table, has_root: bool) -> Document:
         )
     entries = [read_entry(node, has_root and index == 0) for index, node in enumerate(nodes)]
     wires = [_wire(connection) for connection in table.tables("connection")]
-    return Document(entries, wires, tuple(map(_path, table.texts("remove"))), table.place)
+    removed = tuple(map(_path, table.texts("remove")))
+    return Document(entries, wires, removed, table.place, table.texts("formerly"))
 
 
 def _path(text: str) -> str:
@@ -70,8 +81,10 @@ def _path(text: str) -> str:
 
 
 def read_entry(table: Table, is_root: bool) -> Entry:
-    kind, instance = table.get("type", str, ""), table.get("instance", str, "")
-    name, parent = table.get("name", str, ""), _path(table.get("parent", str, ROOT))
+    said = table.values
+    kind, name = table.get("type", str, ""), table.get("name", str, "")
+    instance = table.get("instance", str, "") if "instance" in said else ""
+    parent = _path(table.get("parent", str, ROOT)) if "parent" in said else ROOT
     if not name:
         raise table.error('this node needs a name. Add `name = "..."`.')
     try:
@@ -85,24 +98,27 @@ def read_entry(table: Table, is_root: bool) -> Entry:
         raise table.error(
             "the first node is the root, and has no parent. Remove this line.", "parent"
         )
-    values = {key: value for key, value in table.values.items() if key not in NODE_KEYS}
-    for record, fields in table.get("data", dict, {}).items():
+    values = {key: value for key, value in said.items() if key not in _STRUCTURE}
+    for record, fields in table.get("data", dict, {}).items() if "data" in said else ():
         if not isinstance(fields, dict):
             raise table.error('write data as `data = {"mod:Class" = {field = 1}}`.', "data")
         values |= {f"{DATA}{record}.{key}": value for key, value in fields.items()}
         if not fields:
             values[f"{DATA}{record}."] = True
+    additive = False
     for key, value in values.items():
-        refuse_dates(table, key, value)
-    path = ROOT if is_root else _path(f"{parent}/{name}")
+        if type(value) not in SCALARS:
+            refuse_dates(table, key, value)
+            additive |= is_operation(value)
     return Entry(
-        path,
+        ROOT if is_root else join(parent, name),
         name,
         kind,
         instance and scene_name(instance),
-        table.texts("groups"),
+        table.texts("groups") if "groups" in said else (),
         values,
         table.place,
+        additive,
     )
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from graftwood.base.faults import CAUGHT, explain
@@ -10,6 +11,7 @@ from graftwood.base.hints import instead_of
 from graftwood.base.problems import GraftwoodError, Problem, code_in_file, nearest, suggest
 from graftwood.scene.blueprint import DATA, ROOT, Blueprint, NodeSpec, Wire
 from graftwood.scene.branches import ancestors
+from graftwood.scene.fields import SCALARS, overrides
 from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.schema import declared_fields, field_for_key
@@ -22,10 +24,22 @@ from graftwood.state.catalog import Catalog
 TYPE = "type"
 
 
-def blank(cls: type[Node]) -> Node:
+def blank(cls: type[Node], catalog: Catalog | None = None) -> Node:
+    """A node that no `__init__` has run for. With a `catalog` it has the patched defaults."""
     node = cls.__new__(cls)
     node._blank_()
+    if catalog and catalog.defaults:
+        catalog.apply_patched_defaults(node)
     return node
+
+
+def current_key(catalog: Catalog, cls: type, key: str) -> str:
+    """`key`, or what it is called now if its field was renamed."""
+    if not key.startswith(DATA):
+        return catalog.former(cls).get(key, key)
+    name, _, field = key.removeprefix(DATA).rpartition(".")
+    record = catalog.find(name)
+    return f"{DATA}{name}.{catalog.former(record).get(field, field)}" if record else key
 
 
 def nearest_node(start: Node) -> Callable[[str], Node]:
@@ -48,9 +62,9 @@ class Key:
 
     def __init__(self, catalog: Catalog, cls: type[Node], key: str) -> None:
         self._catalog, self._cls, self._record = catalog, cls, None
-        self._name = key
+        self.name = key
         if key.startswith(DATA):
-            record, _, self._name = key.removeprefix(DATA).rpartition(".")
+            record, _, self.name = key.removeprefix(DATA).rpartition(".")
             self._record = catalog.find(record)
             if self._record is None or not dataclasses.is_dataclass(self._record):
                 advice = suggest(record, catalog.names(dataclasses.is_dataclass))
@@ -60,52 +74,58 @@ class Key:
                 )
         owner = self._record or cls
         fields = declared_fields(owner)
-        self._field = field_for_key(owner, self._name)
-        self._name = self._field.name if self._field else self._name
-        member = getattr(owner, self._name, None)
+        self._field = field_for_key(owner, catalog.former(owner).get(self.name, self.name))
+        self.name = self._field.name if self._field else self.name
+        member = getattr(owner, self.name, None)
         settable = (
-            isinstance(member, property) and member.fset and self._name not in cls._layout_.all
+            isinstance(member, property) and member.fset and self.name not in cls._layout_.all
         )
-        if self._field is None and not settable and (self._name or not self._record):
+        if self._field is None and not settable and (self.name or not self._record):
             names = [name for name in fields if not name.startswith("_")]
-            names += filter(None, [nearest(self._name, NODE_KEYS)])
-            advice = instead_of(self._name) or suggest(self._name, names)
+            names += filter(None, [nearest(self.name, NODE_KEYS)])
+            advice = instead_of(self.name) or suggest(self.name, names)
             raise GraftwoodError(
                 f"{catalog.name(owner)} has no such field.{advice or ' Remove it.'}",
                 code="unknown-field",
             )
+        self.type = self._field.type if self._field else Any
+        self.is_property = self._field is None and self._record is None
+        self.slot = self._field.slot if self._field and self._record is None else ""
+        """Where a node has this value. Only its own fields have one."""
 
     def read(self, written: Any, find_node: Callable[[str], Node]) -> Any:
-        return ValueReader(self._catalog, find_node).read(
-            written, self._field.type if self._field else Any
-        )
+        return ValueReader(self._catalog, find_node).read(written, self.type)
 
     def check(self, written: Any) -> Any:
         """The value as it would be read, with a stand-in for any node that it names."""
+        if type(written) is self.type and self.type in SCALARS:
+            return written
+        if type(written) is int and self.type is float and abs(written) < 1e300:
+            return float(written)
         value = self.read(written, lambda path: blank(Node))
-        if self._field is None and self._record is None:
+        if self.is_property:
             self.set(blank(self._cls), value)
         return value
 
     def get(self, node: Node) -> Any:
         try:
-            return getattr(self._holder(node), self._name, None)
+            return getattr(self._holder(node), self.name, None)
         except Exception:
             return None
 
     def default(self) -> Any:
         if self._field is None:
-            return None if self._record else self.get(blank(self._cls))
-        return default_of(self._catalog, self._record or self._cls, self._name)
+            return None if self._record else self.get(blank(self._cls, self._catalog))
+        return default_of(self._catalog, self._record or self._cls, self.name)
 
     def set(self, node: Node, value: Any) -> None:
         try:
             holder = self._holder(node)
             if self._field and holder is node and node._tree_ is None:
                 setattr(node, self._field.slot, value)
-                node._given_ += (self._name,)
-            elif self._name:
-                object.__setattr__(holder, self._name, value)
+                node._given_ += (self.name,)
+            elif self.name:
+                object.__setattr__(holder, self.name, value)
         except CAUGHT as error:
             raise GraftwoodError(f"it cannot be {value!r:.60}: {explain(error).message}") from None
 
@@ -124,38 +144,64 @@ def key_problem(path: str, spec: NodeSpec, key: str, error: GraftwoodError) -> P
     return spec.place(key).problem(message, key, code_in_file(error))
 
 
-def spec_problems(catalog: Catalog, path: str, spec: NodeSpec) -> dict[str, Problem]:
-    """By key, what is wrong with one node as written. Data of an absent mod is no problem."""
-    cls = catalog.find_node_type(spec.type)
-    if cls is None:
-        names = catalog.names(lambda kind: issubclass(kind, Node))
-        advice = instead_of(spec.type) or suggest(spec.type, names)
-        code, subject = "unknown-type", spec.type
-        if is_dormant(spec.type, catalog.mods):
-            code, subject = "mod-not-running", mod_of(spec.type) or ""
-            advice += f' The mod "{mod_of(spec.type)}" is not running; its nodes wait for it.'
-        elif not advice:
-            advice = ' A mod\'s type is "mod:Class", and must be imported by its __init__.py.'
-        message = f'node "{spec.name or path}" has unknown type "{spec.type}".{advice}'
-        problem = spec.place().problem(message, TYPE if spec.place().toml else "", code)
-        return {TYPE: replace(problem, subject=subject)}
-    problems, values = {}, {}
-    for key, written in spec.values.items():
-        try:
-            if not is_dormant(key.removeprefix(DATA), catalog.mods) or not key.startswith(DATA):
-                values[key] = Key(catalog, cls, key).check(written)
-        except GraftwoodError as error:
-            problems[key] = key_problem(path, spec, key, error)
-    if not problems and (objection := _objection(cls, values)):
-        alone = [
-            k for k in values if not _objection(cls, {n: v for n, v in values.items() if n != k})
-        ]
-        place = spec.place(alone[-1] if alone else "name")
-        problem = place.problem(
-            f'node "{spec.name or path}": {objection}', alone[-1] if alone else ""
-        )
-        return dict.fromkeys(alone[-1:] or spec.values, problem)
-    return problems
+class Keys(dict[tuple[str, str], Key]):
+    """The keys that one set of classes has, by type name and key. Each is worked out once."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._refusals: dict[tuple[str, str], Problem] = {}
+        self.node_type = cache(catalog.find_node_type)
+        self._validates = cache(lambda cls: overrides(cls, "_validate_"))
+
+    def __missing__(self, pair: tuple[str, str]) -> Key:
+        if pair not in self._refusals:
+            try:
+                self[pair] = Key(self._catalog, self.node_type(pair[0]) or Node, pair[1])
+                return self[pair]
+            except GraftwoodError as error:
+                self._refusals[pair] = error.problem
+        raise GraftwoodError(self._refusals[pair])
+
+    def check(self, path: str, spec: NodeSpec) -> tuple[dict[str, Any], dict[str, Problem]]:
+        """By key, one node's values and what is wrong. Data of an absent mod is in neither."""
+        cls = self.node_type(spec.type)
+        if cls is None:
+            return {}, {TYPE: self._unknown_type(path, spec)}
+        problems, values = {}, {}
+        for key, written in spec.values.items():
+            try:
+                if not (key.startswith(DATA) and is_dormant(key[len(DATA) :], self._catalog.mods)):
+                    values[key] = self[spec.type, key].check(written)
+            except GraftwoodError as error:
+                problems[key] = key_problem(path, spec, key, error)
+        if not problems and self._validates(cls) and (objection := _objection(cls, values)):
+            alone = [
+                key
+                for key in values
+                if not _objection(cls, {n: v for n, v in values.items() if n != key})
+            ]
+            place = spec.place(alone[-1] if alone else "name")
+            problem = place.problem(
+                f'node "{spec.name or path}": {objection}', alone[-1] if alone else ""
+            )
+            problems = dict.fromkeys(alone[-1:] or spec.values, problem)
+        return values, problems
+
+    def _unknown_type(self, path: str, spec: NodeSpec) -> Problem:
+        if (spec.type, TYPE) not in self._refusals:
+            names = self._catalog.names(lambda kind: issubclass(kind, Node))
+            advice = instead_of(spec.type) or suggest(spec.type, names)
+            code, subject = "unknown-type", spec.type
+            if is_dormant(spec.type, self._catalog.mods):
+                code, subject = "mod-not-running", mod_of(spec.type) or ""
+                advice += f' The mod "{subject}" is not running; its nodes wait for it.'
+            elif not advice:
+                advice = ' A mod\'s type is "mod:Class", and must be imported by its __init__.py.'
+            self._refusals[spec.type, TYPE] = Problem(advice, code=code, subject=subject)
+        cause = self._refusals[spec.type, TYPE]
+        message = f'node "{spec.name or path}" has unknown type "{spec.type}".{cause.message}'
+        problem = spec.place().problem(message, TYPE if spec.place().toml else "", cause.code)
+        return replace(problem, subject=cause.subject)
 
 
 def _objection(cls: type[Node], values: dict[str, Any]) -> str | None:
@@ -194,12 +240,3 @@ def wire_problem(catalog: Catalog, blueprint: Blueprint, wire: Wire) -> Problem 
             f'there is no function "{wire.method}".{advice}', "function", "unknown-function"
         )
     return None
-
-
-def blueprint_problems(catalog: Catalog, blueprint: Blueprint) -> list[Problem]:
-    """All that is wrong with a scene, found without making its nodes."""
-    found: list[Problem | None] = list(blueprint.problems)
-    for path, spec in blueprint.nodes.items():
-        found += spec_problems(catalog, path, spec).values()
-    found += [wire_problem(catalog, blueprint, wire) for wire in blueprint.wires]
-    return list(dict.fromkeys(filter(None, found)))

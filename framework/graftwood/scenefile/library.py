@@ -18,11 +18,14 @@ from graftwood.scene.blueprint import (
     Wire,
     is_within,
     join,
-    parent_of,
 )
 from graftwood.scene.names import mod_of
 from graftwood.scenefile.document import Document, Entry, parse_scene, scene_name
+from graftwood.scenefile.layers import summed
 from graftwood.scenefile.patches import Patch, is_dormant
+from graftwood.state.catalog import Catalog
+
+_NEW = NodeSpec("")
 
 
 class SceneFile(NamedTuple):
@@ -70,6 +73,13 @@ class SceneLibrary:
         self._good: dict[tuple[str, str], Document] = {}
         self._last: dict[str, Blueprint] = {}
         self._edited: set[str] = set()
+        self._catalog = Catalog({})
+        self._summed: dict[Blueprint, Blueprint] = {}
+        self._former: dict[str, str] | None = None
+
+    def use(self, catalog: Catalog) -> None:
+        """Take the classes whose defaults operations start from."""
+        self._catalog, self._summed = catalog, {}
 
     def update(self, files: Mapping[str, SceneFile], patches: dict[str, Patch]) -> None:
         patches = {mod: patch for mod, patch in patches.items() if patch.scenes}
@@ -81,6 +91,7 @@ class SceneLibrary:
                 if isinstance(document := self.parse(name), Document):
                     self._good.setdefault((name, ""), document)
         self.files, self._patches, self._built = files, patches, {}
+        self._former = None
         self._edited &= files.keys()
 
     def problems(self, mods: Iterable[str]) -> list[Problem]:
@@ -89,16 +100,31 @@ class SceneLibrary:
         for patch in self._patches.values():
             for name, document in patch.scenes.items():
                 if self.find(name) is None and not is_dormant(name, mods):
-                    place = document.entries[0].place if document.entries else document.place
+                    place = document.first_place
                     found.append(place.problem(self.unknown(name), code="unknown-scene"))
         return [problem for problem in found if isinstance(problem, Problem)]
 
     def find(self, name: str) -> str | None:
-        """The name of the scene meant, whatever the case of its file."""
+        """The name of the scene meant, whatever the case of its file, or what it was called."""
         name = scene_name(name)
         if name in self.files:
             return name
-        return next((known for known in self.files if known.casefold() == name.casefold()), None)
+        folded = name.casefold()
+        found = next((known for known in self.files if known.casefold() == folded), None)
+        return found or self.former_names().get(folded)
+
+    def former_names(self) -> dict[str, str]:
+        """Today's name by each that a scene has under `formerly`, in lower case."""
+        if self._former is None:
+            self._former = {}
+            for name, file in self.files.items():
+                if b"formerly" in file.data.replace(b"\0", b""):
+                    parsed = self.parse(name)
+                    good = parsed if isinstance(parsed, Document) else self._good.get((name, ""))
+                    for old in map(scene_name, good.formerly if good else ()):
+                        own = old if ":" in old or ":" not in name else f"{mod_of(name)}:{old}"
+                        self._former[own.casefold()] = name
+        return self._former
 
     def unknown(self, name: str) -> str:
         mod, _, path = scene_name(name).rpartition(":")
@@ -110,18 +136,21 @@ class SceneLibrary:
     def blueprint(self, name: str) -> Blueprint:
         """It has no root if the scene cannot be read, and then says why in its `problems`."""
         try:
-            return self._build(name, ())
+            made = self._build(name, ())
         except _Refusal as refusal:
             last = self._last.get(self.find(name) or name, Blueprint(unresolved=(ROOT,)))
             self._built[self.find(name) or name] = made = replace(last, problems=(refusal.problem,))
-            return made
+        if made not in self._summed and made.nodes:
+            self._summed[made] = summed(self._catalog, made)
+        return self._summed.get(made, made)
 
     def compose(self, entries: list[Entry]) -> Blueprint:
         """A blueprint with no root, of entries that come from no scene file."""
         document = Document(entries, [], (), Place())
         draft = self._apply(_Draft({ROOT: NodeSpec("Node")}), document, ())
         del draft.nodes[ROOT]
-        return Blueprint(draft.nodes, draft.wires, tuple(draft.unresolved), tuple(draft.problems))
+        made = Blueprint(draft.nodes, draft.wires, tuple(draft.unresolved), tuple(draft.problems))
+        return summed(self._catalog, made)
 
     def parse(self, name: str) -> Document | Problem:
         file = self.files[name]
@@ -207,27 +236,32 @@ class SceneLibrary:
 
     def _add(self, draft: _Draft, entry: Entry, chain: tuple[str, ...]) -> None:
         path, place = entry.path, entry.place
-        message = f'the parent of "{entry.name}", "{parent_of(path)}", is not above it in the file.'
-        if path != ROOT and draft.lacks(parent_of(path), place, message, "parent"):
+        above, _, name = path.rpartition("/")
+        if path != ROOT and (parent := above or ROOT) not in draft.nodes:
+            message = f'the parent of "{entry.name}", "{parent}", is not above it in the file.'
+            draft.lacks(parent, place, message, "parent")
             return
         if entry.instance and not self._add_instance(draft, entry, chain):
             return
         if path == ROOT and entry.name != ROOT and not entry.type and not entry.instance:
-            entry = replace(entry, type="Node")
-        message = (
-            f'node "{path}" needs a `type` or an `instance`: there is none of that name to change.'
-        )
-        if not entry.type and draft.lacks(path, place, message, ""):
+            entry = entry._replace(type="Node")
+        old, values, groups = draft.nodes.get(path, _NEW), entry.values, entry.groups
+        if old is _NEW and not entry.type:
+            needs = "needs a `type` or an `instance`: there is none of that name to change."
+            draft.lacks(path, place, f'node "{path}" {needs}', "")
             return
-        old = draft.nodes.get(path) or NodeSpec("")
-        keys = [*entry.values, *(["type"] if entry.type else []), "name"]
+        if old is not _NEW:  # the order counts, as `position` and `x` change each other
+            values = {key: item for key, item in old.values.items() if key not in values} | values
+            groups = tuple(dict.fromkeys(old.groups + groups))
         draft.nodes[path] = NodeSpec(
             entry.type or old.type,
-            old.values | entry.values,
-            tuple(dict.fromkeys(old.groups + entry.groups)),
-            old.name if entry.name in (ROOT, path.rpartition("/")[2]) else entry.name,
+            values,
+            groups,
+            old.name if entry.name in (ROOT, name) else entry.name,
             old.instance,
-            old.places | dict.fromkeys(keys, place),
+            {"type": place if entry.type else old.place(), "name": place},
+            (*old.layers, (entry.values, place)),
+            old.additive or entry.additive,
         )
         _check_size(draft, path, place, chain)
 
@@ -253,7 +287,7 @@ class SceneLibrary:
         draft.unresolved += [join(path, gap) for gap in inner.unresolved]
         for within, spec in inner.nodes.items():
             if within == ROOT:
-                spec = replace(spec, name="", instance=name or "")
+                spec = spec._replace(name="", instance=name or "")
             draft.nodes[join(path, within)] = spec
             _check_size(draft, join(path, within), entry.place, (*chain, entry.instance))
         draft.wires += [

@@ -1,15 +1,16 @@
 """Bring live nodes in line with a blueprint, changing only what differs from the one before.
 
-Building a scene is the same merge, from an empty blueprint.
+A graft is built by the same merge, from an empty blueprint.
 """
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.scene.blueprint import ROOT, Blueprint, Link, NodeSpec, Wire, is_within, parent_of
-from graftwood.scene.branches import rename, set_order, walk
+from graftwood.scene.branches import set_order, walk
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import overrides
 from graftwood.scene.names import mod_of
@@ -18,7 +19,8 @@ from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.schema import Schema
 from graftwood.scene.signals import BoundSignal
 from graftwood.scene.tree import SceneTree
-from graftwood.scenefile.keys import Key, key_problem, nearest_node, spec_problems, wire_problem
+from graftwood.scenefile.keys import Key, Keys, current_key, key_problem, nearest_node, wire_problem
+from graftwood.scenefile.operations import is_operation
 from graftwood.scenefile.values import ValueReader
 from graftwood.state.migration import Migration
 from graftwood.state.walk import same
@@ -37,14 +39,17 @@ def _same_spec(a: NodeSpec, b: NodeSpec) -> bool:
     )
 
 
-def make_node(tree: SceneTree, path: str, spec: NodeSpec, problems: list[Problem]) -> Node:
-    """A node of the spec's type with nothing set yet, or a placeholder for it."""
+def make_node(
+    tree: SceneTree, cls: type[Node] | None, path: str, spec: NodeSpec, problems: list[Problem]
+) -> Node:
+    """A node of the spec's type, `cls`, with nothing set yet, or a placeholder for it."""
     name = spec.name or path.rpartition("/")[2]
-    cls = tree.catalog.find_node_type(spec.type)
     if cls is not None:
         try:
             node = cls()
-            rename(node, name)
+            node._name_ = name
+            if tree.catalog.defaults:
+                tree.catalog.apply_patched_defaults(node)
             return node
         except CAUGHT as error:
             problem = explain(error)
@@ -57,14 +62,26 @@ def make_node(tree: SceneTree, path: str, spec: NodeSpec, problems: list[Problem
 
 
 class Merge:
-    def __init__(self, tree: SceneTree, host: Node, link: Link, blueprint: Blueprint) -> None:
+    def __init__(self, tree: SceneTree, host: Node, link: Link) -> None:
         self.tree, self.catalog, self.host, self.link = tree, tree.catalog, host, link
         self.problems: list[Problem] = []
         """Only those that cannot be told from the blueprint alone."""
         self.touched = False
         """Whether a node that was already live was changed."""
         self._arrivals: list[Node] = []
-        self._keys: dict[tuple[type[Node], str], Key] = {}
+        self._keys = Keys(self.catalog)
+
+    def finish(self) -> Self:
+        """Give nodes that were just built their unapplied values, and their connections."""
+        blueprint = self.link.blueprint
+        for path in list(self.link.unapplied):
+            if node := self._live(path):
+                self._update(node, path, blueprint.nodes[path], blueprint.nodes[path])
+        self._rewire([], blueprint.wires)
+        return self
+
+    def run(self, blueprint: Blueprint) -> Self:
+        tree, host, link = self.tree, self.host, self.link
         old, new = link.blueprint, self._without_broken_edits(link, blueprint)
         gone = {path: spec for path, spec in old.nodes.items() if path not in new.nodes}
         link.parked |= gone
@@ -85,6 +102,7 @@ class Merge:
             )
         if self._arrivals:
             tree.enter(*self._arrivals)
+        return self
 
     def _without_broken_edits(self, link: Link, new: Blueprint) -> Blueprint:
         """`new`, with the old spec wherever an edit added a mistake or a scene cannot be read."""
@@ -95,9 +113,13 @@ class Merge:
                 if any(is_within(path, gap) for gap in new.unresolved):
                     kept[path] = was
             elif not _same_spec(was, spec) and (link.scene == "" or was.name or path != ROOT):
-                mistakes = spec_problems(self.catalog, path, spec).keys()
-                if mistakes - spec_problems(self.catalog, path, was).keys():
+                mistakes = self._keys.check(path, spec)[1].keys()
+                if mistakes and mistakes - self._keys.check(path, was)[1].keys():
                     kept[path] = was
+                elif unsummed := [k for k in was.values if is_operation(spec.values.get(k))]:
+                    # Its class is away, and so the value that it starts from.
+                    earlier = {key: was.values[key] for key in unsummed}
+                    kept[path] = spec._replace(values=spec.values | earlier)
         added = [wire for wire in new.wires if wire not in old.wires] if old.wires else []
         wrong = [wire for wire in added if wire_problem(self.catalog, new, wire)]
         if not kept and not wrong:
@@ -126,9 +148,10 @@ class Merge:
                 stale.queue_free()
             for table in (link.nodes, link.unapplied, link.dropped):
                 table.pop(path, None)
-            was = replace(_NOTHING, type=spec.type, name=spec.name)
+            was = NodeSpec(spec.type, name=spec.name)
             if parent:
-                link.nodes[path] = make_node(self.tree, path, spec, self.problems)
+                cls = self._keys.node_type(spec.type)
+                link.nodes[path] = make_node(self.tree, cls, path, spec, self.problems)
         node = self._live(path)
         if node and parent and node._parent_ is None:
             parent._attach_(node)
@@ -174,6 +197,10 @@ class Merge:
     def _update(self, node: Node, path: str, was: NodeSpec, spec: NodeSpec) -> None:
         link = self.link
         waiting = link.unapplied.pop(path, [])
+        if self.catalog.has_former:
+            now = partial(current_key, self.catalog, type(node))
+            was = was._replace(values={now(key): value for key, value in was.values.items()})
+            waiting = list(map(now, waiting))
         if was.type and was.type != spec.type:
             fields = node._values_ if type(node) is Placeholder else type(node)._layout_.fields
             held = {*fields, *(node._aside_ or ())}
@@ -187,19 +214,42 @@ class Merge:
                 dict.fromkeys(kept + [g for g in spec.groups if g not in was.groups])
             )
             node._reschedule_()
-        for key in was.values.keys() - spec.values.keys() - set(waiting):
+        dropped = [key for key in was.values if key not in spec.values and key not in waiting]
+        due = {
+            key
+            for key, written in spec.values.items()
+            if key in waiting or key not in was.values or not same(was.values[key], written)
+        }
+        others = self._entangled(node, was, spec, due) if was is not spec and was.values else {}
+        refused = self._keys.check(path, spec)[1] if overrides(type(node), "_validate_") else {}
+        for key in dropped:
             self._drop(node, path, key, was.values[key])
-        refused = (
-            spec_problems(self.catalog, path, spec) if overrides(type(node), "_validate_") else {}
-        )
-        for key, written in spec.values.items():
-            due = key in waiting or key not in was.values or not same(was.values[key], written)
-            if due and (key in refused or not self._set(node, path, spec, key)):
+        for key in spec.values:
+            if key in others and not same(self._key(node, key).get(node), others[key]):
+                due.add(key)
+            if key in due and (key in refused or not self._set(node, path, spec, key)):
                 link.unapplied.setdefault(path, []).append(key)
+
+    def _entangled(
+        self, node: Node, was: NodeSpec, spec: NodeSpec, due: set[str]
+    ) -> dict[str, Any]:
+        """The live values of keys that others may disturb, as `x` does `position`."""
+        try:
+            targets = {key: self._key(node, key) for key in was.values | spec.values}
+        except GraftwoodError:
+            return {}
+        if not any(target.is_property for target in targets.values()):
+            return {}
+        return {
+            key: targets[key].get(node)
+            for key in spec.values.keys() - due
+            if targets[key].is_property or targets[key].slot
+        }
 
     def _retype(self, node: Node, spec: NodeSpec) -> None:
         had_ready = overrides(type(node), "_ready") or overrides(type(node), "_notify_")
         migration = Migration(self.catalog, self.catalog)
+        migration.stated.add(node, [Link("", Blueprint({ROOT: spec}))])
         try:
             migration.live_node(node, to=spec.type)
         except CAUGHT as error:
@@ -212,9 +262,7 @@ class Merge:
         self.touched = True
 
     def _key(self, node: Node, key: str) -> Key:
-        if (type(node), key) not in self._keys:
-            self._keys[type(node), key] = Key(self.catalog, type(node), key)
-        return self._keys[type(node), key]
+        return self._keys[self.catalog.name(type(node)), key]
 
     def _drop(self, node: Node, path: str, key: str, written: Any) -> None:
         try:

@@ -1,17 +1,14 @@
 """`patch.toml`: how a mod changes scenes, defaults, assets and settings that it does not own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from graftwood.base.files import TomlFile
-from graftwood.base.problems import GraftwoodError, Problem, code_in_file, suggest
-from graftwood.scene.blueprint import Place
+from graftwood.scene.blueprint import DATA, Place
 from graftwood.scene.names import mod_of
-from graftwood.scene.schema import declared_fields, field_for_key, is_stored_type
 from graftwood.scenefile.document import FORMAT, SCENE_KEYS, Document, read_document, scene_name
 from graftwood.scenefile.tables import Table
-from graftwood.scenefile.values import ValueReader
-from graftwood.state.catalog import Catalog
 
 PATCH_FILE = "patch.toml"
 
@@ -25,18 +22,18 @@ class Patch:
     """The asset that stands in for each one replaced."""
     assets_place: Place = field(default_factory=Place)
 
-    def claims(self) -> Iterator[tuple[str, Place, str]]:
-        """Each thing that this sets, in words, with the place and key that set it."""
-        for scene, document in self.scenes.items():
+    @cached_property
+    def mods(self) -> dict[str, tuple[Place, str]]:
+        """The mods that it would silently wait for, each with a place and key that name it."""
+        named = [(f"{mod}:", table.place, "") for mod, table in self.settings.items()]
+        named += [(name, table.place, "") for name, table in self.defaults.items()]
+        named += [(name, self.assets_place, name) for name in self.assets]
+        for name, document in self.scenes.items():
+            named.append((name, document.first_place, ""))
             for entry in document.entries:
-                for key in [*entry.values, *(["type"] if entry.type or entry.instance else [])]:
-                    yield f'"{key}" of node "{entry.path}" in scene "{scene}"', entry.place, key
-        for word, tables in (("default", self.defaults), ("setting", self.settings)):
-            for owner, table in tables.items():
-                for key in table.values:
-                    yield f'the {word} "{key}" of {owner}', table.place, key
-        for name in self.assets:
-            yield f'the asset "{name}"', self.assets_place, ""
+                data = (key for key in entry.values if key.startswith(DATA))
+                named += [(key.removeprefix(DATA), entry.place, key) for key in data]
+        return {mod: (at, key) for name, at, key in reversed(named) if (mod := mod_of(name))}
 
 
 def parse_patch(data: bytes, file: str, mod: str) -> Patch:
@@ -66,29 +63,3 @@ def is_dormant(name: str, mods: Iterable[str]) -> bool:
     """Whether `name` belongs to a mod that is not running. A patch to it just waits."""
     mod = mod_of(name)
     return mod is not None and mod not in mods
-
-
-def patch_defaults(catalog: Catalog, patches: Iterable[Patch]) -> list[Problem]:
-    """Fill in `catalog.defaults`. A later patch wins, and a bad line is left out."""
-    problems, reader = [], ValueReader(Catalog(catalog.mods))
-    for patch in patches:
-        for name, table in patch.defaults.items():
-            cls = catalog.find(name)
-            if cls is None:
-                if not is_dormant(name, catalog.mods):
-                    advice = suggest(name, catalog.names(is_stored_type))
-                    message = f'there is no type "{name}".{advice}'
-                    problems.append(table.place.problem(message, code="unknown-type"))
-                continue
-            fields = {} if hasattr(cls, "__members__") else declared_fields(cls)
-            for key, written in table.values.items():
-                try:
-                    if not fields or (found := field_for_key(cls, key)) is None:
-                        message = f"there is no such field.{suggest(key, fields)}"
-                        raise GraftwoodError(message, code="unknown-field")
-                    value = reader.read(written, found.type)
-                    catalog.defaults.setdefault(catalog.name(cls), {})[found.name] = value
-                except GraftwoodError as error:
-                    message = f'default "{key}" of {name}: {error}'
-                    problems.append(table.place.problem(message, key, code_in_file(error)))
-    return problems

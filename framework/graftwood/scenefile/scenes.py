@@ -1,7 +1,6 @@
 """The scenes of one running game: making them, and keeping what was made in step with the files."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,10 +10,10 @@ from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.tree import SceneTree
+from graftwood.scenefile.building import Builder
 from graftwood.scenefile.document import read_entry, scene_name
-from graftwood.scenefile.keys import blueprint_problems
 from graftwood.scenefile.library import SceneFile, SceneLibrary
-from graftwood.scenefile.merge import Merge, make_node
+from graftwood.scenefile.merge import Merge
 from graftwood.scenefile.patches import Patch, is_dormant
 from graftwood.scenefile.tables import Table
 
@@ -33,17 +32,20 @@ class Scenes:
         self.tree = tree
         self.library = SceneLibrary()
         self.autoloads = Blueprint()
+        self.patches: dict[str, Patch] = {}
         self.optional = ""
         """A scene that may be absent with no problem: the default main scene."""
         self._problems: dict[object, list[Problem]] = {}
-        self._checked: WeakKeyDictionary[Blueprint, list[Problem]] = WeakKeyDictionary()
+        self._checked: WeakKeyDictionary[Blueprint, Builder] = WeakKeyDictionary()
         self._checked_with = tree.catalog
 
     def update(
         self, files: Mapping[str, SceneFile], patches: dict[str, Patch], autoloads: Blueprint
     ) -> None:
         """Take what the files now say. `follow_files` brings the nodes in line."""
+        self.patches = patches
         self.library.update(files, patches)
+        self.library.use(self.tree.catalog)
         if list(autoloads.nodes) != list(self.autoloads.nodes):
             self.autoloads = autoloads
 
@@ -51,11 +53,9 @@ class Scenes:
         blueprint = self.library.blueprint(name)
         if ROOT not in blueprint.nodes:
             raise GraftwoodError(blueprint.problems[0])
-        problems: list[Problem] = []
-        root = make_node(self.tree, ROOT, blueprint.nodes[ROOT], problems)
-        link = Link(self.library.find(name) or name)
+        builder, link = self._builder(blueprint), Link(self.library.find(name) or name)
+        root, problems = builder.build(self.tree, link, blueprint)
         root._origins_ = {_SCENE: link}
-        problems += Merge(self.tree, root, link, blueprint).problems
         for key, value in (fields or {}).items():
             if key not in type(root)._layout_.fields and not isinstance(
                 getattr(type(root), key, None), property
@@ -66,7 +66,7 @@ class Scenes:
                 )
             setattr(root, key, value)
             root._given_ += (key,)
-        self._report(link.scene, self._check(blueprint) + problems)
+        self._report(link.scene, builder.problems + problems)
         return root
 
     def first_scene(self, name: str) -> Node:
@@ -100,7 +100,7 @@ class Scenes:
         for stable, table in tables.items():
             entry = read_entry(Table(table, Place(file, mod)), is_root=False)
             paths[entry.path] = join(paths[parent_of(entry.path)], stable.replace("/", "_"))
-            entries.append(replace(entry, path=paths[entry.path]))
+            entries.append(entry._replace(path=paths[entry.path]))
         blueprint = self.library.compose(entries)
         for problem in self._check(blueprint):
             raise GraftwoodError(problem)
@@ -112,7 +112,7 @@ class Scenes:
         link = host._origins_.setdefault(key, Link(""))
         problems = self._check(blueprint)
         if link.blueprint is not blueprint or link.unapplied:
-            problems = problems + Merge(self.tree, host, link, blueprint).problems
+            problems = problems + Merge(self.tree, host, link).run(blueprint).problems
             for node in link.nodes.values() if host is not self.tree.top else ():
                 node._is_part_ = True
         self._report((host._id_, key), problems)
@@ -144,24 +144,29 @@ class Scenes:
     def _follow(self, host: Node, link: Link) -> bool:
         blueprint = self.library.blueprint(link.scene)
         problems = self._check(blueprint)
-        if self.library.find(link.scene) is None:
+        if name := self.library.find(link.scene):
+            link.scene = name
+        else:
             left_with_mod = (
                 is_dormant(link.scene, self.tree.catalog.mods) and host is not self.tree.scene
             )
             problems = [] if left_with_mod or link.scene == self.optional else problems
         touched = False
         if link.blueprint is not blueprint or link.unapplied:
-            merge = Merge(self.tree, host, link, blueprint)
+            merge = Merge(self.tree, host, link).run(blueprint)
             problems, touched = problems + merge.problems, merge.touched
         self._report(link.scene, problems)
         return touched
 
     def _check(self, blueprint: Blueprint) -> list[Problem]:
+        return self._builder(blueprint).problems
+
+    def _builder(self, blueprint: Blueprint) -> Builder:
         if self._checked_with is not self.tree.catalog:
             self._checked_with = self.tree.catalog
             self._checked.clear()
         if blueprint not in self._checked:
-            self._checked[blueprint] = blueprint_problems(self.tree.catalog, blueprint)
+            self._checked[blueprint] = Builder(self.tree.catalog, blueprint)
         return self._checked[blueprint]
 
     def _lost_types(self) -> list[Problem]:

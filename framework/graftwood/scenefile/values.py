@@ -25,6 +25,7 @@ _SCALARS: dict[Any, str] = {
     str: 'text in "quotes"',
     bool: "true or false",
 }
+OPERATIONS = ("$add", "$multiply", "$append", "$remove", "$merge", "$cells")
 _TAGGED = {f"${k.tag}": k for k in ALL if type(k).read_tagged is not Kind.read_tagged}
 
 
@@ -35,6 +36,8 @@ class ValueReader:
         self.catalog, self._find_node = catalog, find_node
 
     def read(self, written: Any, annotation: Any = Any) -> Any:
+        if type(written) is annotation and annotation in _SCALARS:
+            return written
         if isinstance(written, dict) and any(key.startswith("$") for key in written):
             return self._tagged(written)
         choices = [option for option in options(annotation) if option is not type(None)]
@@ -54,6 +57,11 @@ class ValueReader:
         if self._find_node is None:
             raise GraftwoodError("a node cannot be named here. Set this field in a scene.")
         return self._find_node(path)
+
+    def current_names(self, cls: type, table: dict[str, Any]) -> dict[str, Any]:
+        """A record's table, with today's name for each field that was renamed."""
+        former = self.catalog.former(cls)
+        return {former.get(key, key): item for key, item in table.items()}
 
     def make(self, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         """Call a constructor, which may be a mod's and may raise anything."""
@@ -84,6 +92,8 @@ class ValueReader:
             if cls is int and type(written) is float and written.is_integer():
                 return int(written)
         elif kind := self._kind(cls):
+            if kind is RECORD and isinstance(written, dict):
+                written = self.current_names(cls, written)
             return kind.read(written, cls, annotation, self)
         raise Mismatch("")
 
@@ -108,7 +118,9 @@ class ValueReader:
         if tag in _TAGGED:
             return _TAGGED[tag].read_tagged(body, rest, self)
         if tag != "$type":
-            tags = ("$none", "$type", *_TAGGED)
+            if tag in OPERATIONS:
+                raise GraftwoodError(f'"{tag}" has no value to change here. Give a whole value.')
+            tags = ("$none", "$type", *_TAGGED, *OPERATIONS)
             raise GraftwoodError(f'"{tag}" means nothing.{suggest(tag, tags)}')
         if custom := self.catalog.kinds.custom.get(self.read(body, str)):
             return custom.read(rest.get("data"), custom.cls, Any, self)
@@ -116,7 +128,7 @@ class ValueReader:
         if cls and ENUM.covers(cls):
             return ENUM.read(rest.get("member"), cls, cls, self)
         if cls and RECORD.covers(cls):
-            return RECORD.read(rest, cls, cls, self)
+            return RECORD.read(self.current_names(cls, rest), cls, cls, self)
         advice = suggest(body, [*self.catalog.names(is_record_type), *self.catalog.kinds.custom])
         raise GraftwoodError(
             f'there is no dataclass or enum "{body}".{advice}', code="unknown-type"

@@ -4,7 +4,11 @@ An instance is written as its scene's name and what differs from that scene. Nod
 node made in its `_ready` are left out, since loading makes them again.
 """
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -18,7 +22,10 @@ from graftwood.scene.routines import Routine
 from graftwood.scene.schema import declared_fields
 from graftwood.scene.steps import Step
 from graftwood.scenefile.document import FORMAT
+from graftwood.scenefile.keys import Key, blank, current_key, nearest_node
 from graftwood.scenefile.library import SceneLibrary
+from graftwood.scenefile.operations import is_operation
+from graftwood.scenefile.scenes import Scenes
 from graftwood.scenefile.values import ValueWriter
 from graftwood.state.catalog import Catalog
 from graftwood.state.kinds import RECORD
@@ -26,7 +33,10 @@ from graftwood.state.kinds.named import MissingRecord
 from graftwood.state.walk import same
 
 
-def scene_text(root: Node, catalog: Catalog, library: SceneLibrary) -> str:
+def scene_text(root: Node, scenes: Scenes, file: Path) -> str:
+    """Raises if writing the text to `file` would lose something that is there."""
+    catalog, library = scenes.tree.catalog, scenes.library
+    replaced = _replaced_nodes(library, file)
     nodes = dict(_written_nodes(root, ROOT))
     specs: dict[Node, NodeSpec] = {}
     waiting: dict[Node, list[str]] = {}
@@ -71,6 +81,8 @@ def scene_text(root: Node, catalog: Catalog, library: SceneLibrary) -> str:
         if groups := [group for group in node._groups_ if group not in base.groups]:
             entry["groups"] = groups
         values = _values(node, base, catalog) | {k: spec.values[k] for k in waiting.get(node, ())}
+        if path in replaced and replaced[path].additive:
+            _keep_operations(values, node, replaced[path], catalog, file)
         for key, value in values.items():
             if key.startswith(DATA):
                 record, _, name = key.removeprefix(DATA).rpartition(".")
@@ -85,6 +97,61 @@ def scene_text(root: Node, catalog: Catalog, library: SceneLibrary) -> str:
     text = tomli_w.dumps({"format": FORMAT} | ({"remove": removed} if removed else {}))
     text += "".join(_table("node", entry) for entry in entries)
     return text + "".join(_table("connection", c) for c in _connections(nodes, wires, catalog))
+
+
+def _is_file(name: str | None, file: Path) -> bool:
+    return name is not None and os.path.realpath(name) == os.path.realpath(file)
+
+
+def _replaced_nodes(library: SceneLibrary, file: Path) -> dict[str, NodeSpec]:
+    """Those of the scene that `file` holds now. Raises if it has an entry that made no node."""
+    for name, scene in library.files.items():
+        if _is_file(scene.file, file):
+            blueprint = library.blueprint(name)
+            for problem in blueprint.problems:
+                lost = problem.code in ("unknown-node", "unknown-scene")
+                if lost and _is_file(problem.file, file):
+                    advice = " Saving over the file would lose this: fix it, or save elsewhere."
+                    raise GraftwoodError(replace(problem, message=problem.message + advice))
+            return blueprint.nodes
+    return {}
+
+
+def _keep_operations(
+    values: dict[str, Any], node: Node, spec: NodeSpec, catalog: Catalog, file: Path
+) -> None:
+    """Put back what `file` says of each sum, or the next load would apply its patches twice."""
+    said = [
+        (current_key(catalog, type(node), key), written, place)
+        for layer, place in spec.layers
+        for key, written in layer.items()
+    ]
+    for key, written, place in said:
+        is_patch, is_own = place.table.startswith("scene."), _is_file(place.file, file)
+        if not (is_operation(written) and (is_patch or is_own)) or type(node) is Placeholder:
+            continue
+        with suppress(KeyError):  # a line that was left out
+            whole, target = spec.values[key], Key(catalog, type(node), key)
+            if same(target.get(node), target.read(whole, nearest_node(node)), catalog.kinds):
+                own = {k: w for k, w, at in said if _is_file(at.file, file)}
+                for name in _fields_behind(target, node) if target.is_property else [key]:
+                    values.pop(name, None)
+                    values |= {name: own[name]} if name in own else {}
+                values |= {key: own[key]} if key in own else {}
+            elif is_patch:
+                message = (
+                    f'this changes "{key}" of "{node._name_}" on each load, so {file.name} cannot '
+                    "hold the value that it has now. Save elsewhere, or disable this mod first."
+                )
+                raise GraftwoodError(place.problem(message, key))
+
+
+def _fields_behind(key: Key, node: Node) -> list[str]:
+    """Those that a property, such as `position`, sets."""
+    spare, layout = blank(type(node)), type(node)._layout_
+    before = layout.values(spare)
+    key.set(spare, key.get(node))
+    return [name for name, value in layout.values(spare).items() if value is not before[name]]
 
 
 def _table(name: str, values: dict[str, Any]) -> str:

@@ -43,6 +43,8 @@ class Provider(Protocol):
     def _functions_(self) -> Mapping[str, Callable[..., Any]]: ...
     @property
     def _kinds_(self) -> Sequence[CustomKind]: ...
+    @property
+    def _former_(self) -> Mapping[str, Mapping[str, str]]: ...
     def _mentions_(self, attribute: str) -> bool: ...
     def _names_in_code_(self, word: str) -> bool: ...
 
@@ -180,8 +182,22 @@ class Catalog:
                 {mod: self.mods[mod].version for mod in owners},
                 {name: field.stored for name, field in fields.items() if field.stored},
                 tuple(n for n, f in fields.items() if f.factory and n not in self._patches(cls)),
+                self.former(cls),
             )
         return self._schemas[cls]
+
+    @cached_property
+    def has_former(self) -> bool:
+        return any(mod._former_ for mod in self.mods.values())
+
+    def former(self, cls: type) -> dict[str, str]:
+        """Today's name by each former name of a field, as manifests state them."""
+        found: dict[str, str] = {}
+        for base in reversed(cls.__mro__) if self.has_former else ():
+            if mod := self.mods.get(owner_of(base) or ""):
+                found |= mod._former_.get(type_name(base).partition(":")[2], {})
+        fields = declared_fields(cls) if found else {}
+        return {old: new for old, new in found.items() if new in fields and old not in fields}
 
     def patched_defaults(self, cls: type) -> dict[str, Any]:
         return {name: fresh(value) for name, value in self._patches(cls).items()}

@@ -19,6 +19,7 @@ from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.schema import Schema, declared_fields, is_record_type
+from graftwood.scene.stated import StatedFields
 from graftwood.scene.tree import Aside
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
@@ -53,6 +54,7 @@ class Migration(Walk):
         super().__init__()
         self.old, self.new, self._undo = old, new, undo
         self.log: UndoLog = {}
+        self.stated = StatedFields()
         self.problems: dict[tuple[str, str], Problem] = {}
         self.aside: Aside = {}
         """To replace `aside`, once all state has been moved."""
@@ -92,6 +94,9 @@ class Migration(Walk):
         """Move `nodes`, and any that they hold which never were in the tree."""
         self._loose = [*reversed(list(nodes)), *self._loose]
         self._met.update(self._loose)
+        for host in self._loose:
+            if host._origins_:
+                self.stated.add(host, host._origins_.values())
         while self._loose:
             self.live_node(self._loose.pop())
 
@@ -175,6 +180,8 @@ class Migration(Walk):
         rollback = None if self._undo is None else self._undo.get(key) or Undo(frozenset())
         is_simple = change.none and not aside and not rollback
         untouched = None if is_simple else change.at_default(given)
+        if untouched and (names := change.new_default):
+            untouched -= self.stated.among(names, self._node, cls, change.new, given)
 
         def finish(moved: list[Any]) -> tuple[dict[str, Any], Kept | None, Undo | None]:
             values = dict(zip(given, moved, strict=False))

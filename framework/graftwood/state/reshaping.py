@@ -87,6 +87,9 @@ class Reshaping:
         """`untouched` fields were at their old defaults. In a `rollback` no `_migrate` runs."""
         change, values = self._change, self.values
         fields = declared_fields(change.cls)
+        for was, name in change.new.former.items():
+            if was in self.aside:
+                self.aside.setdefault(name, []).extend(self.aside.pop(was))
         unfit = {n for n, value in values.items() if n not in fields or not self._is_whole(value)}
         for name in change.retyped & values.keys():
             values[name] = converted(values[name], fields[name].type)

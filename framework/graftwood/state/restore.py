@@ -175,6 +175,8 @@ class _SnapshotReader:
         aside = _check_aside({key: decode(kept) for key, kept in row.get("aside", {}).items()})
         if aside:
             move_to_holders(aside, values, data, self.aside)
+        origins = {key: self._link(link) for key, link in row.get("origins", {}).items()}
+        self.migration.stated.add(node, origins.values())
         self.migration.node(node, schema, values, data or None, aside)
         connections = {key: self._value(made) for key, made in row.get("connections", {}).items()}
         state = {
@@ -189,7 +191,7 @@ class _SnapshotReader:
             "_freed_": bool(row.get("freed")),
             "_is_part_": int(row.get("part", 0)),
             "_connections_": _check_connections(connections),
-            "_origins_": {key: self._link(v) for key, v in row.get("origins", {}).items()} or None,
+            "_origins_": origins or None,
         }
         self._commits.append(partial(_assign, node, state))
 

@@ -16,12 +16,18 @@ from graftwood.base.version import VERSION, asks_for
 from graftwood.config import Config
 from graftwood.hooks.markers import HookSpec, Marked
 from graftwood.hooks.validation import bind
+from graftwood.modding.loading.former import former_problems
 from graftwood.modding.loading.importer import load, retire
 from graftwood.modding.loading.order import Resolution, resolve
-from graftwood.modding.loading.settings import Layer, merge_settings
+from graftwood.modding.loading.settings import (
+    Layer,
+    layer_of,
+    merge_settings,
+    tables_by_mod,
+    unknown_mods,
+)
 from graftwood.modding.mod import Mod, formats_for
 from graftwood.modding.sources.edition import Broken, Edition
-from graftwood.scene.blueprint import Place
 from graftwood.scene.namespaces import kept_advice
 from graftwood.scene.node import Node
 
@@ -135,6 +141,10 @@ class Planner:
             failure = self._import_all(plan, resolution, config, known_failures)
             if failure is None:
                 plan.problems = [*refused, *resolution.held.values(), *plan.problems]
+                known = {*wanted, *absent}
+                plan.problems += unknown_mods(
+                    plan.with_extras.values(), known, *self.layers(config)
+                )
                 return plan
             name, problem = failure
             formats = frozenset(ending for e in wanted.values() for ending in e.manifest.formats)
@@ -163,14 +173,9 @@ class Planner:
             self._resolved = key, resolve(manifests, absent)
         return self._resolved[1]
 
-    def _layers(self, plan: LoadPlan, config: Config) -> dict[str, list[Layer]]:
-        layers: dict[str, list[Layer]] = {}
-        for tables in (*(e.patch.settings for e in plan.with_extras.values()), config.settings):
-            for name, table in tables.items():
-                layers.setdefault(name, []).append((table.values, table.place))
-        for name, values in self._settings.items():
-            layers.setdefault(name, []).append((values, Place()))
-        return layers
+    def layers(self, config: Config) -> list[Layer]:
+        """The settings that go over all patches, lowest first."""
+        return [config.settings, layer_of(self._settings)]
 
     def _import_all(
         self,
@@ -179,7 +184,7 @@ class Planner:
         config: Config,
         known: Mapping[object, Problem],
     ) -> tuple[str, Problem] | None:
-        layers = self._layers(plan, config)
+        layers = tables_by_mod(plan.with_extras.values(), *self.layers(config))
         for name, edition in plan.editions.items():
             settings, changed = edition.manifest.settings, ""
             if name in layers:
@@ -247,6 +252,7 @@ def _declare(spec: HookSpec, mod: Mod, specs: dict[str, HookSpec]) -> Problem | 
 def _manifest_problems(mod: Mod) -> Iterator[Problem]:
     """What a manifest names that the mod's code turns out to lack."""
     manifest = mod._edition_.manifest
+    yield from former_problems(mod)
     for name in manifest.autoload:
         if not issubclass(mod._types_.get(name.removeprefix(f"{mod.id}:"), object), Node):
             nodes = [key for key, cls in mod._types_.items() if issubclass(cls, Node)]

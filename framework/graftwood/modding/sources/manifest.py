@@ -11,14 +11,15 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from graftwood.base.files import TomlFile
-from graftwood.base.problems import Problem
+from graftwood.base.problems import Problem, suggest
+from graftwood.modding.sources.options import Option, read_former_names, read_options
 from graftwood.scene.blueprint import Place
 from graftwood.scenefile.tables import Table
 
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
 _KEYS = """format id version name description authors license homepage graftwood requires optional
-conflicts python buses autoload settings input formats""".split()  # noqa: SIM905
+conflicts python buses autoload settings options formerly input formats""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ class Manifest:
     buses: tuple[str, ...]
     autoload: tuple[str, ...]
     settings: dict[str, Any]
+    options: dict[str, Option]
+    former_settings: dict[str, str]
+    """Today's name by each former one."""
+    former_fields: dict[str, dict[str, str]]
+    """The same, by class."""
     input: dict[str, tuple[str, ...]]
     formats: dict[str, str]
     """By a file's ending, such as ".dlg", the name of the mod's function that reads it."""
@@ -84,6 +90,13 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
             raise table.table("settings").error(message, key)
     for key in ("license", "homepage"):
         table.get(key, str, "")
+    formerly = table.table("formerly")
+    formerly.only(("settings", "fields"))
+    settings, fields = table.get("settings", dict, {}), formerly.table("fields")
+    for key in formerly.table("settings").values.keys() - settings.keys():
+        advice = suggest(key, settings) or " Add it to [settings]."
+        message = f'there is no setting "{key}". Write `new_name = "old_name"`.{advice}'
+        raise formerly.table("settings").error(message, key, "bad-setting")
     return Manifest(
         name,
         _version(table, toml.text),
@@ -97,7 +110,10 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         tuple(_package(table, text) for text in table.texts("python")),
         table.texts("buses"),
         table.texts("autoload"),
-        table.get("settings", dict, {}),
+        settings,
+        read_options(table),
+        read_former_names(formerly.table("settings"), settings),
+        {k.removeprefix(f"{name}:"): read_former_names(fields.table(k)) for k in fields.values},
         table.actions(),
         _formats(table.table("formats")),
         table.place,

@@ -9,8 +9,8 @@ from graftwood.game import Game, runtime_of
 from graftwood.modding.sources.edition import Edition
 from graftwood.scene.blueprint import ROOT
 from graftwood.scene.names import mod_of
+from graftwood.scenefile.building import Builder
 from graftwood.scenefile.document import Document, parse_scene
-from graftwood.scenefile.keys import blueprint_problems
 from graftwood.toolkit.check.rules import from_rules
 
 
@@ -18,7 +18,7 @@ def scene_problems(game: Game, scenes: list[str], idle: list[Edition]) -> Iterat
     """The scenes of `idle` mods, which are not running, can only be parsed."""
     library = runtime_of(game).scenes.library
     for name in scenes:
-        yield from blueprint_problems(runtime_of(game).tree.catalog, library.blueprint(name))
+        yield from Builder(runtime_of(game).tree.catalog, library.blueprint(name)).problems
         with suppress(GraftwoodError), runtime_of(game).faults.running:
             root = game.instantiate(name)  # which shows what reading cannot, such as wrong paths
             yield from from_rules(
@@ -27,10 +27,8 @@ def scene_problems(game: Game, scenes: list[str], idle: list[Edition]) -> Iterat
     yield from game.problems
     for document in _documents(game, scenes):
         for entry in document.entries:
-            if entry.instance and (found := library.find(entry.instance)) not in (
-                None,
-                entry.instance,
-            ):
+            found = library.find(entry.instance) if entry.instance else None
+            if found and found != entry.instance and found.casefold() == entry.instance.casefold():
                 message = f'"{entry.instance}" differs in case from the scene "{found}". Match it.'
                 yield replace(entry.place.problem(message, "instance", "wrong-case"), warning=True)
     for edition in idle:

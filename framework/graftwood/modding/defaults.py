@@ -1,0 +1,85 @@
+"""Make a patched default hold from construction: `Queen().health` is the patched health.
+
+A constructor is given the patched defaults as keywords. The engine's classes are shared between
+games, so the game is told by the mod that owns the class, or else by the mod that calls it.
+"""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any
+from weakref import WeakSet
+
+from graftwood.base.faults import callers
+from graftwood.base.ownership import owner_of
+from graftwood.base.problems import Problem
+from graftwood.hooks.markers import _marked
+from graftwood.scene.fields import NodeType
+from graftwood.scenefile.defaults import PatchedDefaults
+from graftwood.scenefile.patches import Patch
+from graftwood.state.catalog import Catalog
+
+_running: WeakSet[Catalog] = WeakSet()
+"""Of the games that have patched defaults."""
+_reading = ContextVar("reading", default=False)
+
+
+def patch_defaults(catalog: Catalog, patches: Iterable[Patch]) -> list[Problem]:
+    """Fill in `catalog.defaults`. Records that patches spell out start from no earlier patch."""
+    token = _reading.set(True)
+    try:
+        defaults = PatchedDefaults(catalog, patches)
+        catalog.defaults = defaults.values()
+    finally:
+        _reading.reset(token)
+    return defaults.problems
+
+
+def hold_defaults(old: Catalog, new: Catalog) -> None:
+    """From now on, constructors follow `new` in place of `old`."""
+    _running.discard(old)
+    if new.defaults:
+        _running.add(new)
+    for cls in (each for name in new.defaults for each in _family(new.find(name))):
+        if isinstance(cls, NodeType):
+            cls._layout_.patched = _patched
+        elif owner_of(cls):
+            name = "__new__" if issubclass(cls, tuple) else "__init__"
+            if name in vars(cls) and "__graftwood_patched__" not in vars(cls):
+                cls.__graftwood_patched__ = True  # type: ignore[attr-defined]
+                wrapper = _with_patches(getattr(cls, name))
+                setattr(cls, name, staticmethod(wrapper) if name == "__new__" else wrapper)
+
+
+def _family(cls: type | None) -> Iterator[type]:
+    if cls is not None:
+        yield cls
+        for subclass in type.__subclasses__(cls):
+            yield from _family(subclass)
+
+
+def _patched(cls: type) -> dict[str, Any]:
+    """Nothing is patched while a mod is imported, since nothing is at a fresh start."""
+    if not _running or _reading.get() or _marked.get():
+        return {}
+    mod = getattr(sys.modules.get(cls.__module__), "__mod__", None) or next(
+        filter(None, (frame.f_globals.get("__mod__") for frame in callers())), None
+    )
+    for catalog in _running if mod else ():
+        if catalog.mods.get(getattr(mod, "id", "")) is mod:
+            return catalog.patched_defaults(cls)
+    return {}
+
+
+def _with_patches(constructor: Callable[..., Any]) -> Callable[..., Any]:
+    names = list(inspect.signature(constructor).parameters)[1:]
+
+    @wraps(constructor)
+    def construct(first: Any, /, *args: Any, **keywords: Any) -> Any:
+        patched = _patched(first if isinstance(first, type) else type(first))
+        unsaid = {name: patched[name] for name in names[len(args) :] if name in patched}
+        return constructor(first, *args, **unsaid | keywords)
+
+    return construct
