@@ -14,6 +14,7 @@ from graftwood.drawing.text import measure_text
 from graftwood.game import Game
 from graftwood.hooks.markers import hookimpl, hookspec
 from graftwood.modding.mod import Mod, this_mod, value_kind
+from graftwood.modding.sources.options import Option
 from graftwood.nodes.animation.animated_sprite import AnimatedSprite
 from graftwood.nodes.animation.particles import Particles2D
 from graftwood.nodes.animation.sheets import Clip
@@ -121,6 +122,7 @@ __all__ = [
     "NavigationRegion2D",
     "Node",
     "Node2D",
+    "Option",
     "OptionButton",
     "Panel",
     "PanelContainer",

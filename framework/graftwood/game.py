@@ -28,6 +28,7 @@ from graftwood.scene.buses import AudioBuses
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.chance import RULES
 from graftwood.scene.input import Input
+from graftwood.scene.kept import kept_roots
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.pace import read_time_scale, write_time_scale
 from graftwood.scenefile.writer import scene_text
@@ -66,7 +67,7 @@ class Game:
     for them, and happen at once when a program does.
     """
 
-    _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2"}
+    _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2", "kept_scenes": "0.2"}
     _added_ |= {"locale": "0.2", "tr": "0.2", "tr_n": "0.2", "time_scale": "0.2"}
 
     def __init__(
@@ -294,9 +295,17 @@ class Game:
         """Make the nodes of a scene, with these fields set on its root, to add as a child."""
         return self._runtime_.scenes.instantiate(scene, fields)
 
-    def change_scene(self, scene: str | Node) -> None:
-        """Free the current scene, and start this one. A new scene starts unpaused."""
-        self._runtime_.change_scene(scene)
+    def change_scene(self, scene: str | Node, keep: bool = False) -> None:
+        """Free the current scene, and start this one, unpaused.
+
+        With `keep`, the current scene is kept instead, and goes on when it is next changed to.
+        """
+        (self._runtime_.leave_for if keep else self._runtime_.change_scene)(scene)
+
+    @_AddedProperty
+    def kept_scenes(self) -> list[Node]:
+        """The roots of the scenes that are kept, the last left last. Free one to forget it."""
+        return kept_roots(self._runtime_.tree.top)
 
     def push_scene(self, scene: str | Node) -> None:
         """Start a scene, and keep the current one out of the tree until `pop_scene`."""
@@ -317,9 +326,7 @@ class Game:
 
     def save_scene(self, path: PathLike, node: Node | None = None) -> None:
         """Write a node and all below it, by default the whole scene, as a scene file."""
-        text = scene_text(
-            node or self.root, self._runtime_.tree.catalog, self._runtime_.scenes.library
-        )
+        text = scene_text(node or self.root, self._runtime_.scenes, Path(path))
         write_atomically(Path(path), text.encode())
 
     # State

@@ -29,9 +29,11 @@ from graftwood.scene.buses import AudioBuses
 from graftwood.scene.chance import Chance
 from graftwood.scene.guard import Faults
 from graftwood.scene.input import Input
+from graftwood.scene.kept import kept_roots, set_kept_roots
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
 from graftwood.scene.tree import SceneTree
+from graftwood.scenefile import world
 from graftwood.scenefile.scenes import Scenes, scene_of
 from graftwood.state.catalog import Catalog
 from graftwood.state.restore import restore, try_restoring
@@ -245,10 +247,13 @@ class Runtime:
         for listener in self.on_swap:
             listener(swap)
 
-    # Scenes. The first four are what a recording's `Call` may name.
+    # Scenes. The first five are what a recording's `Call` may name.
 
     def change_scene(self, scene: str | Node) -> None:
-        self.request(partial(self._show, self._made(scene)), "change_scene", scene)
+        self.request(self._change(scene, keep=False), "change_scene", scene)
+
+    def leave_for(self, scene: str | Node) -> None:
+        self.request(self._change(scene, keep=True), "leave_for", scene)
 
     def push_scene(self, scene: str | Node) -> None:
         self.request(partial(self._show, self._made(scene), suspend=True), "push_scene", scene)
@@ -266,6 +271,19 @@ class Runtime:
 
     def show_file(self, name: str) -> None:
         self._show(self.scenes.first_scene(name))
+
+    def _change(self, scene: str | Node, keep: bool) -> Callable[[], None]:
+        """A scene that is not kept is made at once, so that a wrong name raises to the caller."""
+        is_kept = isinstance(scene, str) and world.kept_scene(self.scenes, scene)
+        made = None if is_kept else self._made(scene)
+
+        def change() -> None:
+            if keep:
+                world.keep_current(self.scenes)
+            kept = world.kept_scene(self.scenes, scene) if isinstance(scene, str) else None
+            self._show(kept or made or self._made(scene))
+
+        return change
 
     @in_bulk()
     def _made(self, scene: str | Node) -> Node:
@@ -299,6 +317,7 @@ class Runtime:
             tree.free(tree.scene)
         tree.scene = root
         self.set_paused(paused)
+        set_kept_roots(tree.top, [kept for kept in kept_roots(tree.top) if kept is not root])
         tree.top.add_child(root)
         if is_new:
             self.hooks.on_scene_ready(key=scene_of(root), scene=root)
@@ -341,6 +360,14 @@ class Runtime:
                 return
             snapshot = {key: value for key, value in snapshot.items() if key != "action"}
         in_flight, problems = self.restore(snapshot, start_afresh)
+        if left := world.leave_absent(self.scenes, self.config.main_scene):
+            with self.faults.running:
+                self._resume()
+                if self.tree.scene is None:
+                    main = self.config.main_scene
+                    self._show(world.last_playable(self.scenes) or self.scenes.first_scene(main))
+                self.scenes.follow_files()
+            self.problems.notice(f'This was saved in "{left}", which is kept until its mod returns')
         if in_flight:
             self.problems.notice(
                 f'This was saved during an action of "{in_flight[0].node.name}", '
