@@ -18,6 +18,7 @@ from graftwood.scene.blueprint import ROOT
 from graftwood.scenefile.library import SceneLibrary
 from graftwood.scenefile.patches import PATCH_FILE
 from graftwood.toolkit.project import Project, id_of, root_of
+from graftwood.toolkit.schemas import add_missing_schemas, schema_files, with_pointers
 from graftwood.toolkit.settings import with_setting
 from graftwood.toolkit.shipped import TEMPLATES, shipped_game
 
@@ -43,7 +44,7 @@ def new_game(folder: Path, template: str) -> None:
     files = _demo() if template == "demo" else dict(FolderReader(TEMPLATES / template).read())
     title = folder.resolve().name.encode(errors="replace").decode()
     files[CONFIG_FILE] = with_setting(files[CONFIG_FILE], "title", title, CONFIG_FILE)
-    _unfold(files, folder)
+    _unfold(with_pointers(files) | schema_files(), folder)
     (folder / "mods").mkdir(exist_ok=True)
 
 
@@ -90,7 +91,8 @@ def new_mod(project: Project, name: str, template: str) -> Path:
         )
     if template in _HOSTS and not _has_node(project, *_HOSTS[template]):
         del files[PATCH_FILE]
-    _unfold(files, folder)
+    _unfold(with_pointers(files, f"mods/{name}"), folder)
+    add_missing_schemas(project.folder)
     return folder
 
 

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import enum
 import tomllib
+from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
@@ -27,11 +28,12 @@ from graftwood.state.kinds import Kinds
 from graftwood.state.kinds.custom import MissingValue
 from graftwood.state.kinds.named import MissingEnum, MissingRecord
 from graftwood.state.walk import contents
+from graftwood.toolkit.origins import of_node
+from graftwood.toolkit.settings import toml_text
 from graftwood.view.inspector import look
 from graftwood.view.inspector.probes import brief
 from graftwood.view.inspector.session import Session, full_path
 from graftwood.view.inspector.tree import kind_of
-from graftwood.view.inspector.writeback import toml_text
 
 _SAME: Any = object()
 """What a widget returns while nobody changes it."""
@@ -46,6 +48,7 @@ class FieldsPanel:
         self._session, self._game = session, session.game
         self._node = runtime_of(self._game).tree.top
         self._typed: tuple[int, str] = (0, "")
+        self._explained: tuple[object, str] = (None, "")
 
     def draw(self) -> None:
         session, node = self._session, self._session.selected
@@ -103,7 +106,7 @@ class FieldsPanel:
         """One row, for a field of `node` or of a record in its data."""
         self._node = node
         unsaved = (full_path(node), key) in self._session.unsaved
-        value = self._row(field, getattr(holder, field.name, None), unsaved, 0)
+        value = self._row(field, getattr(holder, field.name, None), unsaved, 0, key)
         if value is not _SAME:
             self._session.later(self._set, node, key, value, field.type)
 
@@ -111,17 +114,17 @@ class FieldsPanel:
         written = ValueWriter(runtime_of(self._game).tree.catalog, node).write(value, annotation)
         self._session.edit(node, key, written)
 
-    def _row(self, field: Field, value: Any, unsaved: bool, depth: int) -> Any:
+    def _row(self, field: Field, value: Any, unsaved: bool, depth: int, key: str = "") -> Any:
         imgui.push_id(field.name)
         if _is_table(value) and depth < _DEEPEST:
-            result = self._record(field.name, value, depth)
+            result = self._record(field, value, depth, key)
         else:
             imgui.align_text_to_frame_padding()
             corner = imgui.get_cursor_screen_pos()
             edge = imgui.ImVec2(imgui.get_window_pos().x + LABEL_WIDTH - 4, corner.y + 40)
             imgui.push_clip_rect(corner, edge, True)
             look.text(field.name, look.WARNING if unsaved else look.INK)
-            look.tip(f"{field.name}: {annotation_text(field.annotation)}")
+            self._explain(field, key)
             imgui.pop_clip_rect()
             imgui.same_line(LABEL_WIDTH)
             imgui.set_next_item_width(-1)
@@ -129,9 +132,24 @@ class FieldsPanel:
         imgui.pop_id()
         return result
 
-    def _record(self, name: str, record: Any, depth: int) -> Any:
+    def _explain(self, field: Field, key: str) -> None:
+        """The tip of a field's name: its type, and where its value came from."""
+        if imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip):
+            runtime = runtime_of(self._game)
+            asked = (self._node, key, field.name, runtime.tree.epoch)
+            if self._explained[0] != asked:
+                lines = [f"{field.name}: {annotation_text(field.annotation)}"]
+                with suppress(GraftwoodError):
+                    for source in of_node(runtime, self._node, key) if key else ():
+                        words = source.described(self._game.folder)
+                        lines.append(f"{source.value:.60}  <-  {words:.200}")
+                self._explained = asked, "\n".join(lines)
+            look.tip(self._explained[1])
+
+    def _record(self, own: Field, record: Any, depth: int, key: str) -> Any:
         result = _SAME
-        shown = imgui.tree_node(name)
+        shown = imgui.tree_node(own.name)
+        self._explain(own, key)
         imgui.same_line(LABEL_WIDTH)
         look.text(type(record).__name__, look.DIM)
         if shown:

@@ -20,7 +20,9 @@ from graftwood.scene.blueprint import DATA, ROOT, Place, parent_of
 from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.scenefile.document import Document
-from graftwood.toolkit.settings import _encoded_like, _sorted
+from graftwood.scenefile.keys import current_key
+from graftwood.scenefile.operations import is_operation
+from graftwood.toolkit.settings import _encoded_like, _sorted, inline
 
 if TYPE_CHECKING:
     from graftwood.game import Game
@@ -38,7 +40,7 @@ class Home(NamedTuple):
 
 
 def home_of(game: "Game", node: Node, key: str) -> Home:
-    """Raises if no scene file has the node."""
+    """Raises if no scene file has the node, or if the value would replace an operation."""
     for host in reversed([node, *ancestors(node)]):
         for link in (host._origins_ or {}).values():
             paths = [ROOT] if host is node else [p for p, n in link.nodes.items() if n is node]
@@ -48,10 +50,20 @@ def home_of(game: "Game", node: Node, key: str) -> Home:
             document = runtime_of(game).scenes.library.parse(name)
             if not isinstance(document, Document):
                 raise GraftwoodError(document)
-            places = link.blueprint.nodes[paths[0]].places
+            spec = link.blueprint.nodes[paths[0]]
+            places, last = spec.places, spec.place(key)
+            catalog = runtime_of(game).tree.catalog
+            said = [
+                written
+                for values, _ in spec.layers
+                for name, written in values.items()
+                if current_key(catalog, type(node), name) == key
+            ]
             own = [entry.place for entry in document.entries if entry.path == paths[0]]
-            if key in places and _is_patch(places[key]):
-                return Home(places[key])
+            if said and is_operation(said[-1]) and (_is_patch(last) or last in own):
+                raise GraftwoodError(last.problem(f'this works "{key}" out. Edit it here.', key))
+            if said and _is_patch(last):
+                return Home(last)
             if own:
                 return Home(own[-1])
             for added in (places.get("type"), places.get("name")):
@@ -118,7 +130,7 @@ def _with_value(text: str, place: Place, key: str, written: Any) -> str:
     while lines[end - 1].strip()[:1] in ("", "#"):
         end -= 1
     head, wanted = tomlkit.parse("\n".join(lines[:end]) + "\n"), tomllib.loads(text)
-    _set(_table(head, place), key, written, _inline)
+    _set(_table(head, place), key, written, inline)
     _set(_table(wanted, place), key, written, lambda value: value)
     text = "\n".join([tomlkit.dumps(head).rstrip("\n"), *lines[end:]])
     if repr(_sorted(tomllib.loads(text))) != repr(_sorted(wanted)):
@@ -141,20 +153,3 @@ def _set(table: Any, key: str, written: Any, make: Callable[[Any], Any]) -> None
     for name in reversed(names[1:]):
         written = {name: written}
     table[names[0]] = make(written)
-
-
-def _inline(written: Any) -> Any:
-    if isinstance(written, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(value) for key, value in written.items()})
-        return table
-    if isinstance(written, list):
-        items = tomlkit.array()
-        items.extend(map(_inline, written))
-        return items
-    return written
-
-
-def toml_text(written: Any) -> str:
-    """A value on one line, as a scene would have it."""
-    return str(tomlkit.item(_inline(written)).as_string())
