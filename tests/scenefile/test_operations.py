@@ -111,6 +111,19 @@ def test_x_adds_to_the_position_that_the_scene_gave(game, patch):
     assert game.get_node("B").position == (1, 2)
 
 
+def test_a_zero_vector_takes_an_operation(game, patch):
+    patch(NODE + 'position."$add" = [3, 4]')
+    assert (game.get_node("A").position, game.problems) == ((3, 4), [])
+
+
+def test_a_position_returns_when_the_x_over_it_leaves(game, patch):
+    node = game.get_node("B")
+    patch('[[scene.main.node]]\nname = "B"\nx = 0')
+    node.y = 30
+    patch("")
+    assert node.position == (1, 30)
+
+
 def test_a_sum_is_not_applied_again_by_a_reload_a_load_or_a_rewind(game, patch, folder, tmp_path):
     patch(NODE + 'moves."$append" = ["roar"]\nhealth."$add" = 1')
     game.step(3)

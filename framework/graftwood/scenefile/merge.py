@@ -21,6 +21,7 @@ from graftwood.scene.signals import BoundSignal
 from graftwood.scene.tree import SceneTree
 from graftwood.scenefile.keys import Key, Keys, current_key, key_problem, nearest_node, wire_problem
 from graftwood.scenefile.operations import is_operation
+from graftwood.scenefile.overlaps import overlaps, settle
 from graftwood.scenefile.values import ValueReader
 from graftwood.state.migration import Migration
 from graftwood.state.walk import same
@@ -220,31 +221,19 @@ class Merge:
             for key, written in spec.values.items()
             if key in waiting or key not in was.values or not same(was.values[key], written)
         }
-        others = self._entangled(node, was, spec, due) if was is not spec and was.values else {}
+        shared = []
+        if was is not spec and was.values and (due or list(was.values) != list(spec.values)):
+            shared = overlaps(node, partial(self._key, node), was.values, spec.values, due)
         refused = self._keys.check(path, spec)[1] if overrides(type(node), "_validate_") else {}
         for key in dropped:
             self._drop(node, path, key, was.values[key])
         for key in spec.values:
-            if key in others and not same(self._key(node, key).get(node), others[key]):
-                due.add(key)
             if key in due and (key in refused or not self._set(node, path, spec, key)):
                 link.unapplied.setdefault(path, []).append(key)
-
-    def _entangled(
-        self, node: Node, was: NodeSpec, spec: NodeSpec, due: set[str]
-    ) -> dict[str, Any]:
-        """The live values of keys that others may disturb, as `x` does `position`."""
-        try:
-            targets = {key: self._key(node, key) for key in was.values | spec.values}
-        except GraftwoodError:
-            return {}
-        if not any(target.is_property for target in targets.values()):
-            return {}
-        return {
-            key: targets[key].get(node)
-            for key in spec.values.keys() - due
-            if targets[key].is_property or targets[key].slot
-        }
+        for overlap in shared:
+            settle(node, overlap)
+            for key in overlap.overruled:
+                link.dropped.get(path, {}).pop(key, None)
 
     def _retype(self, node: Node, spec: NodeSpec) -> None:
         had_ready = overrides(type(node), "_ready") or overrides(type(node), "_notify_")

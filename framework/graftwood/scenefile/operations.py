@@ -196,7 +196,7 @@ def _is_number(value: object) -> bool:
 
 
 def _calculated(name: str, value: Any, operand: Any, annotation: Any) -> Any:
-    if isinstance(value, tuple) and value and all(map(_is_number, value)):
+    if isinstance(value, tuple) and len(value) > 0 and all(map(_is_number, value)):
         operands = operand if isinstance(operand, list) else [operand] * len(value)
         if len(operands) != len(value):
             raise GraftwoodError(f'"{name}" takes a number here, or a list of {len(value)}.')
