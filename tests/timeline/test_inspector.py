@@ -10,6 +10,7 @@ import pytest
 from graftwood import Game, GraftwoodError, Node2D, Vector2
 from graftwood.game import runtime_of
 from graftwood.timeline.transport import Transport
+from graftwood.toolkit.origins import of_node
 from graftwood.view.inspector import world
 from graftwood.view.inspector.probes import HookLog, ModClock, facts_of, waits_of
 from graftwood.view.inspector.session import Session
@@ -182,3 +183,16 @@ def test_only_ctrl_c_gets_out_of_the_mod_code_that_the_inspector_calls(game, ses
     edit(game, "SystemExit", "KeyboardInterrupt")
     with pytest.raises(KeyboardInterrupt):
         ask()
+
+
+def test_a_sum_is_explained_and_not_written_over(yard, write_mod, start):
+    patch = '[[scene.main.node]]\nname = "Postman"\nspeed."$multiply" = 2\n'
+    write_mod("hurry", files={"patch.toml": patch})
+    game = start(record=True)
+    postman, session = game.get_node("Postman"), session_of(game)
+
+    sources = of_node(runtime_of(game), postman, "speed")
+    session.edit(postman, "speed", 3)
+
+    assert [(float(s.value), s.layer) for s in sources] == [(1, "default"), (2, "patch of hurry")]
+    assert (session.unsaved, postman.speed) == ({}, 3)
