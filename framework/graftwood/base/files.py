@@ -5,13 +5,14 @@ import json
 import os
 import re
 import time
-import tomllib
 import uuid
 from contextlib import suppress
 from functools import cached_property, reduce
 from operator import getitem
 from pathlib import Path
 from typing import Any
+
+import tomli  # the parser of tomllib, compiled: a large scene reads twice as fast
 
 from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError
@@ -66,10 +67,10 @@ class TomlFile:
         check_size(len(data), limits.TOML_BYTES, file, mod)
         self.text = decode_text(data, file, mod)
         too_deep = f"values are nested more than {limits.DEPTH} deep. Flatten them."
-        if line := long_key_line(self.text, limits.DEPTH):  # tomllib would take quadratic time
+        if line := long_key_line(self.text, limits.DEPTH):  # the parser would take quadratic time
             raise self.error(too_deep, "limit", line)
         try:
-            self.data: dict[str, Any] = tomllib.loads(self.text)
+            self.data: dict[str, Any] = tomli.loads(self.text)
         except RecursionError:
             raise self.error(too_deep, "limit") from None
         except ValueError as error:
@@ -126,6 +127,8 @@ class TomlFile:
             advice = "The line holds an invisible character, as pasted text may. Type it again."
         elif text.lstrip().startswith("```"):
             advice = "Remove the ``` line that was pasted with the text."
+        elif word := re.search(r"[.{,]\s*(\$\w+)\s*=", text):
+            advice = f'Put it in quotes: "{word[1]}".'
         elif "\\" in text:
             advice = "Write paths with / and not \\."
         elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", text):
