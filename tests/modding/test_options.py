@@ -44,7 +44,7 @@ def test_a_mod_can_read_every_mods_options(start):
         Option("mood", "calm", "Temper", choices=("calm", "wild")),
     ]
     options["rage"].check(1)
-    with pytest.raises(GraftwoodError, match="must be like 0.5"):
+    with pytest.raises(GraftwoodError, match=r"must be like 0\.5"):
         options["rage"].check("1")
 
 

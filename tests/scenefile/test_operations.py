@@ -124,6 +124,17 @@ def test_a_position_returns_when_the_x_over_it_leaves(game, patch):
     assert node.position == (1, 30)
 
 
+def test_a_patch_of_position_and_x_returns_whole(game, patch):
+    for text in (both := NODE + 'position = [5, 5]\nx."$add" = 2', "", both):
+        patch(text)
+    assert game.get_node("A").position == (7, 5)
+
+
+def test_an_operation_without_its_quotes_is_told_so(game, patch):
+    patch(NODE + "health.$add = 1")
+    assert 'Put it in quotes: "$add"' in the_problem(game).message
+
+
 def test_a_sum_is_not_applied_again_by_a_reload_a_load_or_a_rewind(game, patch, folder, tmp_path):
     patch(NODE + 'moves."$append" = ["roar"]\nhealth."$add" = 1')
     game.step(3)

@@ -56,7 +56,7 @@ def hold_defaults(old: Catalog, new: Catalog) -> None:
 def _family(cls: type | None) -> Iterator[type]:
     if cls is not None:
         yield cls
-        for subclass in type.__subclasses__(cls):
+        for subclass in cls.__subclasses__():
             yield from _family(subclass)
 
 

@@ -80,7 +80,7 @@ class Sum:
             for values, place in spec.layers
             for key, written in values.items()
         ]
-        for key, written, *_ in [*lines, *([(also, None)] if also else [])]:
+        for key, written in [line[:2] for line in lines] + ([(also, None)] if also else []):
             with suppress(GraftwoodError):  # the check of the blueprint reports it
                 target = self._keys[key] = Key(catalog, cls, key)
                 if key not in self.trails and (key == also or is_operation(written)):

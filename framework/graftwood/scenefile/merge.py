@@ -3,6 +3,7 @@
 A graft is built by the same merge, from an empty blueprint.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -225,8 +226,7 @@ class Merge:
         if was is not spec and was.values and (due or list(was.values) != list(spec.values)):
             shared = overlaps(node, partial(self._key, node), was.values, spec.values, due)
         refused = self._keys.check(path, spec)[1] if overrides(type(node), "_validate_") else {}
-        for key in dropped:
-            self._drop(node, path, key, was.values[key])
+        self._drop(node, path, {key: was.values[key] for key in dropped})
         for key in spec.values:
             if key in due and (key in refused or not self._set(node, path, spec, key)):
                 link.unapplied.setdefault(path, []).append(key)
@@ -253,16 +253,19 @@ class Merge:
     def _key(self, node: Node, key: str) -> Key:
         return self._keys[self.catalog.name(type(node)), key]
 
-    def _drop(self, node: Node, path: str, key: str, written: Any) -> None:
-        try:
-            target = self._key(node, key)
-            live = target.get(node)
-            target.set(node, target.default())
-        except (GraftwoodError, KeyError):
-            return
-        self.link.dropped.setdefault(path, {})[key] = [written, live]
-        self.touched = True
-        self.tree.faults.retry(node)
+    def _drop(self, node: Node, path: str, values: dict[str, Any]) -> None:
+        """All are read before any is reset, since resetting `position` changes `x`."""
+        live = {}
+        for key in values:
+            with suppress(GraftwoodError, KeyError):
+                live[key] = self._key(node, key).get(node)
+        for key, value in live.items():
+            with suppress(GraftwoodError, KeyError):
+                target = self._key(node, key)
+                target.set(node, target.default())
+                self.link.dropped.setdefault(path, {})[key] = [values[key], value]
+                self.touched = True
+                self.tree.faults.retry(node)
 
     def _set(self, node: Node, path: str, spec: NodeSpec, key: str) -> bool:
         if type(node) is Placeholder:

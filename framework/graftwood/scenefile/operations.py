@@ -175,8 +175,8 @@ class Trail:
 
 def _unsuited(name: str, wanted: str, value: object) -> GraftwoodError:
     is_table = isinstance(value, Mapping) or is_record_type(type(value))
-    other = "$merge" if is_table else "$append" if isinstance(value, list | str) else "$add"
-    suits = value is not None and not isinstance(value, bool)
+    other = "$merge" if is_table else "$append" if isinstance(value, list) else "$add"
+    suits = value is not None and not isinstance(value, bool | str)
     advice = f'Use "{other}", or give a whole value.' if suits else "Give a whole value."
     return GraftwoodError(f'"{name}" changes {wanted}, and this is {value!r:.60}. {advice}')
 
