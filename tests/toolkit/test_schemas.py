@@ -30,8 +30,8 @@ def test_every_shipped_file_passes():
 
 
 def test_new_files_name_their_schemas(cli, folder):
-    cli("new game g --template empty")
-    cli("new mod frogs --game g")
+    cli("new game g --template demo")
+    cli("new mod frogs --game g --template behavior")
     for name in ("scenes/main.toml", "mods/frogs/mod.toml", "mods/frogs/patch.toml"):
         file = folder / "g" / name
         text = file.read_text()

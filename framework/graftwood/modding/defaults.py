@@ -56,7 +56,8 @@ def hold_defaults(old: Catalog, new: Catalog) -> None:
 def _family(cls: type | None) -> Iterator[type]:
     if cls is not None:
         yield cls
-        for subclass in cls.__subclasses__():
+        subclasses: list[type] = type.__subclasses__(cls)
+        for subclass in subclasses:
             yield from _family(subclass)
 
 
