@@ -12,12 +12,11 @@ from graftwood.runtime import Runtime
 from graftwood.scene.blueprint import DATA, ROOT, NodeSpec
 from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
-from graftwood.scene.schema import REQUIRED, declared_fields, field_for_key
+from graftwood.scene.schema import REQUIRED, declared_fields, field_for_key, is_stored_type
 from graftwood.scenefile.defaults import PatchedDefaults
 from graftwood.scenefile.keys import Key, current_key
 from graftwood.scenefile.layers import Sum, written_form
 from graftwood.scenefile.operations import Trail, is_operation
-from graftwood.state.catalog import is_stored_type
 from graftwood.toolkit.project import Project
 from graftwood.toolkit.settings import toml_text
 
