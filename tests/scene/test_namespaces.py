@@ -163,7 +163,7 @@ def grown_engine(tmp_path):
     )
     added = getattr(Node2D, "_added_", {}) | {"sparkle": "0.2", "polish": "0.2"}
     file = copy / "nodes/node2d.py"
-    text = re.sub(r"(?ms)^    _added_ = \{.*?\}$", "", file.read_text(), count=1)
+    text = re.sub(r"(?m)^    _added_ \|?= .*$", "", file.read_text())
     members = f"""
     _added_ = {added}
     sparkle: float = 0.0

@@ -26,8 +26,8 @@ from graftwood.state.encoding import Encoder
 from graftwood.state.tables import (
     LEFT_OUT,
     Column,
+    NodeTable,
     Same,
-    Table,
     columns_of,
     filled,
     flat_vectors,
@@ -106,7 +106,7 @@ class _SnapshotWriter:
         self.encoder = Encoder(tree.catalog)
         self.written: set[Node] = set()
         self.blueprints: dict[Blueprint, int] = {}
-        self.tables: list[Table] = []
+        self.tables: list[NodeTable] = []
 
     def add(self, nodes: list[Node]) -> None:
         """Write a whole branch."""
@@ -134,7 +134,9 @@ class _SnapshotWriter:
                 columns = columns_of(nodes, [*_HEAD, *(f.slot for f in layout.fields.values())])
             except AttributeError:  # a mod has deleted a field
                 columns = [*columns_of(nodes, _HEAD), *zip(*map(layout.row, nodes), strict=True)]
-        table = Table(type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={})
+        table = NodeTable(
+            type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={}
+        )
         for name, column in zip(names, columns[len(_HEAD) :], strict=False):
             default = schema.defaults.get(name, LEFT_OUT)
             if column[0] is default and (type(column) is Same or all(c is default for c in column)):

@@ -22,7 +22,7 @@ _MANY = 300
 """From this many nodes on, it pays to find the columns in which all agree."""
 
 
-class Table(TypedDict):
+class NodeTable(TypedDict):
     type: str
     order: list[int]
     """The place of each node among the rows of all tables."""
@@ -78,7 +78,7 @@ def filled(column: Column) -> Iterator[int]:
     return compress(range(len(column)), column)
 
 
-def rows_of(tables: list[Table]) -> list[dict[str, Any]]:
+def rows_of(tables: list[NodeTable]) -> list[dict[str, Any]]:
     placed: list[Any] = [None] * sum(len(table["order"]) for table in tables)
     for table in tables:
         fields: list[dict[str, Any]] = [{} for _ in table["order"]]
