@@ -11,7 +11,18 @@ import click
 from tests.benchmarks import report
 from tests.benchmarks.harness import ROOT, ROWS, Bench
 
-MODULES = ("frames", "rigid", "edits", "scaling", "shipped", "rewind", "brains", "menus")
+MODULES = (
+    "ordinary",
+    "frames",
+    "rigid",
+    "edits",
+    "scaling",
+    "shipped",
+    "released",
+    "rewind",
+    "brains",
+    "menus",
+)
 PAGE = ROOT / "docs/performance.md"
 FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
 

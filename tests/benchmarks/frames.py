@@ -88,16 +88,21 @@ def peer(name, count=10_000, raster=False, short=False):
     return case
 
 
+def run_godot(bench, program, env):
+    if not (runner := shutil.which("godot3-runner")):
+        raise Skipped("Godot 3 (Debian's godot3-runner) is not installed")
+    project = shutil.copytree(PROGRAMS / program, bench.folder() / "godot")
+    flags = ["--fixed-fps", 60, "--audio-driver", "Dummy", "--video-driver", "GLES2"]
+    result = bench.run_peer("Godot", [runner, "--path", project, *flags], env)
+    bench.versions["Godot"] = result["version"]
+    return result
+
+
 @cache
 def godot(raster=False):
     def case(bench):
-        if not (runner := shutil.which("godot3-runner")):
-            raise Skipped("Godot 3 (Debian's godot3-runner) is not installed")
-        project = shutil.copytree(PROGRAMS / "godot", bench.folder() / "godot")
-        flags = ["--fixed-fps", 60, "--audio-driver", "Dummy", "--video-driver", "GLES2"]
         env = conditions(10_000, raster)
-        result = checked(bench.run_peer("Godot", [runner, "--path", project, *flags], env), env)
-        bench.versions["Godot"] = result["version"]
+        result = checked(run_godot(bench, "godot", env), env)
         # GDScript has no CPU clock for single frames, so its percentiles are of wall time.
         times = summary(result["wall"], result["wall"])
         return times | {"mean": result["cpu"] * 1e3, "checksum": result["checksum"]}
@@ -129,6 +134,12 @@ def sprites(ours, arcade, godot):
     yield Frames("Arcade", arcade)
     yield Frames("Godot, GDScript", godot)
     yield from rivals("10,000 sprites", ours, {"Arcade": arcade, "Godot": godot}, **TAILS)
+
+
+@row(SPRITES)
+def hitch(ours):
+    work = "The worst frame among those 10,000, with its keyframe"
+    yield Target(work, ours["worst"], ours["median"], "the median", 3)
 
 
 @row(SPRITES, peer("pygame-ce", short=True), peer("pyglet", short=True))

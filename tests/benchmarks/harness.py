@@ -53,6 +53,10 @@ class Target:
     """The 99th percentiles of ours and of the other."""
 
 
+class Workload(Target):
+    """A target for ordinary game code. These come first, in a table of their own."""
+
+
 @dataclass
 class Rival:
     """One way to compare with a peer. Those in which the peer takes less time are reported."""

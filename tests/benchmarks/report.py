@@ -6,7 +6,7 @@ import platform
 import re
 from pathlib import Path
 
-from tests.benchmarks.harness import Figure, Frames, Rival, Target
+from tests.benchmarks.harness import Figure, Frames, Rival, Target, Workload
 
 
 def number(value, unit=""):
@@ -59,12 +59,16 @@ def machine(bench, rounds):
 
 def markdown(lines, bench, rounds, names):
     def of(kind):
-        return [line for line in lines if isinstance(line, kind)]
+        return [line for line in lines if type(line) is kind]
 
     frames = {line.program: line for line in of(Frames)}
     parts = [
         f"From `{' '.join(['python -m tests.benchmarks', *names])}` on {machine(bench, rounds)}",
         "",
+        *table(
+            ["Ordinary code, a frame", "Graftwood", "Against", "Ratio", "Target", "Met"],
+            [target_cells(line)[:-1] for line in of(Workload)],
+        ),
         *table(
             ["Work", "Graftwood", "Against", "Ratio", "Target", "Met", "99th of each"],
             [target_cells(line) for line in of(Target)],

@@ -7,19 +7,29 @@ import subprocess
 import time
 from functools import cache
 
-from tests.benchmarks.harness import HERE, NO_RASTER, ROOT, Figure, Frames, once, row, summary
+from tests.benchmarks.harness import (
+    HERE,
+    NO_RASTER,
+    ROOT,
+    Figure,
+    Frames,
+    Target,
+    once,
+    row,
+    summary,
+)
 from tests.window import COMMAND
 
 BATTLES = 10
 
 
 @cache
-def shipped_game(bench):
+def shipped_game(bench, root=ROOT):
     """A copy, with the stopwatch dropped in."""
     folder = bench.folder()
     for name in ("mods", "scenes"):
-        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
-    shutil.copy(ROOT / "pyproject.toml", folder)
+        shutil.copytree(root / name, folder / name, dirs_exist_ok=True)
+    shutil.copy(root / "pyproject.toml", folder)
     shutil.copytree(HERE / "mods/stopwatch", folder / "mods/stopwatch")
     return folder
 
@@ -28,11 +38,8 @@ def playing(scene, frames, raster=False):
     def case(bench):
         env = {"WARM_UP": 30, "FRAMES": frames, "WALK": "right up left down"}
         env |= {} if raster else NO_RASTER
-        folder, _ = shipped_game(bench), bench.screen
-        launched = time.monotonic()
-        [result] = bench.play(folder, "--scene", scene, env=env)
-        first = {"first": result["first picture"]["clock"] - launched, "checksum": math.nan}
-        return summary(result["cpu"], result["wall"]) | first
+        [result] = bench.play(shipped_game(bench), "--scene", scene, env=env)
+        return summary(result["cpu"], result["wall"]) | {"checksum": math.nan}
 
     return case
 
@@ -41,7 +48,8 @@ def playing(scene, frames, raster=False):
 def overworld(times, full):
     yield Frames("The shipped overworld, walking", times)
     yield Frames("Full frame: the shipped overworld", full)
-    yield Figure("From the command to the shipped game's first picture", full["first"], "s")
+    work = "The shipped overworld's worst frame after loading"
+    yield Target(work, times["worst"], times["median"], "its median", 4)
 
 
 @row(playing("swarm", 120))

@@ -1,0 +1,77 @@
+"""Today's engine and game beside those of release 0.1.0, which is read from git."""
+
+import compileall
+import io
+import subprocess
+import sys
+import tarfile
+import time
+from functools import cache
+
+from tests.benchmarks.harness import PROGRAMS, ROOT, Skipped, Target, row
+from tests.benchmarks.scaling import game_folder
+from tests.benchmarks.shipped import shipped_game
+from tests.compatibility.test_api import COMMITS
+
+RELEASE = "0.1.0"
+
+
+@cache
+def checkout(bench, released):
+    """Where that version's `framework`, `mods` and `scenes` are, with its engine compiled."""
+    root = ROOT
+    if released:
+        done = subprocess.run(["git", "archive", COMMITS[RELEASE]], cwd=ROOT, capture_output=True)
+        if done.returncode:
+            raise Skipped(f"this checkout's history lacks release {RELEASE}")
+        root = bench.scratch / "release"
+        with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
+            archive.extractall(root, filter="data")
+    compileall.compile_dir(root / "framework", quiet=2)
+    return root
+
+
+def each_version(measure):
+    def case_for(released):
+        def case(bench):
+            root = checkout(bench, released)
+            return {"ms": measure(bench, root, {"PYTHONPATH": root / "framework"})}
+
+        return case
+
+    return case_for(released=False), case_for(released=True)
+
+
+def timed(bench, task, folder, env):
+    return bench.run([sys.executable, PROGRAMS / "timed.py", task, folder], env)[0]["ms"]
+
+
+def loading(bench, root, env):
+    return timed(bench, "scene", game_folder(bench, 1, 10_000), env)
+
+
+def fighting(bench, root, env):
+    return timed(bench, "battle", root, env)
+
+
+def starting(bench, root, env):
+    folder, _ = shipped_game(bench, root), bench.has_gl
+    launched = time.monotonic()
+    [result] = bench.play(folder, env=env | {"WARM_UP": 1, "FRAMES": 1})
+    return (result["first picture"]["clock"] - launched) * 1e3
+
+
+@row(*each_version(loading))
+def scene_load(now, then):
+    yield Target("Loading a scene of 10,000 nodes", now["ms"], then["ms"], RELEASE, 0.5)
+
+
+@row(*each_version(fighting))
+def sim(now, then):
+    yield Target("A battle in `sim`", now["ms"], then["ms"], RELEASE, 0.5)
+
+
+@row(*each_version(starting))
+def first_picture(now, then):
+    work = "From the command to the shipped game's first picture"
+    yield Target(work, now["ms"], then["ms"], RELEASE, 0.75)
