@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from graftwood.scene.vector import Vector2
 
+_new = tuple.__new__
+
 
 class Transform(NamedTuple):
     """Where the x axis (a, b), the y axis (c, d) and the origin (x, y) end up."""
@@ -21,11 +23,12 @@ class Transform(NamedTuple):
     def of(x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> "Transform":
         """Scale, then rotate, then move."""
         cos, sin = math.cos(rotation), math.sin(rotation)
-        return Transform(cos * scale_x, sin * scale_x, -sin * scale_y, cos * scale_y, x, y)
+        return _new(Transform, (cos * scale_x, sin * scale_x, -sin * scale_y, cos * scale_y, x, y))
 
     def apply(self, point: Sequence[float]) -> Vector2:
         a, b, c, d, x, y = self
-        return Vector2(a * point[0] + c * point[1] + x, b * point[0] + d * point[1] + y)
+        u, v = point[0], point[1]
+        return _new(Vector2, (a * u + c * v + x, b * u + d * v + y))
 
     def bounds(
         self, left: float, top: float, right: float, bottom: float
@@ -38,14 +41,9 @@ class Transform(NamedTuple):
         return x - across, y - down, x + across, y + down
 
     def then(self, outer: "Transform") -> "Transform":
-        a, b, c, d, _, _ = outer
-        return Transform(
-            a * self.a + c * self.b,
-            b * self.a + d * self.b,
-            a * self.c + c * self.d,
-            b * self.c + d * self.d,
-            *outer.apply((self.x, self.y)),
-        )
+        (a, b, c, d, x, y), (e, f, g, h, u, v) = outer, self
+        axes = a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h
+        return _new(Transform, (*axes, a * u + c * v + x, b * u + d * v + y))
 
     def inverse(self) -> "Transform":
         """The way back. A transform that flattens everything sends every point to the origin."""

@@ -4,9 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
+_new = tuple.__new__
+"""Makes a vector in half the time of its own constructor, which is written in Python."""
+
 
 def _pair(value: Any) -> Any:
-    return value if isinstance(value, tuple | list) else (value, value)
+    return value if isinstance(value, (tuple, list)) else (value, value)
 
 
 class _Coordinates(NamedTuple):
@@ -35,27 +38,29 @@ class Vector2(_Coordinates):
     """(0, 1)."""
 
     def __add__(self, other: Sequence[float]) -> "Vector2":  # type: ignore[override]
-        return Vector2(self.x + other[0], self.y + other[1])
+        return _new(Vector2, (self.x + other[0], self.y + other[1]))
 
     def __radd__(self, other: Sequence[float]) -> "Vector2":
         return self + other
 
     def __sub__(self, other: Sequence[float]) -> "Vector2":
-        return Vector2(self.x - other[0], self.y - other[1])
+        return _new(Vector2, (self.x - other[0], self.y - other[1]))
 
     def __rsub__(self, other: Sequence[float]) -> "Vector2":
-        return Vector2(other[0] - self.x, other[1] - self.y)
+        return _new(Vector2, (other[0] - self.x, other[1] - self.y))
 
     def __mul__(self, factor: float | Sequence[float]) -> "Vector2":  # type: ignore[override]
+        if type(factor) is float or type(factor) is int:
+            return _new(Vector2, (self.x * factor, self.y * factor))
         x, y = _pair(factor)
-        return Vector2(self.x * x, self.y * y)
+        return _new(Vector2, (self.x * x, self.y * y))
 
     def __rmul__(self, factor: float | Sequence[float]) -> "Vector2":  # type: ignore[override]
         return self * factor
 
     def __truediv__(self, divisor: float | Sequence[float]) -> "Vector2":
         x, y = _pair(divisor)
-        return Vector2(self.x / x, self.y / y)
+        return _new(Vector2, (self.x / x, self.y / y))
 
     def __bool__(self) -> bool:
         """As in Godot, zero is false. Test for a missing vector with `is None`."""
@@ -65,11 +70,38 @@ class Vector2(_Coordinates):
         return Vector2(round(self.x), round(self.y))
 
     def __neg__(self) -> "Vector2":
-        return Vector2(-self.x, -self.y)
+        return _new(Vector2, (-self.x, -self.y))
+
+    @staticmethod
+    def from_angle(angle: float) -> "Vector2":
+        """The direction so many radians clockwise from the right, at length 1."""
+        return _new(Vector2, (math.cos(angle), math.sin(angle)))
 
     def length(self) -> float:
         """Its distance from zero."""
         return math.hypot(self.x, self.y)
+
+    def length_squared(self) -> float:
+        """The square of its length."""
+        return self.x * self.x + self.y * self.y
+
+    def abs(self) -> "Vector2":
+        """With neither part negative."""
+        return Vector2(abs(self.x), abs(self.y))
+
+    def floor(self) -> "Vector2":
+        """With each part rounded down. They are `int`s, as with `round()`, so they can index."""
+        return Vector2(math.floor(self.x), math.floor(self.y))
+
+    def clamp(self, low: float | Sequence[float], high: float | Sequence[float]) -> "Vector2":
+        """With each part kept from `low` to `high`, which are corners or numbers."""
+        (left, top), (right, bottom) = _pair(low), _pair(high)
+        return Vector2(min(max(self.x, left), right), min(max(self.y, top), bottom))
+
+    def snapped(self, step: float | Sequence[float]) -> "Vector2":
+        """With each part at the nearest multiple of `step`, halves upward. A step of 0 keeps it."""
+        parts = zip(self, _pair(step), strict=True)
+        return Vector2(*(math.floor(n / size + 0.5) * size if size else n for n, size in parts))
 
     def angle(self) -> float:
         """Its direction in radians, clockwise from the right."""
@@ -77,8 +109,9 @@ class Vector2(_Coordinates):
 
     def normalized(self) -> "Vector2":
         """The same direction at length 1; zero stays zero."""
-        length = self.length()
-        return self / length if length else Vector2()
+        x, y = self.x, self.y
+        length = math.hypot(x, y)
+        return _new(Vector2, (x / length, y / length) if length else (0.0, 0.0))
 
     def limit_length(self, length: float = 1.0) -> "Vector2":
         """The same direction, at no more than that length."""
@@ -86,7 +119,7 @@ class Vector2(_Coordinates):
 
     def angle_to(self, other: Sequence[float]) -> float:
         """The turn from this direction to the other, from -pi to pi."""
-        return math.atan2(self.x * other[1] - self.y * other[0], self.dot(other))
+        return math.atan2(self.cross(other), self.dot(other))
 
     def slide(self, normal: Sequence[float]) -> "Vector2":
         """The part that runs along a surface with this unit normal."""
@@ -99,23 +132,32 @@ class Vector2(_Coordinates):
     def rotated(self, angle: float) -> "Vector2":
         """Turned by so many radians, clockwise."""
         cos, sin = math.cos(angle), math.sin(angle)
-        return Vector2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+        return _new(Vector2, (self.x * cos - self.y * sin, self.x * sin + self.y * cos))
 
     def dot(self, other: Sequence[float]) -> float:
         """The dot product."""
         return self.x * other[0] + self.y * other[1]
 
+    def cross(self, other: Sequence[float]) -> float:
+        """The cross product: above 0 if `other` points clockwise of this, on screen."""
+        return self.x * other[1] - self.y * other[0]
+
     def distance_to(self, other: Sequence[float]) -> float:
         """The length of the way to another point."""
-        return (self - other).length()
+        return math.hypot(self.x - other[0], self.y - other[1])
 
     def direction_to(self, other: Sequence[float]) -> "Vector2":
         """The way to another point, at length 1."""
-        return (other - self).normalized()
+        x, y = other[0] - self.x, other[1] - self.y
+        length = math.hypot(x, y)
+        return _new(Vector2, (x / length, y / length) if length else (0.0, 0.0))
 
     def lerp(self, other: Sequence[float], weight: float) -> "Vector2":
         """The point that is `weight` of the way to `other`."""
-        return self + (other - self) * weight
+        if type(weight) is not float:
+            return self + (other - self) * weight
+        x, y = self.x, self.y
+        return _new(Vector2, (x + (other[0] - x) * weight, y + (other[1] - y) * weight))
 
     def move_toward(self, other: Sequence[float], distance: float) -> "Vector2":
         """Go `distance` toward `other`, and stop on it."""
