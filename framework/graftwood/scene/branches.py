@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError
@@ -55,15 +56,21 @@ def ancestors(node: "Node") -> Iterator["Node"]:
 
 def follow(node: "Node", path: str) -> "tuple[Node, str | None]":
     """Where a path leads, or how far it gets and the name that is missing there."""
-    if f"{path}/".startswith("/root/") and node._tree_:
-        node, path = node._tree_.top, path.removeprefix("/root")
-    for name in path.split("/"):
-        if name not in ("", "."):
-            found = node._parent_ if name == ".." else node._children_.get(name)
-            if found is None:
-                return node, name
-            node = found
+    from_top, names = _steps(path)
+    if from_top and node._tree_:
+        node, names = node._tree_.top, names[1:]
+    for name in names:
+        found = node._parent_ if name == ".." else node._children_.get(name)
+        if found is None:
+            return node, name
+        node = found
     return node, None
+
+
+@lru_cache(maxsize=1024)
+def _steps(path: str) -> tuple[bool, tuple[str, ...]]:
+    names = tuple(name for name in path.split("/") if name not in ("", "."))
+    return f"{path}/".startswith("/root/"), names
 
 
 def free_name(parent: "Node", wanted: str) -> str:

@@ -11,7 +11,7 @@ import enum
 import re
 import sys
 from collections.abc import Callable, Container
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
@@ -39,7 +39,7 @@ NOT_FIELDS = frozenset({"name", "parent", "type", "instance", "groups", "data", 
 
 def is_immutable(value: object) -> bool:
     if isinstance(value, tuple):
-        return all(map(is_immutable, value))
+        return SCALARS.issuperset(map(type, value)) or all(map(is_immutable, value))
     return type(value) in SCALARS or isinstance(value, enum.Enum | bytes)
 
 
@@ -204,20 +204,33 @@ class Layout:
 
 
 def _accessor(cls: type, field: Field) -> object:
-    slot, notify = field.slot, field.notify
-    read: Callable[[object], Any] = attrgetter(slot)
-    if not notify or (field.polled and overrides(cls, "_process")):
-        if slot in POOL:
-            return getattr(cls, slot)
-        return property(read, lambda node, value: setattr(node, slot, value))
+    if not field.notify or (field.polled and overrides(cls, "_process")):
+        return _plain_accessor(cls, field.slot)
+    return property(attrgetter(field.slot), _writer(field.slot, field.notify))
 
-    def write(node: object, value: object) -> None:
-        old = read(node)
-        setattr(node, slot, value)
-        if type(old) is not type(value) or not is_immutable(value) or old != value:
-            getattr(node, notify)()
 
-    return property(read, write)
+def _plain_accessor(cls: type, slot: str) -> object:
+    if slot in POOL:
+        return getattr(cls, slot)
+    return property(attrgetter(slot), lambda node, value: setattr(node, slot, value))
+
+
+_WRITER = """
+def write(node, value):
+    old, kind = node.{slot}, type(value)
+    node.{slot} = value
+    if kind is not type(old) or not (kind in SCALARS or is_immutable(value)) or old != value:
+        {notify}()
+"""
+
+
+@cache
+def _writer(slot: str, notify: str) -> Any:
+    """Compiled with its names in place, it takes half as long as with `setattr` and `getattr`."""
+    method = f"node.{notify}" if notify.isidentifier() else f"getattr(node, {notify!r})"
+    scope: dict[str, Any] = {}
+    exec(_WRITER.format(slot=slot, notify=method), globals(), scope)
+    return scope["write"]
 
 
 def overrides(cls: type, method: str) -> bool:
@@ -296,6 +309,8 @@ class NodeType(type):
         cls._layout_ = Layout(fields | cls._declared_)
         for field in cls._layout_.all.values():
             setattr(cls, field.name, _accessor(cls, field))
+        for hot in getattr(cls, "_raw_", ()):  # `_raw_x_` is `x` with no watcher, and is quicker
+            setattr(cls, f"_raw_{hot}_", _plain_accessor(cls, cls._layout_.all[hot].slot))
         link_added_members(cls, kept, cls._layout_.all)
         return cls
 

@@ -73,6 +73,9 @@ class Faults:
 
     def call(self, function: Callable[..., Any], *args: Any, node: Node | None = None) -> Any:
         """Call mod code. The result is None if it raises or is switched off."""
+        return self.run(function, args, node)
+
+    def run(self, function: Callable[..., Any], args: tuple[Any, ...], node: Node | None) -> Any:
         if self.off and self.is_off(function, node):
             return None
         try:

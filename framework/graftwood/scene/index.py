@@ -124,10 +124,12 @@ class TreeIndex:
     def callers(self, method: str) -> tuple[list[Node], list[object]]:
         """The active nodes that implement `method`, and the distinct functions behind them."""
         active, faults = self.active, self.lists.tree.faults
+        implements: dict[type, bool] = {}
 
         def pick(nodes: list[Node]) -> list[Node]:
-            classes = {cls for cls in set(map(type, nodes)) if overrides(cls, method)}
-            nodes = [n for n in nodes if type(n) in classes and n in active] if classes else []
+            for cls in set(map(type, nodes)).difference(implements):
+                implements[cls] = overrides(cls, method)
+            nodes = [n for n in nodes if implements[type(n)] and n in active]
             if faults.off:
                 nodes = [node for node in nodes if not faults.is_off(getattr(node, method), node)]
             return nodes

@@ -99,6 +99,8 @@ class Node(metaclass=NodeType):
     _pacing_: ClassVar[Pacing] = "ticks"
     """Under a time scale, `_advance_` runs for each whole sixtieth of a game second. With "scaled"
     it runs once a frame with a scaled `dt`, and with "real" as if there were no scale."""
+    _is_2d_: ClassVar[bool] = False
+    """Set on Node2D. Reading it takes a fifth of the time of `isinstance`."""
 
     ready = Signal()
     """Emitted once, after `_ready`."""

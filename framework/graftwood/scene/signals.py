@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from graftwood.scene.routines import Routine
     from graftwood.scene.tree import SceneTree
 
+_new = object.__new__
+
 
 @dataclass(frozen=True)
 class Connection:
@@ -29,7 +31,7 @@ class Emitter(Protocol):
     def _tree_(self) -> "SceneTree | None": ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class BoundSignal:
     """One signal of one node. Await it to get what was emitted: None, one value or a tuple."""
 
@@ -59,29 +61,31 @@ class BoundSignal:
 
     def emit(self, *args: Any) -> None:
         """Call the connections in the order they were made, then wake the waiting routines."""
-        emitter = self.emitter
-        waiting = [entry for entry in emitter._waiting_ or () if entry[0] == self.name]
-        for connection in tuple(emitter._connections_.get(self.name, ())):
-            if not any(connection is live for live in emitter._connections_.get(self.name, ())):
-                continue
-            node = connection.callback.node
-            if connection.one_shot or (node is not None and node.is_freed):
-                self._remove_([connection])
-            self._call(connection.callback, args)
-        for entry in waiting:
+        emitter, name = self.emitter, self.name
+        waiting = emitter._waiting_ and [entry for entry in emitter._waiting_ if entry[0] == name]
+        if connections := emitter._connections_.get(name):
+            for connection in tuple(connections):
+                live = emitter._connections_.get(name, ())  # another list once any is removed
+                if live is not connections and not any(connection is other for other in live):
+                    continue
+                callback = connection.callback
+                node = callback.node
+                if connection.one_shot or (node is not None and node._freed_):
+                    self._remove_([connection])
+                if tree := emitter._tree_ or (node and node._tree_):
+                    tree.call_with(callback, args)
+                else:
+                    self._call_outside(callback, args)
+        for entry in waiting or ():
             if emitter._waiting_ and any(entry is live for live in emitter._waiting_):
                 entry[1]._resume_(args[0] if len(args) == 1 else args or None)
 
     def __await__(self) -> Generator[Any, Any, Any]:
         return (yield self)
 
-    def _call(self, callback: Callback, args: tuple[Any, ...]) -> None:
-        node = callback.node
-        if tree := self.emitter._tree_ or (node and node._tree_):
-            tree.call(callback, *args)
-        elif function := (
-            getattr(node, callback.name) if node else program_functions.get(callback.name)
-        ):
+    def _call_outside(self, callback: Callback, args: tuple[Any, ...]) -> None:
+        node, name = callback.node, callback.name
+        if function := getattr(node, name) if node else program_functions.get(name):
             function(*args, *callback.args)
         else:
             raise GraftwoodError(f'add the node to the tree before it emits "{self.name}".')
@@ -112,7 +116,11 @@ class Signal:
     @overload
     def __get__(self, emitter: Emitter, owner: type) -> BoundSignal: ...
     def __get__(self, emitter: Emitter | None, owner: type) -> "Self | BoundSignal":
-        return self if emitter is None else BoundSignal(emitter, self.name)
+        if emitter is None:
+            return self
+        bound = _new(BoundSignal)  # in half the time of its `__init__`
+        bound.emitter, bound.name = emitter, self.name
+        return bound
 
     def __set__(self, emitter: Emitter, value: object) -> None:
         raise GraftwoodError(f'"{self.name}" is a signal. Use .connect(...) or .emit(...).')

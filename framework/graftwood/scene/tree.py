@@ -75,9 +75,9 @@ class SceneTree:
 
     def service(self, make: "Callable[[SceneTree], T]") -> T:
         """This game's instance of a cache, such as a spatial index. A new epoch drops it."""
-        if make not in self.services:
-            self.services[make] = make(self)
-        found: T = self.services[make]
+        found: T | None = self.services.get(make)
+        if found is None:
+            found = self.services[make] = make(self)
         return found
 
     # Entering and leaving
@@ -226,8 +226,13 @@ class SceneTree:
 
     def call(self, callback: Callback, *args: Any, about: Node | None = None) -> Any:
         """Run the newest code behind `callback`. One whose node or mod is away does nothing."""
+        return self.call_with(callback, args, about)
+
+    def call_with(
+        self, callback: Callback, args: tuple[Any, ...], about: Node | None = None
+    ) -> Any:
         node = callback.node
-        if self.is_away(callback) or (node is not None and node._freed_):
+        if self.is_away(callback) if node is None else node._freed_ or type(node) is Placeholder:
             return None
         function = self._function(callback)
         if not callable(function):
@@ -242,7 +247,9 @@ class SceneTree:
                 )
             )
             return None
-        return self._invoke(function, (*args, *callback.args), node or about)
+        if callback.args:
+            args = (*args, *callback.args)
+        return self._invoke(function, args, node or about)
 
     def _function(self, callback: Callback) -> Any:
         if callback.node is None:
@@ -261,7 +268,7 @@ class SceneTree:
     def _invoke(
         self, function: Callable[..., Any], args: tuple[Any, ...], node: Node | None
     ) -> Any:
-        result = self.faults.call(function, *args, node=node)
+        result = self.faults.run(function, args, node)
         if result is not None and inspect.iscoroutine(result):
             return start_routine(node if node and node._tree_ else self.top, result)
         return result
