@@ -18,6 +18,7 @@ class Marks:
 
     def __init__(self) -> None:
         self.moved: dict[Node, None] = {}
+        self.turned: dict[Node, None] = {}
         self.restyled: dict[Node, None] = {}
         self.redraw: dict[Node, None] = {}
         self.refinished: dict[Node, None] = {}

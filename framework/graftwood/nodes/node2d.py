@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from graftwood.drawing.colors import WHITE, Color
 from graftwood.drawing.marks import Marks
@@ -18,6 +18,8 @@ from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
     from graftwood.drawing.canvas import Canvas
+
+_new = tuple.__new__
 
 
 class Node2D(Node):
@@ -35,11 +37,16 @@ class Node2D(Node):
     - `modulate`: a colour that multiplies all that this node and its children draw.
     """
 
+    _is_2d_: ClassVar[bool] = True
+    _raw_: ClassVar[tuple[str, ...]] = ("x", "y", "rotation", "scale_x", "scale_y")
+    if TYPE_CHECKING:
+        _raw_x_ = _raw_y_ = _raw_rotation_ = _raw_scale_x_ = _raw_scale_y_ = 0.0
+
     x: float = watched(0.0, "_moved_", polled=True)
     """Pixels to the right of the parent's origin."""
     y: float = watched(0.0, "_moved_", polled=True)
     """Pixels below the parent's origin."""
-    rotation: float = watched(0.0, "_restyled_")
+    rotation: float = watched(0.0, "_turned_")
     scale_x: float = watched(1.0, "_restyled_")
     """How much wider it is drawn. Below 0 mirrors it."""
     scale_y: float = watched(1.0, "_restyled_")
@@ -82,27 +89,27 @@ class Node2D(Node):
     @property
     def position(self) -> Vector2:
         """`x` and `y` as one vector."""
-        return Vector2(self.x, self.y)
+        return _new(Vector2, (self._raw_x_, self._raw_y_))
 
     @position.setter
     def position(self, point: Sequence[float]) -> None:
-        self.x, self.y = map(float, point)
+        x, y = point
+        self.x, self.y = float(x), float(y)
 
     @property
     def scale(self) -> Vector2:
         """`scale_x` and `scale_y` as one vector. Assigning a number sets both."""
-        return Vector2(self.scale_x, self.scale_y)
+        return _new(Vector2, (self.scale_x, self.scale_y))
 
     @scale.setter
     def scale(self, factor: float | Sequence[float]) -> None:
-        pair = (factor, factor) if isinstance(factor, int | float) else factor
-        self.scale_x, self.scale_y = map(float, pair)
+        x, y = (factor, factor) if isinstance(factor, (int, float)) else factor
+        self.scale_x, self.scale_y = float(x), float(y)
 
     @property
     def global_position(self) -> Vector2:
         """Its position in the world, or on its `CanvasLayer`."""
-        parent = self._parent_
-        return parent.to_global((self.x, self.y)) if isinstance(parent, Node2D) else self.position
+        return _to_global(self._parent_, self._raw_x_, self._raw_y_)
 
     @global_position.setter
     def global_position(self, point: Sequence[float]) -> None:
@@ -137,13 +144,7 @@ class Node2D(Node):
     def to_global(self, point: Sequence[float]) -> Vector2:
         """From this node's own coordinates to the world's, or to its `CanvasLayer`'s."""
         x, y = point
-        node: Node | None = self
-        while isinstance(node, Node2D):
-            x, y = x * node.scale_x, y * node.scale_y
-            if node.rotation:
-                x, y = Vector2(x, y).rotated(node.rotation)
-            x, y, node = x + node.x, y + node.y, node._parent_
-        return Vector2(x, y)
+        return _to_global(self, x, y)
 
     def to_local(self, point: Sequence[float]) -> Vector2:
         """From global coordinates to this node's own."""
@@ -229,10 +230,32 @@ class Node2D(Node):
         """Whether `x` and `y` are plain attributes, which the view has to read each frame."""
         return not (isinstance(vars(cls)["x"], property) and isinstance(vars(cls)["y"], property))
 
+    def _put_(self, x: float, y: float) -> None:
+        """Set `x` and `y`, and tell of it once. Only for a class in which both call `_moved_`."""
+        has_moved = x != self._raw_x_ or y != self._raw_y_
+        self._raw_x_, self._raw_y_ = x, y
+        if has_moved:
+            self._moved_()
+
     def _moved_(self) -> None:
         if self._tree_ and (marks := self._tree_.services.get(Marks)):
             marks.moved[self] = None
 
+    def _turned_(self) -> None:
+        if self._tree_ and (marks := self._tree_.services.get(Marks)):
+            marks.turned[self] = None
+
     def _restyled_(self) -> None:
         if self._tree_ and (marks := self._tree_.services.get(Marks)):
             marks.restyled[self] = None
+
+
+def _to_global(node: Any, x: float, y: float) -> Vector2:
+    """From the coordinates of `node`, which may be of any type or None."""
+    while node is not None and node._is_2d_:
+        x, y, angle = x * node._raw_scale_x_, y * node._raw_scale_y_, node._raw_rotation_
+        if angle:
+            cos, sin = math.cos(angle), math.sin(angle)
+            x, y = x * cos - y * sin, x * sin + y * cos
+        x, y, node = x + node._raw_x_, y + node._raw_y_, node._parent_
+    return _new(Vector2, (x, y))

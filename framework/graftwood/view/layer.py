@@ -97,6 +97,9 @@ class DrawLayer:
         if marks.moved and len(rows := members.among(marks.moved)):
             self._position[:, rows] = _pairs(reader.positions(members.at(rows)))
             self._moved = True
+        if marks.turned and len(rows := members.among(marks.turned)):
+            reader.turn(self._style, rows, members.at(rows))
+            self._inherited = None
         if marks.restyled and len(rows := members.among(marks.restyled)):
             self._style[rows] = reader.styles(members.at(rows))
             self._inherited = None

@@ -11,6 +11,7 @@ from graftwood.view.reader import Look
 _ROW = 17
 _ROW_BYTES = 4 * _ROW
 _GONE = Piece()
+_CROWD = 32
 
 _SLACK = 256
 """Quads that may lie unused, on top of as many as are in use, before they are cleared out."""
@@ -52,6 +53,8 @@ class Pieces:
 
     def put(self, rows: Indices, looks: list[Look]) -> tuple[bool, bool]:
         """Take these nodes' new looks. Says if any changed its shape, and if any quad changed."""
+        if len(looks) > _CROWD and self._swap_quads(rows, looks):
+            return False, True
         pieces, rewritten, reshaped = self.pieces, False, []
         firsts, counts = self.first[rows].tolist(), self.counts[rows].tolist()
         for index, (look, first, count) in enumerate(zip(looks, firsts, counts, strict=True)):
@@ -71,6 +74,23 @@ class Pieces:
             self._append(rows, list(chain.from_iterable(looks)))
             self._tidy()
         return bool(reshaped), rewritten
+
+    def _swap_quads(self, rows: Indices, looks: list[Look]) -> bool:
+        """Do it all at once if each look is one quad in place of one, as a crowd's sprites are."""
+        pieces, numbers = self.pieces, self.first[rows]
+        if set(map(len, looks)) != {1} or (self.counts[rows] != 1).any():
+            return False
+        places, new = numbers.tolist(), [look[0] for look in looks]
+        if (self.sizes[numbers] != 1).any() or not all(
+            map(_fits, [pieces[n] for n in places], new)
+        ):
+            return False
+        for number, piece in zip(places, new, strict=True):
+            pieces[number] = piece
+        quads = np.frombuffer(b"".join([piece.quads for piece in new]), np.float32)
+        table = np.frombuffer(self._table, np.float32).reshape(-1, _ROW)
+        table[self.starts[numbers]] = quads.reshape(-1, _ROW)
+        return True
 
     def _append(self, rows: Indices | slice, pieces: list[Piece]) -> None:
         counts, quads = self.counts[rows], [piece.quads for piece in pieces]
