@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -13,12 +14,13 @@ from graftwood.base.problems import Problem
 from graftwood.drawing.canvas import Canvas, Piece
 from graftwood.drawing.colors import to_rgba
 from graftwood.drawing.pictures import Pictures
-from graftwood.drawing.quads import Floats
+from graftwood.drawing.quads import Floats, Indices
 from graftwood.game import runtime_of
+from graftwood.nodes.animation.animated_sprite import AnimatedSprite
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Sprite
 from graftwood.scene.blame import problem_with
-from graftwood.view.hierarchy import STYLE_WIDTH
+from graftwood.view.hierarchy import ROTATION, STYLE_WIDTH
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
@@ -31,6 +33,10 @@ _SPRITE_FIELDS = attrgetter(*Sprite._declared_)
 _SPRITE_LOOKS = 4096
 _LISTED = 20
 """Ten thousand nodes that go wrong together need not be ten thousand problems."""
+
+
+def _is_drawn_by_its_fields(cls: type[AnimatedSprite]) -> bool:
+    return cls._paint_ is AnimatedSprite._paint_ and cls.get_rect is AnimatedSprite.get_rect
 
 
 class NodeReader:
@@ -47,7 +53,8 @@ class NodeReader:
         """Every x, then every y, as 32-bit floats."""
         pack = struct.Struct(f"{len(nodes)}f").pack
         try:
-            packed = pack(*[node.x for node in nodes]) + pack(*[node.y for node in nodes])
+            packed = pack(*[node._raw_x_ for node in nodes])
+            packed += pack(*[node._raw_y_ for node in nodes])
         except (struct.error, OverflowError, TypeError):
             return b"".join(self._number(node, axis) for axis in "xy" for node in nodes)
         if self._wrong:
@@ -61,6 +68,15 @@ class NodeReader:
         packed = b"".join(map(self._style, nodes))
         return np.frombuffer(packed, np.float32).reshape(-1, STYLE_WIDTH)
 
+    def turn(self, style: Floats, rows: Indices, nodes: list[Node2D]) -> None:
+        """Read only the rotation of `nodes` into their `rows`, while all is well with them."""
+        if not self._wrong:
+            with suppress(struct.error, OverflowError, TypeError):
+                packed = struct.pack(f"{len(nodes)}f", *[node._raw_rotation_ for node in nodes])
+                style[rows, ROTATION] = np.frombuffer(packed, np.float32)
+                return
+        style[rows] = self.styles(nodes)
+
     def look(self, node: Node2D) -> Look:
         cls = type(node)
         if self._wrong:
@@ -69,7 +85,9 @@ class NodeReader:
             if cls._paint_ is Node2D._paint_:
                 return ()
             if cls._paint_ is Sprite._paint_:
-                return self._sprite(node)
+                return self._sprite(node, _SPRITE_FIELDS(node))
+            if isinstance(node, AnimatedSprite) and _is_drawn_by_its_fields(type(node)):
+                return self._sprite(node, node._look_key_())
         return self._paint(node)
 
     def wrong(self, node: "Node", what: str, error: BaseException | str) -> None:
@@ -106,9 +124,9 @@ class NodeReader:
     def _style(self, node: Node2D) -> bytes:
         try:
             packed = _STYLE.pack(
-                node.rotation,
-                node.scale_x,
-                node.scale_y,
+                node._raw_rotation_,
+                node._raw_scale_x_,
+                node._raw_scale_y_,
                 bool(node.visible),
                 node.z_index,
                 bool(node.y_sort),
@@ -126,9 +144,10 @@ class NodeReader:
                 self.clear_problem(node, name)
         return packed
 
-    def _sprite(self, node: Node2D) -> Look:
+    def _sprite(self, node: Node2D, key: Hashable) -> Look:
         """Sprites with equal fields share one look, so a crowd or an animation is painted once."""
-        key = _SPRITE_FIELDS(node)
+        if key is None:
+            return self._paint(node)
         try:
             look = self._sprites.get(key)
         except TypeError:  # a list where a tuple was meant draws as well, but is no key

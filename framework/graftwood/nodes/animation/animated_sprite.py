@@ -1,11 +1,11 @@
 """A node that plays named clips from a sprite sheet."""
 
 import math
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.drawing.marks import drawn
+from graftwood.drawing.marks import Marks, drawn
 from graftwood.game import runtime_of
 from graftwood.nodes.animation.frame_files import sheet_of_files
 from graftwood.nodes.animation.sheets import (
@@ -21,7 +21,7 @@ from graftwood.nodes.animation.sheets import (
 from graftwood.nodes.checks import between, check_fields
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Box
-from graftwood.scene.fields import stored, watched
+from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.signals import Signal
 from graftwood.scene.vector import Vector2
 
@@ -29,7 +29,16 @@ if TYPE_CHECKING:
     from graftwood.drawing.canvas import Canvas
 
 _ROUNDING = 1e-9
-_FASTEST = 1000
+_FASTEST = 1000.0
+_NOW = -math.inf
+
+
+class _Reel(NamedTuple):
+    """A sprite's sheet and clip, and the values of its fields that they were found by."""
+
+    fields: tuple[Any, ...]
+    sheet: Sheet
+    track: Track
 
 
 class AnimatedSprite(Node2D):
@@ -47,6 +56,11 @@ class AnimatedSprite(Node2D):
     - `centered`, `offset`, `flip_h`, `flip_v`: as for `Sprite`.
     """
 
+    _raw_ = (*Node2D._raw_, "clips", "speed_scale", "centered", "offset", "flip_h", "flip_v")
+    if TYPE_CHECKING:
+        _raw_clips_ = _raw_centered_ = _raw_offset_ = _raw_flip_h_ = _raw_flip_v_ = object()
+        _raw_speed_scale_ = 1.0
+
     sheet: str = drawn("")
     hframes: int = drawn(1)
     vframes: int = drawn(1)
@@ -54,8 +68,8 @@ class AnimatedSprite(Node2D):
     events: dict[str, dict[str, int | list[int]]] = {}
     animation: str = watched("", "_switched_")
     frame: int = drawn(0)
-    playing: bool = True
-    speed_scale: float = 1.0
+    playing: bool = watched(True, "_wake_")
+    speed_scale: float = watched(1.0, "_wake_")
     free_when_finished: bool = False
     centered: bool = drawn(True)
     offset: Vector2 = drawn(Vector2())
@@ -66,6 +80,14 @@ class AnimatedSprite(Node2D):
     _started_on_: int = stored(-1, "_started_on")
     _announced_: bool = stored(False, "_announced")
     _finished_: str | None = stored(None, "_finished")
+
+    _reel_: _Reel | None = transient(None)
+    _reel_clips_: dict[str, Clip] | None = transient(None)
+    """A copy of `clips` as they were then, since a change in place tells nobody."""
+    _beat_: int = transient(0)
+    """Which of the reel's beats shows. It holds while `_due_` does."""
+    _due_: float = transient(_NOW)
+    """How long the frame that shows lasts. Until then, there is only time to count."""
 
     animation_changed = Signal()
     """Emitted when another clip is chosen."""
@@ -128,6 +150,12 @@ class AnimatedSprite(Node2D):
             x, y = x - width / 2, y - height / 2
         return x, y, width, height
 
+    def queue_redraw(self) -> None:
+        """Have `_draw` run again before the next picture."""
+        self._due_ = _NOW
+        if self._tree_ and (marks := self._tree_.services.get(Marks)):
+            marks.redraw[self] = None
+
     # Finding the clip
 
     def _sheet_(self) -> Sheet | None:
@@ -161,11 +189,21 @@ class AnimatedSprite(Node2D):
             )
         return track_of(clip)
 
-    def _current_(self) -> tuple[Sheet, Track] | None:
+    def _find_reel_(self) -> _Reel | None:
+        """An edit to a file starts a new epoch, which empties this cache."""
+        reel, fields = self._reel_, (self.sheet, self.hframes, self.vframes, self.animation)
+        if reel is None or reel.fields != fields or self.clips != self._reel_clips_:
+            self._due_ = _NOW
+            if (sheet := self._sheet_()) is None:
+                return None
+            reel = self._reel_ = _Reel(fields, sheet, self._track_(sheet, self.animation))
+            self._reel_clips_ = dict(self.clips)
+        return reel
+
+    def _current_(self) -> _Reel | None:
         """An edit to the sheet can take the clip away, so this reports and does not raise."""
         try:
-            sheet = self._sheet_()
-            return (sheet, self._track_(sheet, self.animation)) if sheet else None
+            return self._find_reel_()
         except GraftwoodError as error:
             self._report_(str(error))
             return None
@@ -187,16 +225,29 @@ class AnimatedSprite(Node2D):
 
     def _cel_(self) -> Cel | None:
         """The picture to show: with a clip that cannot be played, the sheet's first."""
-        sheet = None
         try:
-            if (sheet := self._sheet_()) is None:
+            if (reel := self._find_reel_()) is None:
                 return None
-            beats = self._track_(sheet, self.animation).beats
         except GraftwoodError:
-            return sheet.cels[0] if sheet else None
-        return sheet.cels[beats[max(0, min(int(self.frame), len(beats) - 1))].cel]
+            try:
+                return sheet.cels[0] if (sheet := self._sheet_()) else None
+            except GraftwoodError:
+                return None
+        beats = reel.track.beats
+        return reel.sheet.cels[beats[max(0, min(int(self.frame), len(beats) - 1))].cel]
+
+    def _look_key_(self) -> Hashable:
+        """Equal for sprites that `_paint_` draws alike. None until it has played this frame."""
+        reel = self._reel_
+        if reel is None or self._due_ < 0.0 or self._raw_clips_ != self._reel_clips_:
+            return None
+        cel, offset = reel.track.beats[self._beat_].cel, self._raw_offset_
+        return reel.fields, cel, offset, self._raw_centered_, self._raw_flip_h_, self._raw_flip_v_
 
     # Playing
+
+    def _wake_(self) -> None:
+        self._due_ = _NOW
 
     def _switched_(self) -> None:
         self._rewind_()
@@ -205,57 +256,83 @@ class AnimatedSprite(Node2D):
 
     def _rewind_(self) -> None:
         self.frame, self._shown_for_, self._announced_, self._finished_ = 0, 0.0, False, None
-        self._started_on_ = self._tree_.frame if self._tree_ else -1
+        self._started_on_, self._due_ = self._tree_.frame if self._tree_ else -1, _NOW
 
     @classmethod
     def _validate_(cls, values: Mapping[str, Any]) -> None:
         super()._validate_(values)
         cells = between(1, 4096)
-        check_fields(values, hframes=cells, vframes=cells, speed_scale=between(0, _FASTEST))
+        check_fields(values, hframes=cells, vframes=cells, speed_scale=between(0, int(_FASTEST)))
 
     def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
             self._started_on_ = runtime_of(self.game).tree.frame
         elif what == "restore" and (current := self._current_()):
             try:
-                self._check_events_(current[0])
+                self._check_events_(current.sheet)
             except GraftwoodError as error:
                 self._report_(str(error))
 
     _pacing_ = "scaled"
 
     def _advance_(self, dt: float) -> None:
-        if not self.is_playing() or (current := self._current_()) is None:
-            return
-        if not 0 <= self.speed_scale <= _FASTEST:
+        if self._due_ > 0.0 and self._raw_clips_ == self._reel_clips_:
+            shown = self._shown_for_ + dt * self._raw_speed_scale_
+            if shown + _ROUNDING < self._due_:
+                self._shown_for_ = shown
+                return
+            if self._reel_ and not (self._connections_ or self._waiting_):
+                # With nobody listening, going on to the next frame takes only this.
+                (beats, loops), shown = self._reel_.track, shown - self._due_
+                index = (self._beat_ + 1) % len(beats)
+                if (index or loops) and shown + _ROUNDING < (seconds := beats[index].seconds):
+                    self.frame = self._beat_ = index
+                    self._shown_for_, self._due_ = shown, seconds
+                    return
+        if self.is_playing() and (reel := self._current_()):
+            self._play_on_(reel, dt)
+
+    def _play_on_(self, reel: _Reel, dt: float) -> None:
+        if not 0.0 <= self.speed_scale <= _FASTEST:
             raise GraftwoodError(
-                f"speed_scale must be from 0 to {_FASTEST}, not {self.speed_scale}. To play "
+                f"speed_scale must be from 0 to {_FASTEST:g}, not {self.speed_scale}. To play "
                 'backward, use a clip with direction = "reverse".'
             )
-        sheet, track = current
-        last, playing = len(track.beats) - 1, (self.sheet, self.animation)
-        if self._started_on_ != runtime_of(self.game).tree.frame:
+        (source, _, _, clip), sheet, (beats, loops) = reel
+        last, self._due_, is_heard = len(beats) - 1, _NOW, False
+        if self._tree_ and self._started_on_ != self._tree_.frame:
             self._shown_for_ += dt * self.speed_scale
-        # A listener may start another clip, so each turn looks at the fields afresh.
-        while self.is_playing() and (self.sheet, self.animation) == playing:
-            index = max(0, min(int(self.frame), last))
-            beat = track.beats[index]
+        index = max(0, min(int(self.frame), last))
+        while True:
+            cel, seconds, place = beats[index]
+            if self._connections_ or self._waiting_:
+                is_heard = True
             if not self._announced_:
                 self._announced_ = True
-                self._announce_(sheet, beat.cel, beat.place)
-            elif self._shown_for_ + _ROUNDING < beat.seconds:
-                break
-            elif index < last or track.loops:
-                self._shown_for_ -= beat.seconds
-                self.frame, self._announced_ = (index + 1) % (last + 1), False
-                if index == last:
-                    self.animation_looped.emit()
-                self.frame_changed.emit()
+                if is_heard:
+                    self._announce_(sheet, cel, place)
+            elif self._shown_for_ + _ROUNDING < seconds:
+                if not is_heard or (self._current_() is reel and 0 <= self.speed_scale <= _FASTEST):
+                    self._due_, self._beat_ = seconds, index
+                return
+            elif index < last or loops:
+                self._shown_for_ -= seconds
+                self.frame = index = (index + 1) % (last + 1)
+                self._announced_ = False
+                if is_heard:
+                    if not index:
+                        self.animation_looped.emit()
+                    self.frame_changed.emit()
             else:
                 self._finished_, self._shown_for_ = self.animation, 0.0
                 self.animation_finished.emit()
                 if self.free_when_finished and not self.is_playing():
                     self.queue_free()
+                is_heard = True
+            if is_heard:  # a listener may have started another clip, so look at the fields afresh
+                if not self.is_playing() or self.sheet != source or self.animation != clip:
+                    return
+                index = max(0, min(int(self.frame), last))
 
     def _announce_(self, sheet: Sheet, cel: int, place: int) -> None:
         own = self.events.get(self._clip_name_(sheet, self.animation), {})

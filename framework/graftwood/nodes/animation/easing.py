@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from numbers import Real
 from typing import Any, Literal, get_args
 
@@ -12,6 +13,9 @@ Trans = Literal[
     "linear", "sine", "quad", "cubic", "quart", "quint", "expo", "circ", "back", "elastic", "bounce"
 ]
 Ease = Literal["in", "out", "in_out", "out_in"]
+
+_EASES = get_args(Ease)
+Curve = Callable[[float], float]
 
 _OVERSHOOT = 1.70158
 """Makes "back" go a tenth past its end, as in Robert Penner's curves."""
@@ -25,7 +29,7 @@ def _bounce(t: float) -> float:
     return (time - start) * (start + length - time)
 
 
-_EASE_IN: dict[str, Callable[[float], float]] = {
+_EASE_IN: dict[str, Curve] = {
     "linear": lambda t: t,
     "sine": lambda t: 1 - math.cos(t * math.pi / 2),
     "quad": lambda t: t**2,
@@ -42,36 +46,65 @@ _EASE_IN: dict[str, Callable[[float], float]] = {
 
 def eased(t: float, trans: Trans = "linear", ease: Ease = "in_out") -> float:
     """How far along a tween is, from 0 to 1, when `t` of its time has passed."""
+    return curve(trans, ease)(t)
+
+
+def curve(trans: Trans = "linear", ease: Ease = "in_out") -> Curve:
+    """`eased` as a function of `t` alone, so that the names are checked once."""
     if trans not in _EASE_IN:
         raise GraftwoodError(f'"{trans}" is no transition.{suggest(str(trans), _EASE_IN)}')
-    if ease not in get_args(Ease):
+    if ease not in _EASES:
         raise GraftwoodError(
-            f'"{ease}" is no ease. Choose from: {", ".join(get_args(Ease))}. The curve is given '
+            f'"{ease}" is no ease. Choose from: {", ".join(_EASES)}. The curve is given '
             'apart: trans="quad", ease="out".'
         )
-    if not 0 < t < 1:
-        return float(t >= 1)
-    if ease == "in":
-        return _EASE_IN[trans](t)
-    if ease == "out":
-        return 1 - _EASE_IN[trans](1 - t)
-    first, second = ease.split("_")
-    half: Any = first if t < 0.5 else second
-    return (eased(2 * t % 1, trans, half) + (t >= 0.5)) / 2
+    return _curve(trans, ease)
+
+
+@cache
+def _curve(trans: str, ease: str) -> Curve:
+    rise, starts_slowly = _EASE_IN[trans], ease.startswith("in")
+
+    def whole(t: float) -> float:
+        if not 0.0 < t < 1.0:
+            return float(t >= 1)
+        return rise(t) if starts_slowly else 1.0 - rise(1.0 - t)
+
+    def halves(t: float) -> float:
+        if 0.0 < t < 0.5:
+            return (rise(2.0 * t) if starts_slowly else 1.0 - rise(1.0 - 2.0 * t)) / 2.0
+        if 0.5 < t < 1.0:
+            t = 2.0 * t - 1.0
+            return ((1.0 - rise(1.0 - t) if starts_slowly else rise(t)) + 1.0) / 2.0
+        return 0.5 if t == 0.5 else float(t >= 1)
+
+    return halves if "_" in ease else whole
 
 
 def blend(start: Any, end: Any, weight: float) -> Any:
     """The value `weight` of the way from `start` to `end`."""
-    return _combine(start, end, lambda a, b: b if weight == 1 else a + (b - a) * weight)
+    return blender(start, end)(weight)
+
+
+def blender(start: Any, end: Any) -> Callable[[float], Any]:
+    """`blend` as a function of the weight alone, so that the two ends are checked once."""
+    pairs, make = numbers_of(start, end)
+    if make is None:
+        [(a, b)] = pairs
+        return lambda weight: b if weight == 1.0 else a + (b - a) * weight
+    return lambda weight: make([b if weight == 1.0 else a + (b - a) * weight for a, b in pairs])
 
 
 def added(start: Any, change: Any) -> Any:
-    return _combine(start, change, lambda a, b: a + b)
+    pairs, make = numbers_of(start, change)
+    sums = [a + b for a, b in pairs]
+    return make(sums) if make else sums[0]
 
 
-def _combine(start: Any, end: Any, how: Callable[[float, float], float]) -> Any:
+def numbers_of(start: Any, end: Any) -> tuple[list[tuple[float, float]], Any]:
+    """Each number of `start` with its like in `end`, and what joins them. None if there is one."""
     if _is_number(start) and _is_number(end):
-        return float(how(start, end))
+        return [(float(start), float(end))], None
     a, b = start, end
     if isinstance(a, str) or isinstance(b, str) or {_length(a), _length(b)} == {3, 4}:
         a, b = to_rgba(a), to_rgba(b)
@@ -80,13 +113,12 @@ def _combine(start: Any, end: Any, how: Callable[[float, float], float]) -> Any:
         raise GraftwoodError(
             f"there is no way from {start!r} to {end!r}. Use two numbers, points or colours."
         )
-    parts = [float(how(*pair)) for pair in zip(a, b, strict=True)]
     make = getattr(a, "_make", None) or getattr(b, "_make", tuple)
-    return make(parts)
+    return list(zip(map(float, a), map(float, b), strict=True)), make
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    return type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 def _length(value: object) -> int:

@@ -1,24 +1,28 @@
 """Changes over time, written down as data: a save, a rewind or an edit can land in the middle."""
 
+import math
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
-from graftwood.base.problems import GraftwoodError, suggest
-from graftwood.drawing.colors import to_rgba
+from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
-from graftwood.nodes.animation.easing import Ease, Trans, added, blend, eased
-from graftwood.nodes.animation.uniforms import read_uniform, uniform_named, write_uniform
+from graftwood.nodes.animation.easing import Curve, Ease, Trans, added, blend, curve, eased
+from graftwood.nodes.animation.properties import animator, read_property, write_property
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import DT, to_frames
-from graftwood.scene.fields import stored
+from graftwood.scene.fields import is_immutable, stored, transient
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import start_routine
 from graftwood.scene.signals import Signal
 
-_CHANNELS = ("r", "g", "b", "a")
 _ROUNDING = 1e-9
+_MARGIN = 1e-3
+"""Frames before a start or an end within which `_run_` decides, whatever the rounding."""
+
+_Move = tuple[Node, int, int, Curve, Callable[[float], object]]
+"""A tweener that is under way: its target, delay, frames and curve, and what applies a weight."""
 
 
 @dataclass
@@ -63,6 +67,10 @@ class Tween(Node):
     _started_on_: int = stored(-1, "_started_on")
     _state_: Literal["running", "paused", "finished", "killed"] = stored("running", "_state")
 
+    _moves_: tuple[_Move, ...] = transient(())
+    _steady_until_: float = transient(-math.inf)
+    """Before this time no tweener starts or ends, so `_moves_` is all that there is to do."""
+
     finished = Signal()
     """Emitted when it has run to its end."""
     loop_finished = Signal()
@@ -91,7 +99,7 @@ class Tween(Node):
                 f"tween_property() takes a node first, not {target!r}. For anything else, use "
                 "tween_method()."
             )
-        now = _read(target, path)
+        now = read_property(target, path)
         blend(now if start is None else start, end, eased(0, trans, ease))
         frames, wait = _frames(seconds), _frames(delay)
         return self._add_(
@@ -184,11 +192,11 @@ class Tween(Node):
         if not (self._next_parallel_ and self._stages_):
             self._stages_.append([])
         self._stages_[-1].append(tweener)
-        self._next_parallel_ = self._all_parallel_
+        self._next_parallel_, self._steady_until_ = self._all_parallel_, -math.inf
         return self
 
     def _end_(self, state: Literal["finished", "killed"]) -> None:
-        self._state_, self._stages_ = state, []
+        self._state_, self._stages_, self._moves_ = state, [], ()
         self.queue_free()
         if state == "finished":
             self.finished.emit()
@@ -201,14 +209,43 @@ class Tween(Node):
     def _advance_(self, dt: float) -> None:
         if self._state_ != "running":
             return
-        if self._started_on_ != runtime_of(self.game).tree.frame:
-            self._elapsed_ += max(0.0, self.speed_scale) * (dt / DT)
+        if self.speed_scale > 0.0 and self._tree_ and self._started_on_ != self._tree_.frame:
+            self._elapsed_ += self.speed_scale * (dt / DT)
         try:
+            if (elapsed := self._elapsed_) < self._steady_until_:
+                for target, delay, frames, ease, apply in self._moves_:
+                    if self._state_ == "running" and not target._freed_:
+                        apply(ease((elapsed - delay) / frames))
+                return
+            self._steady_until_ = -math.inf
             while self._state_ == "running" and self._run_stage_():
                 pass
+            if self._state_ == "running":
+                self._plan_()
         except Exception:
             self.kill()  # or whoever awaits it would wait for ever
             raise
+
+    def _plan_(self) -> None:
+        """Work out once what `_run_` would do on each frame until a tweener starts or ends."""
+        moves, until = [], math.inf
+        for tweener in self._stages_[self._stage_]:
+            target, origin, end = tweener.target, tweener.origin, tweener.end
+            if tweener.done:
+                continue
+            if self._elapsed_ - tweener.delay + _ROUNDING < 0:
+                until = min(until, tweener.delay)
+                continue
+            until = min(until, tweener.delay + tweener.frames)
+            if end is None or (target and (target._freed_ or type(target) is Placeholder)):
+                continue
+            if target is None or origin is None or not is_immutable((origin, end)):
+                return  # a method may add to this tween, and a list may yet be changed
+            end = added(origin, end) if tweener.relative else end
+            apply = animator(target, tweener.path, origin, end)
+            ease = curve(tweener.trans, tweener.ease)
+            moves.append((target, tweener.delay, tweener.frames, ease, apply))
+        self._moves_, self._steady_until_ = tuple(moves), until - _MARGIN
 
     def _run_stage_(self) -> bool:
         """Bring the current stage up to date. True if it is over, and the next one is due."""
@@ -245,57 +282,18 @@ class Tween(Node):
         values = []
         if tweener.end is not None:
             if tweener.origin is None:
-                given = tweener.start is not None or target is None
-                tweener.origin = tweener.start if given else _read(target, tweener.path)
+                tweener.origin = tweener.start
+                if tweener.start is None and target is not None:
+                    tweener.origin = read_property(target, tweener.path)
             end = added(tweener.origin, tweener.end) if tweener.relative else tweener.end
             share = 1.0 if tweener.done else time / tweener.frames
             value = blend(tweener.origin, end, eased(share, tweener.trans, tweener.ease))
             values.append(end if tweener.done and isinstance(end, str) else value)
         if target is not None:
-            _write(target, tweener.path, values[0])
+            write_property(target, tweener.path, values[0])
         elif tweener.callback is not None:
             runtime_of(self.game).tree.call(tweener.callback, *values, about=self._parent_)
 
 
 def _frames(seconds: float) -> int:
     return 0 if seconds == 0 else to_frames(seconds)
-
-
-def _parts(target: Node, path: str) -> tuple[Any, int | None]:
-    """The value that `path` starts with, and the index of the part of it that is named."""
-    name, _, part = path.partition(":")
-    cls = type(target)
-    member = getattr(cls, name, None)
-    if name not in cls._layout_.all and not (isinstance(member, property) and member.fset):
-        known = [n for n in dir(cls) if getattr(getattr(cls, n, None), "fset", None)]
-        hint = suggest(name, (n for n in [*known, *cls._layout_.fields] if n[0] != "_"))
-        raise GraftwoodError(f'{cls.__name__} has no field "{name}" to tween.{hint}')
-    whole = getattr(target, name)
-    if not part:
-        return whole, None
-    names = getattr(whole, "_fields", None)
-    if names is None and isinstance(whole, str | tuple):
-        whole, names = (whole, ("x", "y")) if len(whole) == 2 else (to_rgba(whole), _CHANNELS)
-    if not names or part not in names:
-        raise GraftwoodError(f'"{name}" has no part "{part}".{suggest(part, names or ())}')
-    return whole, names.index(part)
-
-
-def _read(target: Any, path: str) -> Any:
-    if uniform := uniform_named(target, path):
-        return read_uniform(target, uniform)
-    whole, index = _parts(target, path)
-    return whole if index is None else whole[index]
-
-
-def _write(target: Node, path: str, value: Any) -> None:
-    if uniform := uniform_named(target, path):
-        return write_uniform(target, uniform, value)
-    whole, index = _parts(target, path)
-    name = path.partition(":")[0]
-    field = type(target)._layout_.all.get(name)
-    if index is not None:
-        value = getattr(whole, "_make", tuple)([*whole[:index], value, *whole[index + 1 :]])
-    elif field and field.type is int:
-        value = round(value)
-    setattr(target, name, value)

@@ -1,0 +1,97 @@
+"""Read, write and animate what a path such as "position" or "modulate:a" names on a node."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.drawing.colors import to_rgba
+from graftwood.nodes.animation.easing import blender, numbers_of
+from graftwood.nodes.animation.uniforms import read_uniform, uniform_named, write_uniform
+from graftwood.nodes.node2d import Node2D
+from graftwood.scene.node import Node
+
+_CHANNELS = ("r", "g", "b", "a")
+
+
+def read_property(target: Node, path: str) -> Any:
+    """Raises if there is no such field, property or part."""
+    if uniform := uniform_named(target, path):
+        return read_uniform(target, uniform)
+    name, part = _checked(target, path)
+    whole = getattr(target, name)
+    if not part:
+        return whole
+    whole, index = _find_part(whole, name, part)
+    return whole[index]
+
+
+def write_property(target: Node, path: str, value: Any) -> None:
+    """A field that is declared as `int` gets the nearest whole number."""
+    writer(target, path)(value)
+
+
+def writer(target: Node, path: str) -> Callable[[Any], None]:
+    """`write_property` as a function of the value alone. It lasts until the next epoch."""
+    if uniform := uniform_named(target, path):
+        return partial(write_uniform, target, uniform)
+    name, part = _checked(target, path)
+
+    def write_part(value: Any) -> None:
+        whole, index = _find_part(getattr(target, name), name, part)
+        parts = [*whole]
+        parts[index] = value
+        setattr(target, name, getattr(whole, "_make", tuple)(parts))
+
+    if part:
+        return write_part
+    field = type(target)._layout_.all.get(name)
+    if field and field.type is int:
+        return lambda value: setattr(target, name, round(value))
+    return partial(setattr, target, name)
+
+
+def animator(target: Node, path: str, start: Any, end: Any) -> Callable[[float], None]:
+    """What writes the value that is a weight of the way from `start` to `end`."""
+    if path == "position" and isinstance(target, Node2D):
+        pairs, _ = numbers_of(start, end)
+        cls = type(target)
+        is_plain = {cls._layout_.all[axis].notify for axis in "xy"} == {"_moved_"}
+        if len(pairs) == 2 and is_plain and cls.position is Node2D.position:
+            return _glide(target, *pairs[0], *pairs[1])
+    write, value_at = writer(target, path), blender(start, end)
+    return lambda weight: write(value_at(weight))
+
+
+def _glide(node: Node2D, x: float, to_x: float, y: float, to_y: float) -> Callable[[float], None]:
+    """The commonest tween of all makes no vector, only to take it apart again."""
+
+    def place(weight: float) -> None:
+        if weight == 1.0:
+            node._put_(to_x, to_y)
+        else:
+            node._put_(x + (to_x - x) * weight, y + (to_y - y) * weight)
+
+    return place
+
+
+def _checked(target: Node, path: str) -> tuple[str, str]:
+    """The name that `path` starts with, and the part of it that is named, if any."""
+    name, _, part = path.partition(":")
+    cls = type(target)
+    member = getattr(cls, name, None)
+    if name not in cls._layout_.all and not (isinstance(member, property) and member.fset):
+        known = [n for n in dir(cls) if getattr(getattr(cls, n, None), "fset", None)]
+        hint = suggest(name, (n for n in [*known, *cls._layout_.fields] if n[0] != "_"))
+        raise GraftwoodError(f'{cls.__name__} has no field "{name}" to tween.{hint}')
+    return name, part
+
+
+def _find_part(whole: Any, name: str, part: str) -> tuple[Any, int]:
+    """`whole` as a tuple, and the index of `part` in it."""
+    names = getattr(whole, "_fields", None)
+    if names is None and isinstance(whole, (str, tuple)):
+        whole, names = (whole, ("x", "y")) if len(whole) == 2 else (to_rgba(whole), _CHANNELS)
+    if not names or part not in names:
+        raise GraftwoodError(f'"{name}" has no part "{part}".{suggest(part, names or ())}')
+    return whole, names.index(part)
