@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from graftwood.base.problems import GraftwoodError
@@ -12,8 +13,8 @@ from graftwood.nodes.physics.contact import SKIN, Collision2D
 from graftwood.nodes.physics.motion import Mover
 from graftwood.nodes.physics.objects import CollisionObject2D
 from graftwood.nodes.physics.queries import to_vector
-from graftwood.nodes.physics.world import World, placement
-from graftwood.scene.branches import walk
+from graftwood.nodes.physics.stands import IDENTITY
+from graftwood.nodes.physics.world import World
 from graftwood.scene.fields import stored
 from graftwood.scene.vector import Vector2
 
@@ -23,8 +24,10 @@ _LENIENCE = 0.01
 _STEEPEST_SNAP = 1.4
 _NUDGE = 0.1
 _STILL = Vector2()
+_new = tuple.__new__
 
 _Side = Literal["floor", "wall", "ceiling"]
+_Pair = tuple[float, float]
 
 
 class CharacterBody2D(CollisionObject2D):
@@ -55,58 +58,68 @@ class CharacterBody2D(CollisionObject2D):
         self._ride_(world)
         if self._carried_ != _STILL or self._platform_velocity_ != _STILL:
             self._platform_velocity_, self._carried_ = self._carried_ / dt, _STILL
-        up, was_on_floor = self._up_(), self.is_on_floor()
-        velocity = to_vector(self.velocity, "velocity")
-        motion, mover = velocity * dt, self._mover_(world)
-        rising, across = velocity.dot(up) > SKIN, _slide(motion, up).length()
-        mover.look_around(1.5 * motion.length() + self.floor_snap_length)
-        met = mover.recover(motion)
+        ux, uy = up = self._up_()
+        was_on_floor = self._last_("floor") is not None
+        vx, vy = _checked(self.velocity, "velocity")
+        x, y, mover = vx * dt, vy * dt, self._mover_(world)
+        lift, rising = x * ux + y * uy, vx * ux + vy * uy > SKIN
+        across = math.hypot(x - ux * lift, y - uy * lift)
+        mover.look_around(1.5 * math.hypot(x, y) + self.floor_snap_length)
+        met, floor = mover.recover(x, y), None
         for pushed in met:
-            velocity = self._deflect_(velocity, pushed.normal, up, rising)
-            motion = velocity * dt
+            side = self._side_(pushed.normal)
+            floor = pushed if side == "floor" else floor
+            vx, vy = self._deflect_(vx, vy, pushed.normal, side, up, rising)
+            x, y = vx * dt, vy * dt
         for _ in range(_SLIDES):
-            if (hit := mover.move(motion)) is None:
+            if (hit := mover.move(x, y)) is None:
                 break
-            normal, rest = hit.collision.normal, motion * (1 - hit.share)
-            if any(earlier.normal == normal for earlier in met[:-1]) and not hit.share:
-                velocity = Vector2()
+            share, normal, _, _ = hit
+            if not share and len(met) > 1 and any(was.normal == normal for was in met[:-1]):
+                vx = vy = 0.0
                 break  # wedged between two faces
-            met.append(hit.collision)
-            velocity = self._deflect_(velocity, normal, up, rising)
-            if self._side_(normal) == "floor":
-                level = _slide(rest, up)
-                motion = level - up * (level.dot(normal) / up.dot(normal))
+            met.append(mover.contact(hit))
+            x, y, side = x * (1.0 - share), y * (1.0 - share), self._side_(normal)
+            vx, vy = self._deflect_(vx, vy, normal, side, up, rising)
+            if side == "floor":
+                floor, (nx, ny), (x, y) = met[-1], normal, _slide(x, y, up)
+                climb = (x * nx + y * ny) / (ux * nx + uy * ny)
+                x, y = x - ux * climb, y - uy * climb
             else:
-                motion = self._deflect_(rest, normal, up, rising)
-        self._collisions_ = tuple(met)
-        stayed = not across and self.is_on_floor()
-        if was_on_floor and not rising and not stayed and self.floor_snap_length > 0:
-            drop = across * math.tan(min(self.floor_max_angle + _LENIENCE, _STEEPEST_SNAP))
-            if self._snap_(mover, up * -(self.floor_snap_length + drop)):
-                velocity = _slide(velocity, up)
-        self.velocity = velocity
+                x, y = self._deflect_(x, y, normal, side, up, rising)
+        if was_on_floor and not rising and (across or not floor) and self.floor_snap_length > 0:
+            # Settle on a floor just below. This also follows a slope over its crest.
+            drop = -(self.floor_snap_length + across * _steepest(self.floor_max_angle))
+            hit = mover.cast(x := ux * drop, y := uy * drop)
+            if hit and self._side_(hit[1]) == "floor":
+                if not floor or floor.collider is not hit[2].owner or floor.normal != hit[1]:
+                    met.append(floor := mover.contact(hit, x, y))
+                if share := hit[0]:
+                    mover.shift(x * share, y * share)
+                vx, vy = _slide(vx, vy, up)
+        self._collisions_, self.velocity = tuple(met), _new(Vector2, (vx, vy))
         self._go_(mover)
-        self._drop_anchor_()
-        return bool(self._collisions_)
+        self._drop_anchor_(world, floor)
+        return bool(met)
 
     def move_and_collide(
         self, motion: Sequence[float], test_only: bool = False
     ) -> Collision2D | None:
         """Go `motion` pixels, or up to the first thing in the way. `test_only` stays put."""
         motion, mover = to_vector(motion, "motion"), self._mover_(self._world_())
-        pushed = mover.recover(motion)
-        hit = mover.move(motion)
+        pushed = mover.recover(*motion)
+        hit = mover.move(*motion)
         if not test_only:
             self._go_(mover)
-        return hit.collision if hit else next(iter(pushed), None)
+        return mover.contact(hit) if hit else next(iter(pushed), None)
 
     def drop_through(self) -> None:
         """Fall through the floor, if it is a one-way floor."""
         mover, down = self._mover_(self._world_()), -self._up_()
-        hit = mover.cast(down * _NUDGE)
-        if hit and hit.part.up:
+        hit = mover.cast(*down * _NUDGE)
+        if hit and hit[2].up:
             mover.one_ways = False
-            if mover.move(down * (hit.part.margin + 2 * _NUDGE)) is None:
+            if mover.move(*down * (hit[2].margin + 2 * _NUDGE)) is None:
                 self._go_(mover)
                 self._collisions_, self._anchor_ = (), None
 
@@ -153,17 +166,20 @@ class CharacterBody2D(CollisionObject2D):
     # Sliding
 
     def _up_(self) -> Vector2:
+        if self.up_direction == Vector2.UP:
+            return Vector2.UP
         up = to_vector(self.up_direction, "up_direction").normalized()
         if not (up.x or up.y):
             raise GraftwoodError('up_direction cannot be zero. Set motion_mode = "floating".')
         return up
 
-    def _side_(self, normal: Vector2) -> _Side:
+    def _side_(self, normal: _Pair) -> _Side:
         if self.motion_mode == "floating":
             return "wall"
         if normal == self.up_direction:
             return "floor"
-        flatness = normal.dot(self.up_direction) / math.hypot(*self.up_direction)
+        x, y = self.up_direction
+        flatness = (normal[0] * x + normal[1] * y) / math.hypot(x, y)
         if abs(flatness) < max(math.cos(self.floor_max_angle + _LENIENCE), _LENIENCE):
             return "wall"
         return "floor" if flatness > 0 else "ceiling"
@@ -177,48 +193,37 @@ class CharacterBody2D(CollisionObject2D):
                 return met
         return None
 
-    def _deflect_(self, way: Vector2, normal: Vector2, up: Vector2, rising: bool) -> Vector2:
+    def _deflect_(
+        self, x: float, y: float, normal: _Pair, side: _Side, up: Vector2, rising: bool
+    ) -> _Pair:
         """What is left of a velocity or a motion once it has met a face."""
-        if way.dot(normal) >= 0:
-            return way
-        if self._side_(normal) == "floor":
-            return way if rising else _slide(way, up)
-        slid = _slide(way, normal)
-        if self.motion_mode == "grounded" and slid.dot(up) > max(way.dot(up), 0) + SKIN:
-            return up * way.dot(up)  # pushing into a steep slope does not climb it
+        if x * normal[0] + y * normal[1] >= 0.0:
+            return x, y
+        if side == "floor":
+            return (x, y) if rising else _slide(x, y, up)
+        slid, lift = _slide(x, y, normal), up.dot((x, y))
+        if self.motion_mode == "grounded" and up.dot(slid) > max(lift, 0) + SKIN:
+            return up * lift  # pushing into a steep slope does not climb it
         return slid
 
-    def _snap_(self, mover: Mover, reach: Vector2) -> bool:
-        """Settle on a floor just below. This also follows a slope over its crest."""
-        hit = mover.cast(reach)
-        if hit is None or self._side_(hit.collision.normal) != "floor":
-            return False
-        if hit.share:
-            mover.shift(reach * hit.share)
-        floor = self._last_("floor")
-        if floor is None or floor[:2] != hit.collision[:2]:
-            self._collisions_ += (hit.collision,)
-        return True
-
     def _world_(self) -> World:
-        world = runtime_of(self.game).tree.service(World)
-        if self not in world.parts:
+        """The world, up to date with this body and all that is above it."""
+        world = (self._tree_ or runtime_of(self.game).tree).service(World)
+        if self not in world.stands:
             raise GraftwoodError(f"{self!r} cannot move while it is not in the tree.")
+        world.sync(beside=self)
         return world
 
     def _mover_(self, world: World) -> Mover:
-        self.force_update_transform()
-        world.sync()
-        own = [node for node in walk(self) if node in world.parts] if self._children_ else [self]
-        return Mover(world, world.parts[self], self.collision_mask, own)
+        own = (self, *world.below[self]) if self in world.below else (self,)
+        return Mover(world, world.stands[self], self.collision_mask, own)
 
     def _go_(self, mover: Mover) -> None:
-        x, y = mover.travel
-        if (outer := placement(self._parent_))[:4] != (1, 0, 0, 1):
+        x, y, outer = mover.gone_x, mover.gone_y, mover.world.placements[self._parent_]
+        if outer is not IDENTITY and outer[:4] != (1.0, 0.0, 0.0, 1.0):
             a, b, c, d, _, _ = outer.inverse()
             x, y = a * x + c * y, b * x + d * y
-        # Rounding keeps a body that rests on a whole pixel from drifting off it.
-        self.x, self.y = round(self.x + x, 9), round(self.y + y, 9)
+        self._put_(_rounded(self._raw_x_ + x), _rounded(self._raw_y_ + y))
 
     # Riding
 
@@ -226,20 +231,15 @@ class CharacterBody2D(CollisionObject2D):
         if self._anchor_:
             self._ask_to_settle_()
 
-    def _drop_anchor_(self) -> None:
-        floor = self._last_("floor")
-        self._anchor_ = floor and (
-            floor.collider,
-            placement(floor.collider),
-            placement(self._parent_),
-            self.position,
-        )
+    def _drop_anchor_(self, world: World, floor: Collision2D | None) -> None:
+        places = world.placements
+        self._anchor_ = floor and (floor[0], places[floor[0]], places[self._parent_], self.position)
 
     def _ride_(self, world: World) -> None:
         if self._anchor_ is None:
             return
         floor, floor_was, parent_was, stood = self._anchor_
-        floor_now, parent_now = placement(floor), placement(self._parent_)
+        floor_now, parent_now = world.placements[floor], world.placements[self._parent_]
         if floor_now == floor_was and parent_now == parent_was:
             return
         if not (floor._inside_ and isinstance(floor, Node2D)):
@@ -249,15 +249,45 @@ class CharacterBody2D(CollisionObject2D):
         if self.position.distance_to(stood) > max(*self.size, 2 * self.radius):
             self._anchor_ = None  # it was put somewhere else
             return
+        world.sync(beside=self)
         mover = self._mover_(world)
         mover.exclude = [*mover.exclude, floor]
-        if hit := mover.move(carry):
-            mover.move(_slide(carry * (1 - hit.share), hit.collision.normal))
-        self._carried_ += mover.travel
+        if hit := mover.move(*carry):
+            mover.move(*_slide(*carry * (1 - hit[0]), hit[1]))
+        self._carried_ += (mover.gone_x, mover.gone_y)
         self._go_(mover)
-        self._drop_anchor_()
+        self._drop_anchor_(world, self._last_("floor"))
+        world.sync(beside=self)
 
 
-def _slide(way: Vector2, normal: Vector2) -> Vector2:
-    into = way.x * normal.x + way.y * normal.y
-    return Vector2(way.x - normal.x * into, way.y - normal.y * into)
+@lru_cache(maxsize=64)
+def _steepest(floor_max_angle: float) -> float:
+    """How far a floor may drop for each pixel across."""
+    return math.tan(min(floor_max_angle + _LENIENCE, _STEEPEST_SNAP))
+
+
+def _rounded(value: float) -> float:
+    """`round(value, 9)`, which keeps a body that rests on a whole pixel from drifting off it.
+
+    That goes through decimal digits and takes 1.5 us, so it is left for the doubtful cases.
+    """
+    scaled = value * 1e9
+    if -1e14 < scaled < 1e14:
+        whole = (scaled + 0.5) // 1.0
+        if -0.48 < scaled - whole < 0.48:
+            return whole / 1e9
+    return round(value, 9)
+
+
+def _checked(value: Sequence[float], name: str) -> Sequence[float]:
+    if type(value) is Vector2:
+        x, y = value
+        if type(x) is float and type(y) is float and math.isfinite(x + y):
+            return x, y
+    return to_vector(value, name)
+
+
+def _slide(x: float, y: float, normal: _Pair) -> _Pair:
+    nx, ny = normal
+    into = x * nx + y * ny
+    return x - nx * into, y - ny * into

@@ -19,6 +19,9 @@ SKIN = 1e-6
 """Shapes no deeper in each other than this only touch. It absorbs rounding, so that a body can
 rest exactly on a floor and slide over the seams between tiles."""
 
+_new = tuple.__new__
+_NEVER = -math.inf
+
 
 class Part(NamedTuple):
     """A convex piece of a body, an area or a tile, at its place in the world."""
@@ -31,9 +34,6 @@ class Part(NamedTuple):
     """For a one-way part, the side on which it is solid."""
     margin: float = 0.0
     cell: tuple[int, int] | None = None
-
-    def moved(self, x: float, y: float) -> "Part":
-        return Part(self.shape, self.x + x, self.y + y, self.owner)
 
 
 class Collision2D(NamedTuple):
@@ -76,11 +76,10 @@ def overlap(mover: Part, fixed: Part) -> bool:
     return True
 
 
-def way_out(mover: Part, fixed: Part) -> Vector2:
-    """The direction in which two overlapping parts come apart soonest."""
-    dx, dy = mover.x - fixed.x, mover.y - fixed.y
+def way_out(mover: Convex, dx: float, dy: float, fixed: Part) -> Vector2:
+    """The direction in which a shape that is so far from `fixed` comes out of it soonest."""
     ways = []
-    for x, y, low, high in _slabs(mover.shape, fixed.shape):
+    for x, y, low, high in _slabs(mover, fixed.shape):
         along = dx * x + dy * y
         ways += [(along - low, 0.0 - y, 0.0 - x), (high - along, y, x)]
     _, y, x = min(ways)
@@ -97,32 +96,43 @@ def clearance(mover: Part, fixed: Part, way: Vector2) -> float:
     )
 
 
-def sweep(mover: Part, fixed: Part, motion: Vector2) -> tuple[float, float, Vector2] | None:
-    """The shares of `motion` at which `mover` would sink in and would first touch, and the normal.
+def sweep(
+    mover: Convex, dx: float, dy: float, fixed: Part, mx: float, my: float
+) -> tuple[float, float, tuple[float, float]] | None:
+    """The shares of a motion at which `mover` would sink in and would first touch, and the normal.
 
-    The hit that counts is the first to sink in. At a seam a face and a corner touch at once, and
-    this puts the face first. Parts that already overlap block only what would go deeper.
+    It starts `dx` and `dy` from `fixed`, and goes `mx` and `my`. The hit that counts is the first
+    to sink in. At a seam a face and a corner touch at once, and this puts the face first. Parts
+    that already overlap block only what would go deeper.
     """
-    dx, dy, (mx, my) = mover.x - fixed.x, mover.y - fixed.y, motion
-    sinks, leaves, touches, nx, ny = -math.inf, 1.0, 0.0, 0.0, 0.0
-    for x, y, low, high in _slabs(mover.shape, fixed.shape):
+    sinks, leaves = _NEVER, 1.0
+    touches = nx = ny = 0.0
+    for x, y, low, high in _slabs(mover, fixed.shape):
         along, speed = dx * x + dy * y, mx * x + my * y
-        if not speed:
-            if not low + SKIN < along < high - SKIN:
-                return None
+        if speed > 0.0:
+            if (time := (low + SKIN - along) / speed) > sinks:
+                sinks, touches, nx = time, (low - along) / speed, 0.0 - x
+                ny = 0.0 - y
+            time = (high - SKIN - along) / speed
+        elif speed < 0.0:
+            if (time := (high - SKIN - along) / speed) > sinks:
+                sinks, touches, nx = time, (along - high) / -speed, 0.0 + x
+                ny = 0.0 + y
+            time = (low + SKIN - along) / speed
+        elif low + SKIN < along < high - SKIN:
             continue
-        if speed < 0:
-            x, y, low, high, along, speed = -x, -y, -high, -low, -along, -speed
-        if (time := (low + SKIN - along) / speed) > sinks:
-            sinks, touches, nx, ny = time, (low - along) / speed, 0.0 - x, 0.0 - y
-        leaves = min(leaves, (high - SKIN - along) / speed)
-    if sinks >= leaves or leaves <= 0:
-        return None
-    if sinks < 0:
-        normal = way_out(mover, fixed)
-        return (0.0, 0.0, normal) if fixed.up is None and normal.dot(motion) < -SKIN else None
-    normal = Vector2(nx, ny)
-    return (sinks, max(touches, 0.0), normal) if _is_solid_side(fixed, normal) else None
+        else:
+            return None
+        if time < leaves:
+            leaves = time
+        if sinks >= leaves or leaves <= 0.0:
+            return None
+    if sinks < 0.0:
+        normal = way_out(mover, dx, dy, fixed)
+        return (0.0, 0.0, normal) if fixed.up is None and normal.dot((mx, my)) < -SKIN else None
+    if fixed.up is None or _is_solid_side(fixed, Vector2(nx, ny)):
+        return sinks, 0.0 if touches < 0.0 else touches, (nx, ny)
+    return None
 
 
 def ray(start: Vector2, motion: Vector2, fixed: Part) -> tuple[float, Vector2] | None:
@@ -152,16 +162,18 @@ def ray(start: Vector2, motion: Vector2, fixed: Part) -> tuple[float, Vector2] |
     return None
 
 
-def collision(mover: Part, fixed: Part, normal: Vector2) -> Collision2D:
-    """Describe two parts that touch. The position is the middle of where they do."""
-    nx, ny = normal
-    _, start, end = _face(mover.shape, -nx, -ny)
-    own = mover.y * nx - mover.x * ny
-    top, low, high = _face(fixed.shape, nx, ny)
-    top, other = top + fixed.x * nx + fixed.y * ny, fixed.y * nx - fixed.x * ny
-    middle = (max(own - end, other + low) + min(own - start, other + high)) / 2
-    position = Vector2(top * nx - middle * ny, top * ny + middle * nx)
-    return Collision2D(fixed.owner, normal, position, fixed.cell)
+def collision(
+    mover: Convex, x: float, y: float, fixed: Part, normal: tuple[float, float]
+) -> Collision2D:
+    """Describe a shape at `x` and `y` that touches a part. The position is the middle of that."""
+    (nx, ny), (shape, u, v, owner, _, _, cell) = normal, fixed
+    _, start, end = _face(mover, -nx, -ny)
+    top, low, high = _face(shape, nx, ny)
+    own, top, other = y * nx - x * ny, top + u * nx + v * ny, v * nx - u * ny
+    start, end, low, high = own - start, own - end, other + low, other + high
+    middle = ((low if low > end else end) + (high if high < start else start)) / 2
+    position = _new(Vector2, (top * nx - middle * ny, top * ny + middle * nx))
+    return _new(Collision2D, (owner, _new(Vector2, normal), position, cell))
 
 
 @lru_cache(maxsize=4096)

@@ -1,144 +1,174 @@
-"""Moving a body's shape through the world: how far it gets, and how it gets out of a wall."""
+"""Moving a body's shape through the world: how far it gets, and how it gets out of a wall.
+
+This runs for every body on every frame, so points and motions are pairs of plain floats.
+"""
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple
 
 from graftwood.nodes.physics.contact import (
     SKIN,
     Collision2D,
     Part,
-    bounds_of,
     clearance,
     collision,
     overlap,
     sweep,
     way_out,
 )
-from graftwood.nodes.physics.shapes import Bounds
+from graftwood.nodes.physics.shapes import Convex
+from graftwood.nodes.physics.stands import Boxed, Stand
 from graftwood.nodes.physics.world import World, strides
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
 
 _SIDES = (Vector2(0.0, -1.0), Vector2(-1.0, 0.0), Vector2(1.0, 0.0), Vector2(0.0, 1.0))
-_SHORT = 24
+_SHORT = 24.0
+_NEVER = math.inf
 _NOWHERE = (math.inf, math.inf, -math.inf, -math.inf)
 _BURIED = 8
 """A body under more tiles than this, whichever way it looks, stays where it is."""
 
-
-class Hit(NamedTuple):
-    share: float
-    """How much of the motion was free."""
-    collision: Collision2D
-    part: Part
+Hit = tuple[float, tuple[float, float], Part, Convex]
+"""How much of the motion was free, the normal, the part that was met, and the shape that met it."""
 
 
 class Mover:
-    """A body's shape on trial. `travel` is how far it has gone; the node itself is not moved."""
+    """A body's shape on trial. It has gone `gone_x` and `gone_y`; the node itself is not moved."""
 
-    def __init__(self, world: World, parts: list[Part], mask: int, exclude: Collection[Node]):
-        self.world, self.parts, self.mask, self.exclude = world, parts, mask, exclude
-        self.travel = Vector2()
+    __slots__ = ("_around", "_known", "_stand", "exclude", "gone_x", "gone_y", "mask", "one_ways",
+                 "world", "x", "y")  # fmt: skip
+
+    def __init__(self, world: World, stand: Stand, mask: int, exclude: Collection[Node]) -> None:
+        self.world, self._stand, self.mask = world, stand, mask
+        self.exclude, self.x, self.y = exclude, stand.x, stand.y
+        self.gone_x = self.gone_y = 0.0
         self.one_ways = True
-        self._bounds = bounds_of(parts)
-        self._known: tuple[Bounds, list[Part]] | None = None
+        self._around = _NOWHERE
+        self._known: list[Boxed] = []
 
     def look_around(self, reach: float) -> None:
         """Ask the world once for all that a few short moves may meet."""
-        if self.parts and reach < _SHORT:
-            left, top, right, bottom = self._bounds
-            around = left - reach, top - reach, right + reach, bottom + reach
-            self._known = around, self.world.near(around, self.mask, self.exclude)
+        if reach < _SHORT and self._stand.model:
+            left, top, right, bottom = self._stand.bounds
+            self._around = left - reach, top - reach, right + reach, bottom + reach
+            self._known = self.world.boxes(self._around, self.mask, self.exclude)
 
-    def shift(self, motion: Vector2) -> None:
+    def shift(self, x: float, y: float) -> None:
         """Go, whatever is in the way."""
-        if motion.x or motion.y:
-            self.parts = [part.moved(*motion) for part in self.parts]
-            self.travel += motion
-            self._bounds = bounds_of(self.parts)
+        self.x += x
+        self.y += y
+        self.gone_x += x
+        self.gone_y += y
 
-    def move(self, motion: Vector2) -> Hit | None:
+    def move(self, x: float, y: float) -> Hit | None:
         """Go as far as is free."""
-        hit = self.cast(motion)
-        if hit is None or hit.share:
-            self.shift(motion * hit.share if hit else motion)
+        hit = self.cast(x, y)
+        if hit is None:
+            self.shift(x, y)
+        elif share := hit[0]:
+            self.shift(x * share, y * share)
         return hit
 
-    def cast(self, motion: Vector2, through: Collection[Node] = ()) -> Hit | None:
+    def cast(self, x: float, y: float, through: Collection[Node] = ()) -> Hit | None:
         """The first thing in the way."""
-        if not self.parts or not (motion.x or motion.y):
+        stand, u, v = self._stand, self.x, self.y
+        if not ((x or y) and stand.model):
             return None
-        best: tuple[tuple[float, float, Vector2], Part, Part] | None = None
-        (x, y), (left, top, right, bottom) = motion, self._bounds
-        left, right = (left + x, right) if x < 0 else (left, right + x)
-        top, bottom = (top + y, bottom) if y < 0 else (top, bottom + y)
-        whole = [((left, top, right, bottom), 1.0)]
-        for bounds, end in whole if abs(x) + abs(y) < _SHORT else strides(self._bounds, motion):
-            for fixed in self._near(bounds):
-                if fixed.owner in through or (fixed.up and not self.one_ways):
-                    continue
-                for part in self.parts:
-                    met = sweep(part, fixed, motion)
-                    if met and (best is None or met[0] < best[0][0]):
-                        best = met, part, fixed
-            if best and best[0][0] <= end:
+        a, b, c, d = stand.reach
+        if abs(x) + abs(y) < _SHORT:
+            left, right = (u + a + x, u + c) if x < 0.0 else (u + a, u + c + x)
+            top, bottom = (v + b + y, v + d) if y < 0.0 else (v + b, v + d + y)
+            near = self._near(left, top, right, bottom)
+            return self._first(near, x, y, through, _NEVER, None)[1] if near else None
+        soonest, best = _NEVER, None
+        for bounds, end in strides((u + a, v + b, u + c, v + d), Vector2(x, y)):
+            soonest, best = self._first(self._near(*bounds), x, y, through, soonest, best)
+            if soonest <= end:
                 break
-        if best is None:
-            return None
-        (_, share, normal), part, fixed = best
-        part = part.moved(x * share, y * share) if share else part
-        return Hit(share, collision(part, fixed, normal), fixed)
+        return best
 
-    def recover(self, motion: Vector2) -> list[Collision2D]:
-        """Get out of whatever has come to overlap the shape, by the shortest way that is free."""
-        if not (inside := self._inside(self.parts)):
+    def contact(self, hit: Hit, x: float = 0.0, y: float = 0.0) -> Collision2D:
+        """Describe what `move` met, or what a `cast` of `x` and `y` did."""
+        share, normal, fixed, shape = hit
+        return collision(shape, self.x + x * share, self.y + y * share, fixed, normal)
+
+    def recover(self, x: float, y: float) -> list[Collision2D]:
+        """Get out of whatever has come to overlap the shape, by the shortest way that is free.
+
+        `x` and `y` are the motion that it is about to make.
+        """
+        if not (inside := self._inside(self.x, self.y)):
             return []
         for part, fixed in inside:
-            if fixed.up and fixed.up.dot(motion) <= 0:
+            if fixed.up and fixed.up.dot((x, y)) <= 0:
                 depth = clearance(part, fixed, fixed.up)
-                if depth <= fixed.margin + SKIN and self.cast(fixed.up * depth) is None:
-                    self.shift(fixed.up * depth)
-                    inside = self._inside(self.parts)
+                if depth <= fixed.margin + SKIN and self.cast(*fixed.up * depth) is None:
+                    self.shift(*fixed.up * depth)
+                    inside = self._inside(self.x, self.y)
                     break
         inside = [(part, fixed) for part, fixed in inside if fixed.up is None]
         if not inside:
             return []
         owners = {fixed.owner for _, fixed in inside}
-        ways = dict.fromkeys([*_SIDES, *(way_out(part, fixed) for part, fixed in inside)])
+        outs = (way_out(p.shape, p.x - fixed.x, p.y - fixed.y, fixed) for p, fixed in inside)
+        ways = dict.fromkeys([*_SIDES, *outs])
         exits = [(far, way) for way in ways if (far := self._escape(way, owners)) is not None]
         if not exits:
             return []
         distance, way = min(exits, key=lambda exit: exit[0])
         part, fixed = max(inside, key=lambda pair: clearance(pair[0], pair[1], way))
-        self.shift(way * distance)
-        return [collision(part.moved(*way * distance), fixed, way)]
+        self.shift(*way * distance)
+        return [collision(part.shape, self.x, self.y, fixed, way)]
 
-    def _near(self, bounds: Bounds) -> list[Part]:
-        """Also leaves out what only touches `bounds`, such as the floor under a level move."""
-        left, top, right, bottom = bounds
-        (a, b, c, d), parts = self._known or (_NOWHERE, [])
+    def _first(
+        self,
+        near: list[Part],
+        x: float,
+        y: float,
+        through: Collection[Node],
+        soonest: float,
+        best: Hit | None,
+    ) -> tuple[float, Hit | None]:
+        for fixed in near:
+            if (through and fixed.owner in through) or (not self.one_ways and fixed.up):
+                continue
+            dx, dy = self.x - fixed.x, self.y - fixed.y
+            for shape in self._stand.shapes:
+                met = sweep(shape, dx, dy, fixed, x, y)
+                if met and met[0] < soonest:
+                    soonest, best = met[0], (met[1], met[2], fixed, shape)
+        return soonest, best
+
+    def _near(self, left: float, top: float, right: float, bottom: float) -> list[Part]:
+        """Also leaves out what only touches these bounds, such as the floor under a level move."""
+        (a, b, c, d), boxes = self._around, self._known
         if not (a <= left and b <= top and right <= c and bottom <= d):
-            parts = self.world.near(bounds, self.mask, self.exclude)
+            boxes = self.world.boxes((left, top, right, bottom), self.mask, self.exclude)
         found = []
-        for part in parts:
-            x, y, (a, b, c, d) = part.x, part.y, part.shape.bounds
-            if y + b < bottom and x + a < right and x + c > left and y + d > top:
+        for a, b, c, d, part in boxes:
+            if b < bottom and a < right and c > left and d > top:
                 found.append(part)
         return found
 
-    def _inside(self, parts: list[Part]) -> list[tuple[Part, Part]]:
-        near = self._near(bounds_of(parts)) if parts else []
+    def _inside(self, x: float, y: float) -> list[tuple[Part, Part]]:
+        """Each own part and the other's that it would overlap, were the shape at `x` and `y`."""
+        stand = self._stand
+        a, b, c, d = stand.reach
+        if not (stand.model and (near := self._near(x + a, y + b, x + c, y + d))):
+            return []
         near = [p for p in near if not getattr(p.owner, "_gives_way_", False)]
+        parts = stand.parts_at(x, y)
         return [(part, fixed) for fixed in near for part in parts if overlap(part, fixed)]
 
     def _escape(self, way: Vector2, owners: Collection[Node]) -> float | None:
         """How far along `way` the shape is free, if nothing but `owners` lies between."""
         distance = 0.0
         for _ in range(_BURIED):
-            inside = self._inside([part.moved(*way * distance) for part in self.parts])
+            x, y = way * distance
+            inside = self._inside(self.x + x, self.y + y)
             depths = [clearance(part, fixed, way) for part, fixed in inside if fixed.up is None]
             if not depths:
-                return None if self.cast(way * distance, owners) else distance
+                return None if self.cast(x, y, owners) else distance
             distance += max(depths)
         return None

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.marks import Marks
 from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.capsules import capsule
@@ -90,7 +91,7 @@ class CollisionObject2D(Node2D):
     def force_update_transform(self) -> None:
         """Let others see at once that a plain node above this one has moved."""
         world = self._tree_.services.get(World) if self._tree_ else None
-        if world and self in world.parts:
+        if world and self in world.stands:
             world.dirty[self] = None
 
     def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
@@ -101,7 +102,14 @@ class CollisionObject2D(Node2D):
                 world.remove(self)
 
     def _moved_(self) -> None:
-        super()._moved_()
+        if tree := self._tree_:
+            if marks := tree.services.get(Marks):
+                marks.moved[self] = None
+            if (world := tree.services.get(World)) and self in world.stands:
+                world.moved[self] = None
+
+    def _turned_(self) -> None:
+        super()._turned_()
         self.force_update_transform()
 
     def _restyled_(self) -> None:
@@ -139,7 +147,10 @@ class CollisionObject2D(Node2D):
 
     def _ask_to_settle_(self) -> None:
         """Have `_settle_world_` run once this frame, after all moves and before any freeing."""
-        if (tree := self._tree_) and (world := tree.service(World)).settles_on != tree.frame:
+        if tree := self._tree_:
+            world = tree.services.get(World) or tree.service(World)
+            if world.settles_on == tree.frame:
+                return
             world.settles_on = tree.frame
             tree.deferred.append(Callback(self, "_settle_world_"))
 
@@ -243,7 +254,7 @@ class Area2D(CollisionObject2D):
     def _look_(self, world: World) -> tuple[Node, ...]:
         if not self.monitoring:
             return ()
-        met = world.overlapping(world.parts[self], self.collision_mask, (self,), True, True)
+        met = world.overlapping(world.stands[self].parts, self.collision_mask, (self,), True, True)
         seen: list[Node] = [n for n in met if not isinstance(n, Area2D) or n.monitorable]
         # A node whose mod is away has not left, and must not enter again when the mod is back.
         seen += [n for n in self._overlaps_ if type(n) is Placeholder and n._inside_]
@@ -269,9 +280,8 @@ class _Settler:
 
     def settle(self) -> None:
         world = self.tree.service(World)
-        if self._plan is not self.tree.index:
-            self._plan = self.tree.index
-            nodes = self.tree.index.callers("_advance_")[0]
+        if self._plan is not (nodes := self.tree.index.callers("_advance_")[0]):
+            self._plan = nodes
             shaped = [node for node in nodes if isinstance(node, CollisionObject2D)]
             self._bodies = [node for node in shaped if not node._is_area_]
             known, self._areas = self._areas, {n for n in shaped if isinstance(n, Area2D)}
@@ -280,8 +290,8 @@ class _Settler:
         for body in self._bodies:
             body._ride_(world)
         world.sync()
-        disturbed, unsure, self.unsure = world.take_disturbed(), self.unsure, {}
-        due = self._areas if disturbed is None else self._areas.intersection([*disturbed, *unsure])
+        due = {*world.take_disturbed(self._areas), *self._areas.intersection(self.unsure)}
+        self.unsure = {}
         exits, entries = [], []
         for area in sorted(due, key=lambda area: area._id_):
             before, area._overlaps_ = area._overlaps_, area._look_(world)

@@ -5,28 +5,36 @@ history: results come oldest node first, and it is brought up to date at the sam
 every frame.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from math import isfinite
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part, bounds_of, overlap
 from graftwood.nodes.physics.grid import SpatialHash
+from graftwood.nodes.physics.pruning import near_any, table
 from graftwood.nodes.physics.shapes import Bounds
-from graftwood.scene.branches import walk
+from graftwood.nodes.physics.stands import Boxed, Placements, Stand, TileBlocks, boxed, placement
+from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
 
 if TYPE_CHECKING:
-    from graftwood.nodes.physics.objects import CollisionObject2D
+    from graftwood.nodes.physics.objects import Area2D, CollisionObject2D
     from graftwood.nodes.tilemap.layer import TileMapLayer
     from graftwood.scene.tree import SceneTree
 
-_IDENTITY = Transform()
+__all__ = ["World", "placement", "strides"]
+
 _STRIDE = 64.0
 _EVEN_STRIDES = 64
+_CROWD = 32
+"""More areas than this, all of which may have been disturbed, are sifted as whole arrays."""
 _age = attrgetter("_id_")
 
 
@@ -37,54 +45,127 @@ class World:
         self.tree = tree
         self.bodies: SpatialHash[CollisionObject2D] = SpatialHash()
         self.areas: SpatialHash[CollisionObject2D] = SpatialHash()
-        self.parts: dict[CollisionObject2D, list[Part]] = {}
+        self.stands: dict[CollisionObject2D, Stand] = {}
         self.dirty: dict[CollisionObject2D, None] = {}
+        """Those whose shape must be worked out again."""
+        self.moved: dict[CollisionObject2D, None] = {}
+        """Those of which only `x` or `y` has changed."""
+        self.below: dict[Node, set[CollisionObject2D]] = {}
+        """For a body or an area, those that are anywhere below it."""
+        self.placements = Placements()
+        """Good from a `sync` until any node moves."""
         self.layers: dict[TileMapLayer, object] = {}
         """Each tile layer, and how it stood when areas last looked."""
+        self.tiles: dict[TileMapLayer, TileBlocks] = {}
         self.settles_on = -1
         self._synced_on = -1
-        self._parents: dict[Node2D, tuple[Transform | None, set[CollisionObject2D]]] = {}
+        self._parents: dict[Any, tuple[Transform | None, set[CollisionObject2D]]] = {}
         self._changed: list[Bounds] | None = None
         """Where something has changed since areas last looked. None is everywhere."""
-        self._bounds: dict[CollisionObject2D, Bounds] = {}
+        self._unfiled: dict[int, dict[Stand, None]] = {}
+        """By their layers, areas that have moved. The hash is told only when it is asked."""
+        self._area_moves = 0
+        self._is_behind = False
+        """Areas have seen each other at places that the hash lacks, so no `touch` names those."""
 
     def add(self, node: "CollisionObject2D") -> None:
-        self.parts.setdefault(node, [])
+        self.stands.setdefault(node, Stand(node, []))
         self.dirty[node] = None
-        if isinstance(parent := node._parent_, Node2D):
-            self._parents.setdefault(parent, (None, set()))[1].add(node)
+        self._parents.setdefault(node._parent_, (None, set()))[1].add(node)
+        for above in ancestors(node):
+            if hasattr(above, "_is_area_"):
+                self.below.setdefault(above, set()).add(node)
 
     def remove(self, node: "CollisionObject2D") -> None:
         self._place(node, [])
-        del self.parts[node]
+        del self.stands[node]
         self.dirty.pop(node, None)
-        if isinstance(parent := node._parent_, Node2D) and parent in self._parents:
+        self.moved.pop(node, None)
+        if (parent := node._parent_) in self._parents:
             self._parents[parent][1].discard(node)
             if not self._parents[parent][1]:
                 del self._parents[parent]
+        for above in ancestors(node) if self.below else ():
+            if above in self.below:
+                self.below[above].discard(node)
+                if not self.below[above]:
+                    del self.below[above]
 
-    def sync(self, again: bool = False) -> None:
-        """Catch up with what has changed. Plain parents say nothing, and are read once a frame."""
+    def sync(self, again: bool = False, beside: Node | None = None) -> None:
+        """Catch up with what has changed.
+
+        Plain parents say nothing. They are read once a frame, or `again`, or with a child that has
+        changed, or that `beside` names.
+        """
+        self.placements.clear()
         if again or self._synced_on != self.tree.frame:
             self._synced_on = self.tree.frame
             for parent in self._parents:
                 self._follow(parent)
-        if self.dirty:
-            for node in [node for node in self.dirty if node._children_]:
-                self.dirty.update((below, None) for below in walk(node) if below in self.parts)
-            for above in {node._parent_ for node in self.dirty}:
-                if isinstance(above, Node2D):
-                    self._follow(above)
-            dirty, self.dirty = self.dirty, {}
+        followed: object = self
+        if beside is not None:
+            self._follow(followed := beside._parent_)
+        dirty, moved = self.dirty, self.moved
+        if not (dirty or moved):
+            return
+        if below := self.below:
+            for node in [node for node in (*dirty, *moved) if node in below]:
+                moved.update(dict.fromkeys(below[node]))
+        for node in (*dirty, *moved):
+            if node._parent_ is not followed:
+                self._follow(followed := node._parent_)
+        self._move(moved)
+        moved.clear()
+        if dirty:
+            self.dirty = {}
             for node in dirty:
                 self._refresh(node)
 
-    def _follow(self, parent: Node2D) -> None:
+    def _follow(self, parent: Any) -> None:
         """Children of one parent are always brought up to date together."""
         known, children = self._parents[parent]
-        if (now := placement(parent)) != known:
+        if (now := self.placements[parent]) is not known and now != known:
             self._parents[parent] = now, children
-            self.dirty.update(dict.fromkeys(children))
+            only_moved = known is not None and known[:4] == now[:4]
+            (self.moved if only_moved else self.dirty).update(dict.fromkeys(children))
+
+    def _move(self, nodes: "Iterable[CollisionObject2D]") -> None:
+        """Give each its new place. One that had or has none that is a number is dirty instead."""
+        parent: object = self
+        for node in nodes:
+            if node._parent_ is not parent:
+                parent = node._parent_
+                a, b, c, d, u, v = self.placements[parent]
+            stand, x, y = self.stands[node], node._raw_x_, node._raw_y_
+            try:
+                x, y = a * x + c * y + u, b * x + d * y + v
+                is_placed = isfinite(x + y) and stand.model
+            except (TypeError, OverflowError):
+                is_placed = False
+            if not is_placed:
+                self.dirty[node] = None
+            elif x != stand.x or y != stand.y:
+                stand.x, stand.y = x, y
+                if not node._is_area_:
+                    self._file(stand, self.bodies)
+                    continue
+                self._area_moves += 1
+                if (unfiled := self._unfiled.get(stand.layers)) is None:
+                    unfiled = self._unfiled[stand.layers] = {}
+                unfiled[stand] = None
+
+    def _file(self, stand: Stand, grid: "SpatialHash[CollisionObject2D]") -> None:
+        (a, b, c, d), x, y, old = stand.reach, stand.x, stand.y, stand.bounds
+        bounds = stand.bounds = x + a, y + b, x + c, y + d
+        grid.put(stand.node, bounds, stand.layers)
+        if self._changed is not None:
+            self.touch(old)
+            self.touch(bounds)
+
+    def _file_areas(self, mask: int | None) -> None:
+        for layers in [layers for layers in self._unfiled if mask is None or layers & mask]:
+            for stand in self._unfiled.pop(layers):
+                self._file(stand, self.areas)
 
     def _refresh(self, node: "CollisionObject2D") -> None:
         try:
@@ -95,15 +176,14 @@ class World:
             self.tree.problems.add(Problem(message, code="bad-value"), key=("shape", node._id_))
 
     def _place(self, node: "CollisionObject2D", parts: list[Part]) -> None:
-        grid = self.areas if node._is_area_ else self.bodies
-        self.parts[node] = parts
-        if old := self._bounds.pop(node, None):
-            self.touch(old)
+        grid, old = self.areas if node._is_area_ else self.bodies, self.stands[node]
+        stand = self.stands[node] = Stand(node, parts)
+        self._unfiled.get(old.layers, {}).pop(old, None)
+        if old.model:
+            self.touch(old.bounds)
         if parts:
-            bounds = bounds_of(parts)
-            grid.put(node, bounds, node.collision_layer)
-            self._bounds[node] = bounds
-            self.touch(bounds)
+            grid.put(node, stand.bounds, stand.layers)
+            self.touch(stand.bounds)
         else:
             grid.remove(node)
 
@@ -114,20 +194,64 @@ class World:
 
     def touch(self, bounds: Bounds | None) -> None:
         """Have the areas in `bounds`, or all of them, look again."""
-        if bounds is None or (self._changed and len(self._changed) > 16 + len(self.parts) // 4):
+        if bounds is None or (self._changed and len(self._changed) > 16 + len(self.stands) // 4):
             self._changed = None
         elif self._changed is not None:
             self._changed.append(bounds)
 
-    def take_disturbed(self) -> "set[CollisionObject2D] | None":
-        """The areas near what has changed since the last call. None is all of them."""
+    def take_disturbed(self, areas: "set[Area2D]") -> "Iterable[Area2D]":
+        """Those of `areas` that may overlap other things than at the last call."""
         for layer, known in self.layers.items():
             if (now := layer._stance_()) != known:
                 self.layers[layer], self._changed = now, None
+        is_busy = self._area_moves > _CROWD + len(self.stands) // 8
+        if is_busy or self._is_behind:
+            self._changed = None
+        if not is_busy:
+            self._file_areas(None)
         changed, self._changed = self._changed, []
-        if changed is None:
-            return None
-        return {area for bounds in changed for area in self.areas.near(bounds, None)}
+        self._is_behind, self._area_moves = is_busy, 0
+        if changed is not None:
+            return areas.intersection(n for box in changed for n in self.areas.near(box, None))
+        return self._sift(areas) if len(areas) > _CROWD else areas
+
+    def _sift(self, areas: "set[Area2D]") -> "set[Area2D]":
+        """Leave out those that overlapped nothing and are near nothing."""
+        solid = [stand for stand in self.stands.values() if stand.model]
+        lookers = [stand for stand in solid if stand.node in areas]
+        others = [stand for stand in solid if stand.node not in areas]
+        bounds, rows = table(lookers + others)
+        near = near_any(len(lookers), bounds, rows)
+        for layer in self.layers:
+            if layer._live_().cells.chunks and (bits := layer._solid_bits_()):
+                blocks = self._blocks(layer)
+                for index in np.flatnonzero(~near).tolist():
+                    if lookers[index].mask & bits:
+                        left, top, right, bottom = box = bounds[:, index].tolist()
+                        for a, b, c, d, _ in blocks.around(box, bits):
+                            if b <= bottom and d >= top and a <= right and c >= left:
+                                near[index] = True
+                                break
+        found = [lookers[index].node for index in np.flatnonzero(near).tolist()]
+        return areas.intersection(found) | {area for area in areas if area._overlaps_}
+
+    def _blocks(self, layer: "TileMapLayer") -> TileBlocks:
+        blocks, now = self.tiles.get(layer), self.placements[layer]
+        if blocks is None or blocks.live is not layer._known_ or blocks.transform != now:
+            self.tiles = {other: kept for other, kept in self.tiles.items() if other._inside_}
+            blocks = self.tiles[layer] = TileBlocks(layer, now)
+        return blocks
+
+    def _nodes(
+        self, bounds: Bounds, mask: int, bodies: bool, areas: bool
+    ) -> "list[CollisionObject2D]":
+        nodes = self.bodies.near(bounds, mask) if bodies else []
+        if areas:
+            self._file_areas(mask)
+            nodes += self.areas.near(bounds, mask)
+        if len(nodes) > 1:
+            nodes.sort(key=_age)
+        return nodes
 
     def near(
         self,
@@ -138,37 +262,51 @@ class World:
         areas: bool = False,
     ) -> list[Part]:
         """The parts that may touch `bounds`."""
-        nodes = self.bodies.near(bounds, mask) if bodies else []
-        if areas:
-            nodes += self.areas.near(bounds, mask)
-        nodes.sort(key=_age)
-        parts = [part for node in nodes if node not in exclude for part in self.parts[node]]
+        nodes = self._nodes(bounds, mask, bodies, areas)
+        parts = [part for node in nodes if node not in exclude for part in self.stands[node].parts]
         if bodies and self.layers:
             for layer in sorted(self.layers, key=_age):
                 if layer not in exclude:
                     parts += layer._solid_parts_(bounds, mask)
         return parts
 
+    def boxes(
+        self,
+        bounds: Bounds,
+        mask: int,
+        exclude: Collection[Node],
+        bodies: bool = True,
+        areas: bool = False,
+    ) -> list[Boxed]:
+        """The parts that touch `bounds`, in the order of `near`, and quickly if they are small."""
+        found, layers = [], self.layers
+        for node in self._nodes(bounds, mask, bodies, areas):
+            if node not in exclude:
+                found += boxed(self.stands[node].parts)
+        if bodies and layers:
+            left, top, right, bottom = bounds
+            for layer in sorted(layers, key=_age) if len(layers) > 1 else layers:
+                if layer._solid_bits_() & mask and layer not in exclude:
+                    for box in self._blocks(layer).around(bounds, mask):
+                        if (
+                            box[1] <= bottom
+                            and box[3] >= top
+                            and box[0] <= right
+                            and box[2] >= left
+                        ):
+                            found.append(box)
+        return found
+
     def overlapping(
         self, parts: list[Part], mask: int, exclude: Collection[Node], bodies: bool, areas: bool
     ) -> list[Node2D]:
         """The nodes that overlap any of `parts`, oldest first."""
         found: dict[Node2D, None] = {}
-        for other in self.near(bounds_of(parts), mask, exclude, bodies, areas) if parts else ():
+        for box in self.boxes(bounds_of(parts), mask, exclude, bodies, areas) if parts else ():
+            other = box[4]
             if other.owner not in found and any(overlap(part, other) for part in parts):
                 found[other.owner] = None
         return sorted(found, key=_age)
-
-
-def placement(node: Node | None) -> Transform:
-    """A node's global transform, with a short cut for the usual one that is only moved."""
-    x = y = 0.0
-    above = node
-    while isinstance(above, Node2D):
-        if above.rotation or above.scale_x != 1.0 or above.scale_y != 1.0:
-            return Transform(x=x, y=y).then(above._global_transform_())
-        x, y, above = x + above.x, y + above.y, above._parent_
-    return Transform(1.0, 0.0, 0.0, 1.0, x, y) if x or y else _IDENTITY
 
 
 def strides(bounds: Bounds, motion: Vector2) -> Iterator[tuple[Bounds, float]]:

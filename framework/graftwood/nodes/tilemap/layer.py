@@ -106,8 +106,11 @@ class TileMapLayer(Node2D):
             live.painter.forget(x, y)
             live.edges.forget(x, y)
             node.queue_redraw()
-            if node._inside_ and (world := runtime_of(node.game).tree.service(World)).is_noting:
-                world.touch(live.solids.reach(placement(node), x, y))
+            if node._inside_:
+                world = runtime_of(node.game).tree.service(World)
+                world.tiles.pop(node, None)
+                if world.is_noting:
+                    world.touch(live.solids.reach(placement(node), x, y))
 
     def erase_cell(self, cell: Sequence[int]) -> None:
         """Empty a cell."""

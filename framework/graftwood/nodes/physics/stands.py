@@ -1,0 +1,109 @@
+"""What the world keeps about each shape, so that a move or a query works little out again."""
+
+import struct
+from typing import TYPE_CHECKING, Any
+
+from graftwood.drawing.transform import Transform
+from graftwood.nodes.physics.contact import Part, bounds_of
+from graftwood.nodes.physics.shapes import Bounds
+
+if TYPE_CHECKING:
+    from graftwood.nodes.physics.objects import CollisionObject2D
+    from graftwood.nodes.tilemap.layer import TileMapLayer
+    from graftwood.scene.node import Node
+
+Boxed = tuple[float, float, float, float, Part]
+"""A part after its left, top, right and bottom."""
+
+ROW = struct.Struct("4d2q")
+"""A shape's reach, its layers and its mask."""
+
+_new = tuple.__new__
+IDENTITY = Transform()
+_BLOCK = 32.0
+_BLOCKS = 8192
+
+
+def placement(node: "Node | None") -> Transform:
+    """A node's global transform."""
+    return Placements()[node]
+
+
+class Placements(dict[Any, Transform]):
+    """Global transforms by node, each worked out once. Clear it when anything may have moved."""
+
+    def __missing__(self, node: Any) -> Transform:
+        if node is None or not node._is_2d_:
+            return IDENTITY
+        found, x, y = self[node._parent_], node._raw_x_, node._raw_y_
+        if node._raw_rotation_ or node._raw_scale_x_ != 1.0 or node._raw_scale_y_ != 1.0:
+            found = Transform.of(x, y, node.rotation, node.scale_x, node.scale_y).then(found)
+        elif x or y:
+            a, b, c, d, u, v = found
+            found = _new(Transform, (a, b, c, d, a * x + c * y + u, b * x + d * y + v))
+        self[node] = found
+        return found
+
+
+def boxed(parts: list[Part]) -> list[Boxed]:
+    found = []
+    for part in parts:
+        x, y, (a, b, c, d) = part.x, part.y, part.shape.bounds
+        found.append((x + a, y + b, x + c, y + d, part))
+    return found
+
+
+class Stand:
+    """Where one body or area stands. A move changes only `x`, `y` and `bounds`."""
+
+    __slots__ = ("_parts", "bounds", "layers", "mask", "model", "node", "reach", "row", "shapes",
+                 "x", "y")  # fmt: skip
+
+    def __init__(self, node: "CollisionObject2D", parts: list[Part]) -> None:
+        self.node, self.model, self.shapes = node, parts, [part.shape for part in parts]
+        self.layers, self.mask = (node.collision_layer, node.collision_mask) if parts else (0, 0)
+        self.x, self.y = parts[0][1:3] if parts else (0.0, 0.0)
+        self.bounds: Bounds = bounds_of(parts)
+        """Where the spatial hash has it."""
+        self.reach: Bounds = bounds_of(self.parts_at(0.0, 0.0))
+        """Its bounds from `x` and `y`."""
+        self.row = ROW.pack(*self.reach, _folded(self.layers), _folded(self.mask))
+        self._parts = parts
+
+    @property
+    def parts(self) -> list[Part]:
+        parts = self._parts
+        if parts and (parts[0].x != self.x or parts[0].y != self.y):
+            parts = self._parts = self.parts_at(self.x, self.y)
+        return parts
+
+    def parts_at(self, x: float, y: float) -> list[Part]:
+        return [_new(Part, (part[0], x, y, *part[3:])) for part in self.model]
+
+
+def _folded(bits: int) -> int:
+    """Layers that fit a row. Those past the 32nd count as one."""
+    return bits & 0xFFFFFFFF | bool(bits >> 32) << 32
+
+
+class TileBlocks:
+    """The solid parts of one layer, kept for the squares of the world that were asked about."""
+
+    def __init__(self, layer: "TileMapLayer", transform: Transform) -> None:
+        self.layer, self.live, self.transform = layer, layer._live_(), transform
+        self._blocks: dict[tuple[float, float], list[Boxed]] = {}
+
+    def around(self, bounds: Bounds, mask: int) -> list[Boxed]:
+        """All the parts that may touch `bounds`, and some more."""
+        left, top, right, bottom = bounds
+        if not (right - left <= _BLOCK and bottom - top <= _BLOCK):
+            return boxed(self.layer._solid_parts_(bounds, mask))
+        key = left // _BLOCK, top // _BLOCK
+        found = self._blocks.get(key)
+        if found is None:
+            if len(self._blocks) >= _BLOCKS:
+                self._blocks.clear()
+            x, y = key[0] * _BLOCK, key[1] * _BLOCK
+            block = x, y, x + 2 * _BLOCK, y + 2 * _BLOCK
+            found = self._blocks[key] = boxed(self.layer._solid_parts_(block, mask))
+        return found
