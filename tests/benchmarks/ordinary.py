@@ -1,4 +1,4 @@
-"""Game code as people write it, on Graftwood and on Godot: `mods/work` and `programs/godot_work`."""
+"""Game code as people write it, here and on Godot: `mods/work` and `programs/godot_work`."""
 
 import json
 import statistics
