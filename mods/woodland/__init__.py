@@ -10,13 +10,15 @@ from .plaque import Plaque
 __all__ = ["Plaque", "Woodland"]
 
 PHASE_FRAMES = 13
+FEW = 32
+"""A layer of up to so many stamps is drawn in less time than its batches take to make."""
 
 
 class Woodland(Terrain):
     legend: dict[str, Ground] = LEGEND
     phase: int = drawn(0)
     """Which picture the water and the flowers show."""
-    batches: dict[tuple[int, int], Batch] = transient({})
+    batches: dict[float, list[Batch]] = transient({})
     batched: object = transient(None)
 
     def _process(self, dt: float) -> None:
@@ -26,15 +28,21 @@ class Woodland(Terrain):
     def _draw(self, canvas: Canvas) -> None:
         layers = lay_out(self)
         if self.batched is not layers:
-            self.batched, self.batches = layers, {}
-        for index, (origin, stamps) in enumerate(layers):
-            key = (index, self.phase)
-            if key not in self.batches:
-                self.batches[key] = batch_of(stamps, self.phase)
+            self.batched = layers
+            self.batches = {origin: batches_of(s) for origin, s in layers if len(s) > FEW}
+        for origin, stamps in layers:
             canvas.set_sort_origin(origin)
-            canvas.draw_batch(self.batches[key])
+            if batches := self.batches.get(origin):
+                canvas.draw_batch(batches[self.phase % len(batches)])
+                continue
+            for texture, x, y, regions in stamps:
+                canvas.draw_texture(texture, (x, y), region=regions[self.phase % len(regions)])
 
 
-def batch_of(stamps: list[Stamp], phase: int) -> Batch:
+def batches_of(stamps: list[Stamp]) -> list[Batch]:
+    """One for each phase, or only one if nothing moves. Made later, they would be a hitch."""
     textures, xs, ys, regions = zip(*stamps, strict=True)
-    return Batch(textures, xs, ys, region=[each[phase % len(each)] for each in regions])
+    return [
+        Batch(textures, xs, ys, region=[each[phase % len(each)] for each in regions])
+        for phase in range(max(map(len, regions)))
+    ]

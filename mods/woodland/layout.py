@@ -6,6 +6,7 @@ edge of a ledge, is y-sorted with the bodies, a row at a time.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from graftwood.overworld import Terrain
@@ -55,6 +56,12 @@ def ends(before: bool, after: bool) -> int:
     return {(False, True): 0, (True, True): 1, (True, False): 2, (False, False): 3}[before, after]
 
 
+@cache
+def regions_of(row: str, column: int) -> tuple[Region, ...]:
+    first, count = ROWS[row], PHASES if row == "water" else 1
+    return tuple((column * CELL, (first + n) * CELL, CELL, CELL) for n in range(count))
+
+
 class Layout:
     def __init__(self, terrain: Terrain) -> None:
         self.width, self.depth = terrain.size
@@ -72,6 +79,8 @@ class Layout:
                 self.add_prop(x, z)
 
     def clamp(self, x: int, z: int) -> tuple[int, int]:
+        if 0 <= x < self.width and 0 <= z < self.depth:
+            return x, z
         return min(max(x, 0), self.width - 1), min(max(z, 0), self.depth - 1)
 
     def level(self, x: int, z: int) -> int:
@@ -97,9 +106,7 @@ class Layout:
         layer = self.layers[-CELL * (z + 1) if hides else BENEATH_ALL]
 
         def tile(row: str, column: int, up: int = level + 1) -> None:
-            first, count = ROWS[row], PHASES if row == "water" else 1
-            regions = tuple((column * CELL, (first + n) * CELL, CELL, CELL) for n in range(count))
-            layer.append(Stamp(TILES, x * CELL, -(z + up) * CELL, regions))
+            layer.append(Stamp(TILES, x * CELL, -(z + up) * CELL, regions_of(row, column)))
 
         def autotile(row: str, matches: Callable[[int, int], bool]) -> None:
             near = [matches(x + i, z + k) for i, k in SIDES]
