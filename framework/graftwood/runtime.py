@@ -105,6 +105,7 @@ class Runtime:
         self.on_swap: list[Callable[[Swap], None]] = []
         self.reloader = Reloader(self.tree, Disk(folder, watch), builtin_specs(), settings)
 
+    @in_bulk()
     def start(self, scene: str | None) -> str:
         """Load the mods and the first scene, and return that scene's name."""
         self.refresh()

@@ -78,6 +78,13 @@ class Field:
             self.__dict__["resolved"] = _resolve(self.annotation, self.owner)
         return self.__dict__["resolved"]
 
+    def in_slot(self, slot: str) -> "Field":
+        """A copy with that slot. Every subclass asks for one, and most for the same."""
+        copies: dict[str, Field] = self.__dict__.setdefault("copies", {})
+        if slot not in copies:
+            copies[slot] = dataclasses.replace(self, slot=slot)
+        return copies[slot]
+
     def refuses(self, text: str) -> str:
         """Advice if the field's type rules this text out, or else nothing."""
         if (choices := self._texts) is None or text in choices:
@@ -158,8 +165,7 @@ class Layout:
 
     def __init__(self, declared: dict[str, Field]) -> None:
         self.all = {
-            name: dataclasses.replace(field, slot=f"_{index}_")
-            for index, (name, field) in enumerate(declared.items())
+            name: field.in_slot(f"_{n}_") for n, (name, field) in enumerate(declared.items())
         }
         self.fields = {name: field for name, field in self.all.items() if not field.transient}
         self.transients = [field for field in self.all.values() if field.transient]
