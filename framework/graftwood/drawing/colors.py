@@ -17,6 +17,10 @@ _BRIGHTEST = 10.0
 def to_rgba(color: Color) -> Rgba:
     """Red, green, blue and alpha, each from 0 to 1. Raises for what is no colour."""
     try:
+        if type(color) is tuple and len(color) == 4:  # a fade makes a new one on every frame
+            r, g, b, a = color
+            if 0.0 <= r <= 1.0 and 0.0 <= g <= 1.0 and 0.0 <= b <= 1.0 and 0.0 <= a <= 1.0:
+                return color
         return _parse(color if isinstance(color, str) else tuple(color))
     except (TypeError, ValueError):
         raise GraftwoodError(

@@ -93,11 +93,11 @@ class Figure(AnimatedSprite):
             del self._waypoints_[0]
             if not self._waypoints_ and self._battle_.actor is not self:
                 self._rest_()
-        if self.get_children() or self._fades_from_ is not None or self._tinted_ != _UNTINTED:
-            self._tint_(now)
-
-    def _tint_(self, now: int) -> None:
         statuses = self.get_children(Status)
+        if statuses or self._fades_from_ is not None or self._tinted_ != _UNTINTED:
+            self._tint_(now, statuses)
+
+    def _tint_(self, now: int, statuses: list[Status]) -> None:
         tints = [to_rgba(status.tint) for status in statuses if status.tint != WHITE]
         if self._fades_from_ is not None:
             left = 1 - (now - self._fades_from_) / (FADE_SECONDS * FPS)

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from graftwood import AnimatedSprite, Game, Tween, Vector2
-from graftwood.nodes.physics import character, stands, world
+from graftwood.nodes.physics import stands, world
+from graftwood.nodes.physics.character import _rounded
 from graftwood.nodes.physics.motion import Mover
 from graftwood.view.pieces import Pieces
 from graftwood.view.reader import NodeReader
@@ -128,7 +129,7 @@ def test_bodies_and_areas_meet_the_same_with_nothing_kept_or_sifted(trace, monke
 
 @given(st.floats(allow_nan=False) | st.integers(-(10**13), 10**13).map(lambda n: (n + 0.5) / 1e9))
 def test_a_body_is_rounded_as_round_does(number):
-    assert character._rounded(number) == round(number, 9)
+    assert _rounded(number) == round(number, 9)
 
 
 @given(*[st.builds(Vector2, *[st.floats(-1e6, 1e6)] * 2)] * 2, st.floats(-2, 2))

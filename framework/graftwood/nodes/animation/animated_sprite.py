@@ -289,7 +289,7 @@ class AnimatedSprite(Node2D):
                     self.frame = self._beat_ = index
                     self._shown_for_, self._due_ = shown, seconds
                     return
-        if self.is_playing() and (reel := self._current_()):
+        if self.sheet and self.is_playing() and (reel := self._current_()):
             self._play_on_(reel, dt)
 
     def _play_on_(self, reel: _Reel, dt: float) -> None:
