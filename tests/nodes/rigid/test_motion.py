@@ -316,3 +316,13 @@ def test_the_tiles_near_many_scattered_bodies_are_worked_out_once(yard, monkeypa
     monkeypatch.setattr(terrain, "shoreline", lambda *arguments: asked.append(arguments))
     yard.game.step(2)
     assert not asked
+
+
+def test_a_body_that_only_turns_is_seen_at_each_angle_under_a_stretched_parent(yard):
+    frame = yard.add(Node2D, scale=(1, 3))
+    bar, area = yard.add(parent=frame, size=(60, 2), freeze=True), yard.add(Area2D, y=90)
+    for angle, is_upright in [(0, False), (math.pi / 2, True), (math.pi, False)]:
+        bar.rotation = angle
+        assert intersect_point(yard.game, (0, -85)) == [bar] * is_upright
+        yard.game.step()
+        assert area.overlaps_body(bar) == is_upright

@@ -1,11 +1,12 @@
 """What the world keeps about each shape, so that a move or a query works little out again."""
 
+import math
 import struct
 from typing import TYPE_CHECKING, Any
 
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.physics.contact import Part, bounds_of
-from graftwood.nodes.physics.shapes import Bounds
+from graftwood.nodes.physics.shapes import Bounds, turned
 
 if TYPE_CHECKING:
     from graftwood.nodes.physics.objects import CollisionObject2D
@@ -79,6 +80,34 @@ class Stand:
 
     def parts_at(self, x: float, y: float) -> list[Part]:
         return [_new(Part, (part[0], x, y, *part[3:])) for part in self.model]
+
+
+class TumblingStand(Stand):
+    """For a rigid body, which turns on every frame. Its bounds hold it at any angle, so its shape
+    is turned only when something comes near."""
+
+    __slots__ = ("_outline", "_pose", "_scales", "rotation")
+
+    def __init__(self, node: "CollisionObject2D", parts: list[Part]) -> None:
+        super().__init__(node, parts)
+        self._outline, outer = node._shapes_ or (), placement(node._parent_)
+        self.rotation, self._scales = node.rotation, (node.scale_x, node.scale_y, outer)
+        self._pose = x, y, _ = self.x, self.y, self.rotation
+        a, b, c, d, _, _ = outer
+        stretch = (math.hypot(a + d, b - c) + math.hypot(a - d, b + c)) / 2
+        far = max(math.hypot(*point) for shape in self._outline for point in shape.points)
+        far = far * stretch * max(abs(node.scale_x), abs(node.scale_y)) + 0.01
+        self.reach, self.bounds = (-far, -far, far, far), (x - far, y - far, x + far, y + far)
+        self.row = ROW.pack(*self.reach, _folded(self.layers), _folded(self.mask))
+
+    @property
+    def parts(self) -> list[Part]:
+        if self._pose != (pose := (self.x, self.y, self.rotation)):
+            across, down, outer = self._scales
+            linear = Transform.of(0.0, 0.0, self.rotation, across, down).then(outer)[:4]
+            self._pose, shapes = pose, [turned(shape, *linear) for shape in self._outline]
+            self._parts = [Part(shape, self.x, self.y, self.node) for shape in shapes]
+        return self._parts
 
 
 def _folded(bits: int) -> int:

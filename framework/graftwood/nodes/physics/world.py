@@ -19,7 +19,15 @@ from graftwood.nodes.physics.contact import Part, bounds_of, overlap
 from graftwood.nodes.physics.grid import SpatialHash
 from graftwood.nodes.physics.pruning import near_any, table
 from graftwood.nodes.physics.shapes import Bounds
-from graftwood.nodes.physics.stands import Boxed, Placements, Stand, TileBlocks, boxed, placement
+from graftwood.nodes.physics.stands import (
+    Boxed,
+    Placements,
+    Stand,
+    TileBlocks,
+    TumblingStand,
+    boxed,
+    placement,
+)
 from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
@@ -140,6 +148,10 @@ class World:
             try:
                 x, y = a * x + c * y + u, b * x + d * y + v
                 is_placed = isfinite(x + y) and stand.model
+                if type(stand) is TumblingStand and stand.rotation != node._raw_rotation_:
+                    is_placed = is_placed and isfinite(node._raw_rotation_)
+                    stand.rotation = node._raw_rotation_
+                    self.touch(stand.bounds)
             except (TypeError, OverflowError):
                 is_placed = False
             if not is_placed:
@@ -177,7 +189,8 @@ class World:
 
     def _place(self, node: "CollisionObject2D", parts: list[Part]) -> None:
         grid, old = self.areas if node._is_area_ else self.bodies, self.stands[node]
-        stand = self.stands[node] = Stand(node, parts)
+        kind = TumblingStand if parts and node._is_rigid_ else Stand
+        stand = self.stands[node] = kind(node, parts)
         self._unfiled.get(old.layers, {}).pop(old, None)
         if old.model:
             self.touch(old.bounds)

@@ -117,6 +117,10 @@ class RigidBody2D(CollisionObject2D):
         """It rests a little inside what it lies on, and that must not push a character aside."""
         return not self.freeze
 
+    def _turned_(self) -> None:
+        Node2D._turned_(self)
+        self._moved_()  # which is all that a `TumblingStand` needs
+
     def _leverage_(self, push: Vector2, position: Sequence[float]) -> float:
         outer = placement(self._parent_)
         (_, _, cos, sin), (_, _, (u, v)) = pose_of(self, outer), mass_of(self, outer)
