@@ -207,11 +207,11 @@ class FontChain:
     def __init__(self, first: Font, others: Sequence[Font], missing: Callable[[str], None]) -> None:
         self.line_height, self.ascent = first.line_height, first.ascent
         self._first, self._others, self._missing = first, others, missing
-        self._font, self.box = cache(self._find), cache(self._box)
-        self.advance = cache(lambda char: self._font(char).advance(char))
+        self.font_of, self.box = cache(self._find), cache(self._box)
+        self.advance = cache(lambda char: self.font_of(char).advance(char))
 
     def has(self, char: str) -> bool:
-        return self._font(char).has(char)
+        return self.font_of(char).has(char)
 
     def _find(self, char: str) -> Font:
         if self._first.has(char):
@@ -222,17 +222,22 @@ class FontChain:
         return found or self._first
 
     def _box(self, char: str, outline: bool) -> tuple[float, float, float, float] | None:
-        font = self._font(char)
+        font = self.font_of(char)
         box = font.box(char, outline)
         return box and (box[0], box[1] + self.ascent - font.ascent, box[2], box[3])
 
     def picture(self, char: str, outline: bool, detail: int) -> "Image":
-        return self._font(char).picture(char, outline, detail)
+        return self.font_of(char).picture(char, outline, detail)
 
 
 @cache
 def _pixel_font(scale: int) -> PixelFont:
     return PixelFont(scale)
+
+
+def is_of_pixel_font(glyph: Glyph) -> bool:
+    font = glyph.font.font_of(glyph.char) if isinstance(glyph.font, FontChain) else glyph.font
+    return isinstance(font, PixelFont)
 
 
 def _dot_size(size: float) -> int:

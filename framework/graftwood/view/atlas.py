@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from graftwood.base.problems import Problem
-from graftwood.drawing.fonts import Glyph, PixelFont
+from graftwood.drawing.fonts import Glyph, is_of_pixel_font
 from graftwood.drawing.glsl import TABLE_WIDTH
 from graftwood.drawing.pictures import PictureKey, Pictures
 from graftwood.drawing.quads import Floats
@@ -111,7 +111,7 @@ class Atlas:
 
 
 def is_crisp(key: PictureKey) -> bool:
-    return isinstance(key, Glyph) and isinstance(key.font, PixelFont)
+    return isinstance(key, Glyph) and is_of_pixel_font(key)
 
 
 def _missing() -> Image.Image:

@@ -13,7 +13,7 @@ from graftwood.nodes.rigid.joints import Joint2D
 from graftwood.nodes.rigid.journal import RigidJournal, Scribe
 from graftwood.nodes.rigid.mirror import MISTAKES, Mirror
 from graftwood.nodes.rigid.plans import ORIGIN, STILL
-from graftwood.nodes.rigid.terrain import Terrain
+from graftwood.nodes.rigid.terrain import SolidTiles
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import DT
 from graftwood.scene.node import Node
@@ -62,7 +62,7 @@ class Space:
 
 class _Stepper:
     def __init__(self, tree: "SceneTree") -> None:
-        self.tree, self.scribe, self.terrain = tree, Scribe(tree), Terrain(tree)
+        self.tree, self.scribe, self.terrain = tree, Scribe(tree), SolidTiles(tree)
         self._wrong = _Refusals()
         self.mirror = Mirror(tree, self.scribe, self._wrong.note)
 

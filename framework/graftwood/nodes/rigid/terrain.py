@@ -23,7 +23,7 @@ _WIDEST = 32
 """How many patches to each side of it a body meets, however large it is."""
 
 
-class Terrain:
+class SolidTiles:
     """A patch's key is its layer's id, its column and its row: "7 -1 3"."""
 
     def __init__(self, tree: "SceneTree") -> None:
