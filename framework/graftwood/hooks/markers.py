@@ -6,7 +6,7 @@ a file both count, where a scan of the module would find only the second.
 
 import enum
 import inspect
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -39,7 +39,8 @@ class HookSpec:
     since: str = ""
     """The release that added it to the engine, if not the first."""
     lenient: bool = False
-    """It has only pluggy's marker. Release 0.1.0 ignored those, so a mistake is a warning."""
+    """A mistake is a warning, as when it has only pluggy's marker, which release 0.1.0 ignored."""
+    keys: str | tuple[Hashable, ...] | None = None
 
     @property
     def name(self) -> str:
@@ -66,6 +67,10 @@ class Implementation:
     trylast: bool = False
     hookwrapper: bool = False
     lenient: bool = False
+    written_keys: tuple[str, ...] = ()
+    """Those of `keys` that were given as text, and so may be misspelt."""
+    calls: dict[HookSpec, Callable[[dict[str, Any]], Any]] = field(default_factory=dict, repr=False)
+    """How its hook calls it, kept so that another mod's reload need not read its signature."""
 
     @property
     def options(self) -> dict[str, Any]:
@@ -151,6 +156,8 @@ def hookspec(
     answer: Answer | None = None,
     firstresult: bool = False,
     since: str = "",
+    keys: str | Collection[Hashable] | None = None,
+    lenient: bool = False,
 ) -> Callable[[F], F]: ...
 def hookspec(
     function: Any = None,
@@ -162,6 +169,8 @@ def hookspec(
     firstresult: bool = False,
     historic: bool = False,
     since: str = "",
+    keys: str | Collection[Hashable] | None = None,
+    lenient: bool = False,
 ) -> Any:
     """Declare a hook, to be called as `game.hook.<name>(...)`. An `async def` is awaitable.
 
@@ -170,7 +179,10 @@ def hookspec(
       pluggy's `firstresult=True`.
     - "one": as "first", but an implementation with a key wins whatever it returns.
     - `fold="amount"`: each may return a new `amount` for the next. The result is the last.
-    - `answer=(is_sound, "a number")`: any other answer is reported, and counts as None.
+    - `answer=(is_sound, "a number")`: any other answer is reported, and counts as None. With
+      `lenient=True` the report is a warning.
+    - `keys`: those that calls may have, so that any other gets a warning. It is a list, `()` for
+      none, "scenes", "types", "mods", "any", or the name of a hook whose keys it shares.
     - `since`: for the engine's own hooks, the release that added this one.
     """
     combine = "first" if firstresult and combine == "all" else combine
@@ -186,10 +198,13 @@ def hookspec(
             _refuse("`fold` names one of the hook's arguments, and takes no `combine`.")
         if answer is not None and not (isinstance(answer, tuple) and len(answer) == 2):
             _refuse('`answer` is a test and its words, such as (callable, "a function").')
+        if not isinstance(keys, Collection | None):
+            _refuse('`keys` is a list of keys, or a word such as "types".')
         if taken := {"key", "only_while"} & arguments.keys():
             _refuse(f'a hook cannot have an argument "{taken.pop()}". Rename it.')
         mod = marked.mod if marked and owner_of(function) else None
-        spec = HookSpec(function, combine, fold, mod, answer, "" if mod else since)
+        known = keys if keys is None or isinstance(keys, str) else tuple(map(plain_key, keys))
+        spec = HookSpec(function, combine, fold, mod, answer, "" if mod else since, lenient, known)
         function.__hookspec__ = spec  # type: ignore[attr-defined]
         if marked and spec.mod:
             marked.specs.append(spec)
@@ -259,6 +274,7 @@ def hookimpl(
             tryfirst,
             trylast,
             hookwrapper,
+            written_keys=tuple(each for each in keys if type(each) is str),
         )
         if marked:
             marked.impls.append(impl)

@@ -6,6 +6,7 @@ reference to it, and a monitor on it, stay good.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
@@ -50,7 +51,7 @@ class Registry(pluggy.PluginManager):
         # A hook goes by its reserved name only while a mod's own has the plain one.
         specs = {n: s for n, s in specs.items() if n == s.name or specs[s.name] is not s}
         old, is_new = self._plugins, specs != self.specs
-        changed = {name for name, plugin in old.items() if plugins.get(name) != plugin}
+        changed = {name for name, plugin in old.items() if plugins.get(name) is not plugin}
         self.monitors[:] = [m for m in self.monitors if changed.isdisjoint(map(owner_of, m))]
         for name in old if is_new else changed:
             super().unregister(name=name)
@@ -60,7 +61,7 @@ class Registry(pluggy.PluginManager):
         for name, plugin in plugins.items():
             if is_new or name in changed or name not in old:
                 self._register(name, plugin)
-        self._plugins, self.load_order = plugins, {name: at for at, name in enumerate(plugins)}
+        self._plugins, self.load_order = plugins, dict(zip(plugins, count()))
         return [warning for warnings in self._warnings.values() for warning in warnings]
 
     def _declare(self, specs: dict[str, HookSpec]) -> None:

@@ -1,0 +1,39 @@
+"""Tell a typing slip from a new name, where any name is allowed."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from string import ascii_lowercase
+
+_SHORTEST = 4
+"""Shorter words are too often one letter apart."""
+
+
+def typo_of(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` is one slip of the finger from, or None if it is known or new.
+
+    A slip is a letter missing, added, changed or swapped, or only another case. A digit is none.
+    """
+    known = list(known)
+    return None if name in known else typo_among(name, {folded(each): each for each in known})
+
+
+def typo_among(name: str, words: Mapping[str, str]) -> str | None:
+    """The same, for many words that are keyed by their `folded` forms."""
+    close = words.keys() & _slips(folded(name))
+    return words.get(folded(name)) or (words[min(close)] if close else None)
+
+
+def folded(name: str) -> str:
+    return name.replace("_", "").casefold()
+
+
+@lru_cache(maxsize=512)
+def _slips(word: str) -> frozenset[str]:
+    slips: set[str] = set()
+    for at in range(len(word) + 1 if len(word) <= 40 else 0):
+        head, tail = word[:at], word[at:]
+        slips.update(head + letter + tail for letter in ascii_lowercase)
+        if tail[:1].isalpha():
+            slips.update(head + letter + tail[1:] for letter in ("", *ascii_lowercase))
+            slips.add(head + tail[1:2] + tail[0] + tail[2:])
+    return frozenset(slip for slip in slips if len(slip) >= _SHORTEST)
