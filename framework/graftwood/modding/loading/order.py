@@ -1,9 +1,12 @@
-"""Decide which mods can run, and in what order: dependencies first, then by id."""
+"""Decide which mods can run, and in what order: dependencies first, then by id.
+
+`load_before` moves a mod forward, with what it needs, to the place of the mod that it names.
+"""
 
 import graphlib
 import heapq
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, replace
 from importlib import metadata
 
 from graftwood.base.problems import Problem, nearest
@@ -16,6 +19,7 @@ class Resolution:
     needs: dict[str, tuple[str, ...]]
     """The mods that can run, in load order, each with the running mods that it depends on."""
     held: dict[str, Problem]
+    warnings: list[Problem]
 
 
 def resolve(manifests: Mapping[str, Manifest], absent: Mapping[str, str]) -> Resolution:
@@ -59,7 +63,9 @@ def resolve(manifests: Mapping[str, Manifest], absent: Mapping[str, str]) -> Res
             for name, m in running.items()
         }
         try:
-            return Resolution({name: needs[name] for name in _in_order(needs)}, held)
+            after, ranks, warnings = _wishes(running, needs, reasons)
+            order = _in_order(after, ranks)
+            return Resolution({name: needs[name] for name in order}, held, warnings)
         except graphlib.CycleError as error:
             cycle = error.args[1][::-1]
             for name in dict.fromkeys(cycle):
@@ -71,15 +77,51 @@ def resolve(manifests: Mapping[str, Manifest], absent: Mapping[str, str]) -> Res
                 )
 
 
-def _in_order(needs: Mapping[str, tuple[str, ...]]) -> list[str]:
-    sorter = graphlib.TopologicalSorter(needs)
+def dependencies(name: str, needs: Mapping[str, Iterable[str]]) -> list[str]:
+    """All that a mod depends on, nearest first."""
+    found = list(needs.get(name, ()))
+    for other in found:
+        found += [each for each in needs.get(other, ()) if each not in found]
+    return found
+
+
+def _wishes(
+    running: Mapping[str, Manifest], needs: Mapping[str, tuple[str, ...]], absent: Container[str]
+) -> tuple[dict[str, tuple[str, ...]], dict[str, str], list[Problem]]:
+    """What each mod loads after, the id that it sorts by, and any `load_before` that is not met."""
+    after, ranks, warnings = dict(needs), dict[str, str](), []
+    for name, wish in [(name, wish) for name, m in running.items() for wish in m.load_before]:
+        other, message, code = wish.id, "", "load-order"
+        if other not in running:
+            if other not in absent and (near := nearest(other, running.keys() - {name}, 0.8)):
+                message, code = f'there is no mod "{other}". Did you mean "{near}"?', "unknown-key"
+        elif other == name or other in dependencies(name, after):
+            message = (
+                f'"{name}" cannot load before "{other}", which it has to follow, by a `requires`, '
+                "an `optional` or another `load_before`. Remove one of them."
+            )
+        elif wish.accepts(running[other].version):
+            after[other] += (name,)
+            ranks[other] = other
+        if message:
+            problem = running[name].problem(message, "load_before", code)
+            warnings.append(replace(problem, warning=True))
+    for other in list(ranks):
+        for name in set(dependencies(other, after)).difference(dependencies(other, needs)):
+            ranks[name] = min(ranks.get(name, name), other)
+    return after, ranks, warnings
+
+
+def _in_order(after: Mapping[str, tuple[str, ...]], ranks: Mapping[str, str]) -> list[str]:
+    sorter = graphlib.TopologicalSorter(after)
     sorter.prepare()
-    order, ready = [], sorted(sorter.get_ready())
-    while ready:
-        order.append(heapq.heappop(ready))
-        sorter.done(order[-1])
+    order: list[str] = []
+    ready: list[tuple[str, str]] = []
+    while sorter.is_active():
         for name in sorter.get_ready():
-            heapq.heappush(ready, name)
+            heapq.heappush(ready, (ranks.get(name, name), name))
+        order.append(heapq.heappop(ready)[1])
+        sorter.done(order[-1])
     return order
 
 

@@ -19,7 +19,8 @@ from graftwood.scenefile.tables import Table
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
 _KEYS = """format id version name description authors license homepage graftwood requires optional
-conflicts python buses autoload settings options formerly input formats""".split()  # noqa: SIM905
+conflicts load_before python buses autoload settings options formerly input
+formats""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Manifest:
     formats: dict[str, str]
     """By a file's ending, such as ".dlg", the name of the mod's function that reads it."""
     place: Place
+    load_before: tuple[Need, ...] = ()
 
     def problem(self, message: str, key: str = "", code: str = "bad-value") -> Problem:
         return self.place.problem(message, key, code)
@@ -117,6 +119,7 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         table.actions(),
         _formats(table.table("formats")),
         table.place,
+        load_before=_needs(table, "load_before"),
     )
 
 
