@@ -50,7 +50,7 @@ class Installation:
     migration_problems: list[Problem]
 
     def plugins(self) -> dict[str, Plugin]:
-        return {name: Plugin(mod.module, mod._marked_) for name, mod in self.plan.mods.items()}
+        return {name: mod._plugin_ for name, mod in self.plan.mods.items()}
 
     def actions(self) -> list[dict[str, tuple[str, ...]]]:
         return [*(e.manifest.input for e in self.plan.with_extras.values()), self.config.input]

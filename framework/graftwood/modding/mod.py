@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from itertools import islice
 from types import MappingProxyType, ModuleType
 from typing import Any, TypeVar
 
 from graftwood.base.faults import callers
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.hooks.markers import Marked
+from graftwood.hooks.registry import Plugin
+from graftwood.modding.altering.monkeypatches import Change
+from graftwood.modding.altering.wraps import Wrap
 from graftwood.modding.sources.edition import Edition
 from graftwood.modding.sources.options import Option
 from graftwood.scene.fields import SCALARS
@@ -41,10 +46,15 @@ class Mod:
         """The settings that it offers to players, by name, in the manifest's order."""
         self._former_ = edition.manifest.former_fields
         self._edition_, self._needs_, self._recipe_ = edition, needs, recipe
+        self._reach_ = reach_of(needs.values())
+        """All that it depends on, directly or not, each after its own dependencies."""
         self._wanted_ = str(edition.manifest.graftwood)
         self._formats_ = formats_for(edition, needs.values())
         self._is_loaded_ = False
         self._marked_ = Marked(self.id)
+        self._wraps_: list[Wrap] = []
+        self._changes_: dict[Mod, list[Change]] = {}
+        """Its monkeypatches, by the mod that they change."""
         self._types_: dict[str, type] = {}
         self._functions_: dict[str, Callable[..., Any]] = {}
         self._kinds_: list[CustomKind] = []
@@ -63,6 +73,10 @@ class Mod:
             raise GraftwoodError(f'"{self.id}" has no file "{path}".{suggest(path, files)}')
         return files[found]
 
+    @cached_property
+    def _plugin_(self) -> Plugin:
+        return Plugin(self.module, self._marked_)
+
     def _mentions_(self, attribute: str) -> bool:
         """Whether its code or its scenes could be using an attribute of this name."""
         if attribute not in self._mentioned:
@@ -80,6 +94,10 @@ class Mod:
         return f"<Mod {self.id} {self.version}>"
 
 
+def reach_of(needs: Iterable[Mod]) -> tuple[Mod, ...]:
+    return tuple(dict.fromkeys(mod for need in needs for mod in (*need._reach_, need)))
+
+
 def formats_for(edition: Edition, needs: Iterable[Mod]) -> frozenset[str]:
     """The endings of the asset formats that a mod declares, or gets from those it depends on."""
     return frozenset(edition.manifest.formats).union(*(need._formats_ for need in needs))
@@ -87,7 +105,7 @@ def formats_for(edition: Edition, needs: Iterable[Mod]) -> frozenset[str]:
 
 def this_mod() -> Mod:
     """The mod whose code calls this: `SPEED = this_mod().settings["speed"]`."""
-    return _caller("this_mod()")
+    return calling_mod("this_mod()")
 
 
 def value_kind(cls: type[T], *, save: Callable[[T], Any], load: Callable[[Any], T]) -> None:
@@ -96,7 +114,7 @@ def value_kind(cls: type[T], *, save: Callable[[T], Any], load: Callable[[Any], 
     `save` turns one into anything that a field can hold, and `load` turns that back. Saves, scenes,
     reloads, rewinds and the inspector all use the pair. Call this as the mod is imported.
     """
-    mod = _caller("value_kind()")
+    mod = calling_mod("value_kind()")
     if mod._is_loaded_:
         raise GraftwoodError("value_kind() ran after its mod had loaded. Call it at the top level.")
     if not (isinstance(cls, type) and callable(save) and callable(load)):
@@ -106,9 +124,9 @@ def value_kind(cls: type[T], *, save: Callable[[T], Any], load: Callable[[Any], 
     mod._kinds_.append(CustomKind(f"{mod.id}:{cls.__qualname__}", cls, save, load))
 
 
-def _caller(function: str) -> Mod:
-    frame = next(frame for frame in callers() if frame.f_globals is not globals())
-    mod = frame.f_globals.get("__mod__")
+def calling_mod(function: str) -> Mod:
+    """The mod that called `function`, which calls this."""
+    mod = next(islice(callers(), 2, None)).f_globals.get("__mod__")
     if not isinstance(mod, Mod):
         raise GraftwoodError(f"{function} works only in a mod that a game has loaded.")
     return mod

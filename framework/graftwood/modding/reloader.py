@@ -10,12 +10,15 @@ from typing import Any
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem
 from graftwood.hooks.markers import HookSpec
+from graftwood.modding.altering.layers import Layers
+from graftwood.modding.dead_ends import dead_ends
 from graftwood.modding.defaults import hold_defaults, patch_defaults
 from graftwood.modding.installation import Installation, Swap
-from graftwood.modding.loading.planner import KEPT, LoadPlan, Planner, choose
+from graftwood.modding.loading.planner import KEPT, LoadPlan, Planner, choose, differing
 from graftwood.modding.rollback import CodeEdit, Rejection, edits_to_blame, involved_mods
 from graftwood.modding.sources.disk import Disk
-from graftwood.modding.sources.edition import Edition
+from graftwood.modding.sources.duplicates import superseded, why_unused
+from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.scene.clock import FPS
 from graftwood.scene.guard import Fault
 from graftwood.scene.tree import SceneTree
@@ -38,7 +41,8 @@ class Reloader:
         self.pending: tuple[str, ...] = ()
         self.before_swap: list[Callable[[], None]] = []
         """Told each time a change is ready to go in, while the old code still runs."""
-        self._planner = Planner(specs, settings)
+        self._layers = Layers(tree.faults)
+        self._planner = Planner(specs, settings, self._layers)
         self._read: tuple[object, ...] = ()
         self._next: LoadPlan | None = None
         self._waited = 0
@@ -49,6 +53,7 @@ class Reloader:
         self._undo: UndoLog | None = None
         """Set while a rollback is under way."""
         self._must_plan = False
+        self._told: list[str] = []
         self.tree.faults.undo_edit = self._undo_edit
 
     def close(self) -> None:
@@ -82,9 +87,9 @@ class Reloader:
     def _prepare(self) -> None:
         disk = self.disk
         self.tree.faults.running.seconds = disk.config.hang_seconds
-        self.offered, absent, problems = choose(
-            disk.finder.offers, self._good, disk.config.disabled
-        )
+        offers = disk.finder.offers
+        self.offered, absent, problems = choose(offers, self._good, disk.config.disabled)
+        self._tell_of_older_bundles(offers if len(offers) > len(self.offered) else [])
         wanted = dict(self.offered)
         self._rejections = [
             rejection
@@ -106,8 +111,15 @@ class Reloader:
         self.pending = ()
         self.tree.problems.find("mods", [*disk.problems.values(), *problems, *plan.problems])
 
+    def _tell_of_older_bundles(self, offers: list[Edition | Broken]) -> None:
+        older = superseded(offer for offer in offers if isinstance(offer, Edition))
+        told, self._told = self._told, [why_unused(*pair) for pair in older.items()]
+        for text in self._told:
+            if text not in told:
+                self.tree.problems.notice(text)
+
     def _touched(self, plan: LoadPlan) -> list[str]:
-        return _differing(self.running.mods, plan.mods)
+        return differing(self.running.mods, plan.mods)
 
     def _may_swap(self, plan: LoadPlan) -> bool:
         """Routines in the old code get some time to end, so that nothing happens twice."""
@@ -141,6 +153,7 @@ class Reloader:
         problems = patch_defaults(catalog, (edition.patch for edition in plan.with_extras.values()))
         migration = Migration(tree.catalog, catalog, undo, tree.aside)
         touched = self._touched(plan)
+        altered = set(self._layers.install(plan.mods))
         try:
             if plan.mods != old.mods or catalog.defaults or tree.catalog.defaults:
                 for queue in (tree.steps, tree.routines, tree.deferred):
@@ -149,11 +162,12 @@ class Reloader:
                 tree.aside = migration.aside
         except CAUGHT as error:
             migration.abandon()
+            self._layers.install(old.mods)
             self._refuse(plan, explain(error))
             return None
         migration.commit()
         hold_defaults(tree.catalog, catalog)
-        edited = _differing(plan.editions, old.editions)
+        edited = differing(plan.editions, old.editions)
         swap = Swap(
             tuple(name for name in edited if name not in old.mods),
             tuple(name for name in touched if name in plan.mods),
@@ -163,16 +177,21 @@ class Reloader:
         )
         first = not self._read
         self._remember_edits(plan, swap, migration.log)
-        tree.faults.swapped({*swap.added, *swap.updated, *touched})
+        # A wrapper's wrong result makes its callers fail, so they get another try with it.
+        mods = plan.mods.values() if altered and tree.faults.off else ()
+        callers = (mod.id for mod in mods if not altered.isdisjoint((mod, *mod._reach_)))
+        tree.faults.swapped({*swap.added, *swap.updated, *touched, *callers})
         for name in {*edited, *swap.reloaded}:
             plan.mods[name]._edition_ = plan.editions[name]
         config, own_files = self._read = self.disk.config, self.disk.own_files
         self.running, self._good = plan, dict(plan.editions)
         self._planner.keep_only(plan.mods.values())
         moved = list(migration.problems.values())
-        return Installation(
+        new = Installation(
             plan, None if first else old, swap, catalog, config, own_files, problems, moved
         )
+        tree.problems.find(dead_ends, dead_ends(new))
+        return new
 
     # Rolling back
 
@@ -214,8 +233,8 @@ class Reloader:
 
     def _refuse(self, plan: LoadPlan, problem: Problem) -> None:
         """The state could not be moved to `plan`: keep the mod to blame as it is, or else all."""
-        differing = _differing(plan.editions, self.running.editions)
-        blamed = [name for name in differing if name == problem.mod] or differing
+        edited = differing(plan.editions, self.running.editions)
+        blamed = [name for name in edited if name == problem.mod] or edited
         problem = replace(problem, message=problem.message + KEPT)
         if any(set(blamed) <= set(rejection.mods) for rejection in self._rejections) or not blamed:
             self._good = dict(self.running.editions)
@@ -228,10 +247,6 @@ class Reloader:
     ) -> None:
         self._rejections.append(Rejection(tuple(mods), involved, self.disk.own_files, problem))
         self._must_plan = True
-
-
-def _differing(these: Mapping[str, object], others: Mapping[str, object]) -> list[str]:
-    return [name for name, thing in these.items() if others.get(name) is not thing]
 
 
 def _same_code(a: Edition, b: Edition, formats: frozenset[str]) -> bool:

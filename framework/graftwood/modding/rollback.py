@@ -1,10 +1,11 @@
 """Remember recent edits, and decide whether a fault is one's doing."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
+from graftwood.base.ownership import owner_of
 from graftwood.base.problems import Problem
-from graftwood.modding.loading.planner import dependencies
+from graftwood.modding.loading.order import dependencies
 from graftwood.modding.mod import Mod
 from graftwood.modding.sources.edition import Edition
 from graftwood.scene.guard import Fault
@@ -36,12 +37,17 @@ class Rejection:
 
 
 def involved_mods(fault: Fault, mods: Mapping[str, Mod]) -> list[str]:
-    """The mods whose code the fault passed through, and all that they depend on."""
+    """The mods whose code the fault passed through, and all that they depend on, and the mods that
+    wrap or monkeypatch any of those."""
     names = [mod for mod in map(mod_of, (fault.callback, *fault.functions)) if mod]
     needs = {name: mod._needs_ for name, mod in mods.items()}
-    return list(
-        dict.fromkeys(names + [other for name in names for other in dependencies(name, needs)])
-    )
+    found = dict.fromkeys(names + [other for name in names for other in dependencies(name, needs)])
+    return [*found, *(n for n, mod in mods.items() if n not in found and _alters(mod, found))]
+
+
+def _alters(mod: Mod, names: Container[str]) -> bool:
+    wrapped = (owner_of(wrap.cls or wrap.target) for wrap in mod._wraps_)
+    return any(name in names for name in (*wrapped, *(other.id for other in mod._changes_)))
 
 
 def edits_to_blame(

@@ -19,11 +19,14 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any
 
+from graftwood.base.debugger import pass_breakpoint
 from graftwood.base.files import decode_text
 from graftwood.base.ownership import long_name, owner_of, package_name, split_module
 from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.hooks.markers import collecting
 from graftwood.hooks.pluggy_markers import collect
+from graftwood.modding.altering.monkeypatches import own_doing, undoing_changes
+from graftwood.modding.loading import loggers
 from graftwood.modding.loading.class_checks import check_node_class
 from graftwood.modding.loading.shared_attributes import shared_attributes
 from graftwood.modding.mod import Mod
@@ -47,11 +50,13 @@ _finder = _Finder()
 
 
 class _Loader(importlib.abc.Loader):
-    def __init__(self, mod: Mod, engine_hooks: Container[str]) -> None:
+    def __init__(self, mod: Mod, engine_hooks: Container[str], stops: bool) -> None:
         self._engine_hooks = engine_hooks
         self.mod, self.files = mod, mod._edition_.files
         self.package = package_name(mod.id, next(_generations))
         self.builtins = vars(builtins) | {"__import__": partial(_import, mod)}
+        if not stops:
+            self.builtins["breakpoint"] = pass_breakpoint
 
     def _path(self, name: str) -> str:
         stem = split_module(name)[1].replace(".", "/")
@@ -85,7 +90,10 @@ class _Loader(importlib.abc.Loader):
             code, fingerprints = _compile(text, file)
             for qualname, fingerprint in fingerprints:
                 self.mod._fingerprints_[long_name(module.__name__, qualname)] = fingerprint
-            exec(code, vars(module))
+            if "logging" in text:
+                loggers.lend(module.__name__)
+            with own_doing(self.mod):
+                exec(code, vars(module))
             _register(self.mod, module)
             self.mod._warnings_ += collect(module, self.mod._marked_, self._engine_hooks)
 
@@ -211,16 +219,19 @@ def _import(
     return namespace
 
 
-def load(mod: Mod, engine_hooks: Container[str] = ()) -> None:
-    """Run the mod's `__init__.py`. Whatever happens, `retire` must follow one day."""
+def load(mod: Mod, engine_hooks: Container[str] = (), stops: bool = True) -> None:
+    """Run the mod's `__init__.py`. Whatever happens, `retire` must follow one day.
+
+    `stops` says whether `breakpoint()` works in it.
+    """
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
-    loader = _Loader(mod, engine_hooks)
+    loader = _Loader(mod, engine_hooks, stops)
     _finder.loaders[loader.package] = loader
     spec = loader.find(loader.package)
     assert spec is not None  # a mod has at least its manifest
     sys.modules[loader.package] = mod.module = importlib.util.module_from_spec(spec)
-    with collecting(mod._marked_):
+    with collecting(mod._marked_), undoing_changes(mod):
         loader.exec_module(mod.module)
     mod._is_loaded_ = True
 
@@ -230,3 +241,4 @@ def retire(mod: Mod) -> None:
     for name in mod._modules_:
         sys.modules.pop(name, None)
         _finder.loaders.pop(name, None)
+        loggers.take_back(name)

@@ -5,20 +5,26 @@ which depends on it. Everything else goes ahead.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import compress
+from operator import is_not
 from typing import Any
 
+from graftwood.base.debugger import was_quit
 from graftwood.base.faults import CAUGHT, explain, problem_at
 from graftwood.base.problems import Problem, suggest
 from graftwood.base.version import VERSION, asks_for
 from graftwood.config import Config
 from graftwood.hooks.markers import HookSpec, Marked
 from graftwood.hooks.validation import bind
+from graftwood.modding.altering.advice import monkeypatch_warnings
+from graftwood.modding.altering.layers import Layers
 from graftwood.modding.loading.former import former_problems
 from graftwood.modding.loading.importer import load, retire
-from graftwood.modding.loading.order import Resolution, resolve
+from graftwood.modding.loading.order import Resolution, dependencies, resolve
+from graftwood.modding.loading.oversights import oversights
 from graftwood.modding.loading.settings import (
     Layer,
     layer_of,
@@ -26,7 +32,8 @@ from graftwood.modding.loading.settings import (
     tables_by_mod,
     unknown_mods,
 )
-from graftwood.modding.mod import Mod, formats_for
+from graftwood.modding.mod import Mod, formats_for, reach_of
+from graftwood.modding.sources.duplicates import superseded
 from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.scene.namespaces import kept_advice
 from graftwood.scene.node import Node
@@ -75,6 +82,10 @@ def choose(
             problems.append(problem)
             absent[problem.mod or ""] = "has a problem of its own"
     chosen = {edition.manifest.id: edition for edition in found}
+    if len(chosen) < len(found):
+        older = superseded(found)
+        found = [edition for edition in found if edition not in older]
+        chosen = {edition.manifest.id: edition for edition in found}
     counts = Counter(edition.manifest.id for edition in found) if len(chosen) < len(found) else {}
     for name in [name for name, count in counts.items() if count > 1]:
         if absent.get(name) == "is disabled":
@@ -97,13 +108,18 @@ def choose(
 
 class Planner:
     def __init__(
-        self, specs: Mapping[str, HookSpec], settings: Mapping[str, Mapping[str, Any]]
+        self,
+        specs: Mapping[str, HookSpec],
+        settings: Mapping[str, Mapping[str, Any]],
+        alterations: Layers,
     ) -> None:
-        self._core_specs, self._settings = specs, settings
+        self._core_specs, self._settings, self._alterations = specs, settings, alterations
         self._failures: dict[object, Problem] = {}
         """By recipe, so that a mod which hangs at import is not tried with each unrelated edit."""
         self._resolved: tuple[object, Resolution] | None = None
         self._imported: dict[object, Mod] = {}
+        self._last: tuple[Resolution | None, LoadPlan, Iterable[str]] = None, LoadPlan(), ()
+        """The last plan that worked, with its order and the mods whose settings were changed."""
 
     def plan(
         self,
@@ -138,13 +154,17 @@ class Planner:
             plan = LoadPlan(
                 {name: wanted[name] for name in resolution.needs}, {}, dict(self._core_specs)
             )
-            failure = self._import_all(plan, resolution, config, known_failures)
+            try:
+                failure = self._import_all(plan, resolution, config, known_failures)
+            finally:
+                self._alterations.restore()
             if failure is None:
                 plan.problems = [*refused, *resolution.held.values(), *plan.problems]
                 known = {*wanted, *absent}
                 plan.problems += unknown_mods(
                     plan.with_extras.values(), known, *self.layers(config)
                 )
+                plan.problems += resolution.warnings
                 return plan
             name, problem = failure
             formats = frozenset(ending for e in wanted.values() for ending in e.manifest.formats)
@@ -185,37 +205,60 @@ class Planner:
         known: Mapping[object, Problem],
     ) -> tuple[str, Problem] | None:
         layers = tables_by_mod(plan.with_extras.values(), *self.layers(config))
+        patchers: dict[Mod, list[Mod]] = {}
+        was, last, had_layers = self._last
+        stale = {*layers, *had_layers}
+        stale.update(differing(plan.editions, last.editions if was is resolution else {}))
+        renewed: set[str] = set()
         for name, edition in plan.editions.items():
+            if name not in stale and renewed.isdisjoint(resolution.needs[name]):
+                mod = last.mods[name]  # all that its recipe is made of is as it was
+                if problem := _admit(mod, plan, patchers):
+                    return name, problem
+                continue
             settings, changed = edition.manifest.settings, ""
             if name in layers:
                 settings = merge_settings(edition.manifest, layers[name], plan.problems)
                 changed = repr(settings) if settings != edition.manifest.settings else ""
             needs = [plan.mods[need] for need in resolution.needs[name]]
             recipe = (edition.code_digest(formats_for(edition, needs)), changed, *needs)
+            if patchers and needs:  # its import sees their monkeypatches, and may keep hold of one
+                recipe += tuple(patchers[each][-1] for each in reach_of(needs) if each in patchers)
             mod = self._imported.get(recipe)
             if mod is None:
-                mod = Mod(edition, settings, {need.id: need for need in needs}, recipe)
-                if (
-                    problem := self._failures.get(recipe)
-                    or known.get(recipe)
-                    or self._import(mod, plan)
-                ):
+                make = partial(Mod, edition, settings, {need.id: need for need in needs}, recipe)
+                problem = self._failures.get(recipe) or known.get(recipe)
+                if problem := problem or self._import(make, plan, patchers):
                     if problem.code != "missing-module":  # pip may yet fix that
                         self._failures[recipe] = problem
                     return name, problem
-            for spec in mod._marked_.specs:
-                if (problem := _declare(spec, mod, plan.specs)) and not problem.warning:
-                    return name, problem
-                plan.problems += filter(None, [problem])
-            plan.problems += mod._warnings_
-            plan.mods[name] = mod
+                mod = self._imported[recipe]
+            if (old := last.mods.get(name)) is not mod:
+                renewed.add(name)
+                if mod._changes_ or (old and old._changes_):
+                    stale.update(plan.editions)
+            if problem := _admit(mod, plan, patchers):
+                return name, problem
+        self._last = resolution, plan, list(layers)
         return None
 
-    def _import(self, mod: Mod, plan: LoadPlan) -> Problem | None:
+    def _import(
+        self,
+        make: Callable[[], Mod],
+        plan: LoadPlan,
+        patchers: Mapping[Mod, list[Mod]],
+        stops: bool = True,
+    ) -> Problem | None:
+        mod = make()
+        self._alterations.prepare_import(mod, patchers)
         try:
-            load(mod, self._core_specs)
+            load(mod, self._core_specs, stops)
             problems = [*hook_problems(mod, plan.specs), *_manifest_problems(mod)]
+            problems += (*monkeypatch_warnings(mod), *oversights(mod, plan.specs))
         except CAUGHT as error:
+            if was_quit(error) and stops:
+                retire(mod)
+                return self._import(make, plan, patchers, stops=False)
             problems = [replace(explain(error, mod.id), mod=mod.id, warning=False)]
         if refusal := next((problem for problem in problems if not problem.warning), None):
             retire(mod)
@@ -225,13 +268,26 @@ class Planner:
         return None
 
 
+def differing(these: Mapping[str, object], others: Mapping[str, object]) -> list[str]:
+    """The keys of `these` at which `others` has another object, or none."""
+    return list(compress(these, map(is_not, these.values(), map(others.get, these))))
+
+
+def _admit(mod: Mod, plan: LoadPlan, patchers: dict[Mod, list[Mod]]) -> Problem | None:
+    for spec in mod._marked_.specs:
+        if (problem := _declare(spec, mod, plan.specs)) and not problem.warning:
+            return problem
+        plan.problems += filter(None, [problem])
+    plan.problems += mod._warnings_
+    plan.mods[mod.id] = mod
+    for target in mod._changes_:
+        patchers.setdefault(target, []).append(mod)
+    return None
+
+
 def hook_problems(mod: Mod, specs: Mapping[str, HookSpec]) -> list[Problem]:
     """Bind a mod's implementations to its own hooks, the engine's and those of what it needs."""
-    reach, needs = set(mod._needs_), list(mod._needs_.values())
-    for need in needs:
-        needs += [other for other in need._needs_.values() if other.id not in reach]
-        reach.update(need._needs_)
-    return bind(mod._marked_, specs, reach, mod._wanted_)
+    return bind(mod._marked_, specs, {other.id for other in mod._reach_}, mod._wanted_)
 
 
 def _declare(spec: HookSpec, mod: Mod, specs: dict[str, HookSpec]) -> Problem | None:
@@ -270,11 +326,3 @@ def _manifest_problems(mod: Mod) -> Iterator[Problem]:
             "the same, as what a release accepts keeps working. Remove the upper limit."
         )
         yield replace(manifest.problem(message, "graftwood", "old-range"), warning=True)
-
-
-def dependencies(name: str, needs: Mapping[str, Iterable[str]]) -> list[str]:
-    """All that a mod depends on, nearest first."""
-    found = list(needs.get(name, ()))
-    for other in found:
-        found += [each for each in needs.get(other, ()) if each not in found]
-    return found

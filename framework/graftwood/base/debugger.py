@@ -1,0 +1,23 @@
+"""Quitting the debugger at a breakpoint is no fault of the code that was stopped."""
+
+import traceback
+
+from graftwood.base.ownership import frame_owner
+
+NOTICE = "You quit the debugger, so the rest of that call was skipped"
+
+
+def was_quit(error: BaseException) -> bool:
+    """Whether `error` is pdb's way out. If so, `breakpoint()` does nothing more in the mods that
+    it passed through, until they are reloaded: else the next frame would stop there again."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    from_pdb = bool(frames) and frames[-1].f_globals.get("__name__") == "pdb"
+    if not (type(error).__module__ == "bdb" or (from_pdb and isinstance(error, SystemExit))):
+        return False
+    for frame in filter(frame_owner, frames):
+        frame.f_builtins["breakpoint"] = pass_breakpoint
+    return True
+
+
+def pass_breakpoint(*args: object, **keywords: object) -> None:
+    """Stands in for `breakpoint`."""

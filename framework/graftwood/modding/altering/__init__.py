@@ -1,0 +1,1 @@
+"""How one mod changes another's code, with `@around` or a monkeypatch, and how that is undone."""

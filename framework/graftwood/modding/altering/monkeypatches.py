@@ -1,0 +1,216 @@
+"""Find what importing a mod does to the mods that it depends on, so that it can be undone.
+
+Their namespaces, classes, lists, dicts and sets are copied before the import and compared after it.
+Each difference is taken back at once and kept as a `Change`, which `layers` makes again for as long
+as the mod runs.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from operator import is_
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from graftwood.base.ownership import owner_of
+from graftwood.scene.fields import SCALARS
+from graftwood.scene.namespaces import is_reserved
+from graftwood.scene.node import Node
+
+if TYPE_CHECKING:
+    from graftwood.modding.mod import Mod
+
+ABSENT: Any = object()
+Undo = Callable[[], object]
+
+_MOST_HOLDERS = 20_000
+"""Of one mod, the outermost first. Copying all of a vast table would slow every import."""
+_LEAVES = frozenset({*SCALARS, bytes, FunctionType, ModuleType})
+
+
+class Holder(NamedTuple):
+    """A module, class, object or container of `mod`. `name` is the variable that leads to it."""
+
+    thing: Any
+    mod: "Mod"
+    name: str
+
+
+def put(holder: Any, key: Any, value: Any) -> Undo:
+    """Set, or with `ABSENT` delete, an entry of a dict or an attribute."""
+    entries = _entries(holder)
+    old = entries.get(key, ABSENT)
+    if value is not ABSENT:
+        (type.__setattr__ if isinstance(holder, type) else _set)(holder, key, value)
+    elif old is not ABSENT and isinstance(holder, type):
+        type.__delattr__(holder, key)
+    elif old is not ABSENT:
+        del entries[key]
+    return partial(put, holder, key, old)
+
+
+def _set(holder: Any, key: Any, value: Any) -> None:
+    _entries(holder)[key] = value
+
+
+def _entries(holder: Any) -> Any:
+    return holder if isinstance(holder, dict) else vars(holder)
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """One attribute, or with a `key` of None all the contents of a container."""
+
+    holder: Holder
+    key: str | None
+    old: Any
+    new: Any
+
+    def make(self) -> Undo:
+        self._turn(self.old, self.new)
+        return self.undo
+
+    def undo(self) -> None:
+        self._turn(self.new, self.old)
+
+    def _turn(self, old: Any, new: Any) -> None:
+        """What play has put into a container meanwhile stays there."""
+        thing = self.holder.thing
+        if self.key is not None:
+            put(thing, self.key, new)
+        elif isinstance(thing, set):
+            thing.difference_update(old - new)
+            thing.update(new - old)
+        elif _is_same(thing, old):
+            thing.clear()
+            (thing.extend if isinstance(thing, list) else thing.update)(new)
+        elif isinstance(thing, dict):
+            for key in _differing_keys(old, new):
+                put(thing, key, new.get(key, ABSENT))
+        else:
+            before, after = set(map(id, old)), set(map(id, new))
+            gone = before - after
+            thing[:] = [each for each in thing if id(each) not in gone]
+            thing.extend(each for each in new if id(each) not in before)
+
+
+def _copy(thing: Any) -> Any:
+    if isinstance(thing, list | set):
+        return list(thing) if isinstance(thing, list) else set(thing)
+    return dict(_entries(thing))
+
+
+def _is_same(thing: Any, copy: Any) -> bool:
+    if isinstance(thing, set):
+        return bool(thing == copy)
+    now: Any = thing if isinstance(thing, list) else _entries(thing)
+    if len(now) != len(copy) or not all(map(is_, now, copy)):
+        return False
+    return isinstance(thing, list) or all(map(is_, now.values(), copy.values()))
+
+
+def _differing_keys(old: dict[Any, Any], new: dict[Any, Any]) -> list[Any]:
+    return [key for key in old | new if old.get(key, ABSENT) is not new.get(key, ABSENT)]
+
+
+def _is_bookkeeping(name: str, value: object) -> bool:
+    """What Python and the engine note on modules and classes as they go, such as submodules."""
+    if isinstance(value, ModuleType):
+        return value.__name__.endswith(f".{name}")
+    return (name.startswith("__") or is_reserved(name)) and not isinstance(value, FunctionType)
+
+
+def _holders(mod: "Mod", seen: set[int]) -> list[Holder]:
+    found = [Holder(sys.modules[name], mod, "") for name in mod._modules_ if name in sys.modules]
+    for thing, _, name in found:
+        if len(found) > _MOST_HOLDERS:
+            break
+        if isinstance(thing, list | tuple | dict | set):
+            values = thing.values() if isinstance(thing, dict) else thing
+            inside = [(name, value) for value in values if type(value) not in _LEAVES]
+        else:
+            inside = [
+                (key, value)
+                for key, value in vars(thing).items()
+                if type(value) not in _LEAVES and not _is_bookkeeping(key, value)
+            ]
+        for key, value in inside:
+            if id(value) not in seen and _can_change(value, mod):
+                seen.add(id(value))
+                found.append(Holder(value, mod, key))
+    return [holder for holder in found[:_MOST_HOLDERS] if not isinstance(holder.thing, tuple)]
+
+
+def _can_change(value: object, mod: "Mod") -> bool:
+    """Or hold what can, as a tuple may."""
+    kind = type(value)
+    if issubclass(kind, list | tuple | dict | set):
+        return True
+    if issubclass(kind, type):
+        return owner_of(value) == mod.id
+    return bool(owner_of(kind)) and not issubclass(kind, Node) and kind.__dictoffset__ != 0
+
+
+class _Watch:
+    def __init__(self, mod: "Mod") -> None:
+        self.mod = mod
+        self.changes: list[Change] = []
+        self._copies: list[tuple[Holder, Any]] = []
+
+    def start(self) -> None:
+        seen = {id(sys.modules), id(sys.path)}
+        holders = [holder for other in self.mod._reach_ for holder in _holders(other, seen)]
+        self._copies = [(holder, _copy(holder.thing)) for holder in holders]
+
+    def stop(self) -> None:
+        copies, self._copies = self._copies, []
+        for holder, old in copies:
+            if _is_same(holder.thing, old):
+                continue
+            new = _copy(holder.thing)
+            if isinstance(holder.thing, list | dict | set):
+                self.changes.append(Change(holder, None, old, new))
+                continue
+            for key in _differing_keys(old, new):
+                if not _is_bookkeeping(key, new.get(key, old.get(key))):
+                    pair = old.get(key, ABSENT), new.get(key, ABSENT)
+                    self.changes.append(Change(holder, key, *pair))
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def undoing_changes(mod: "Mod") -> Iterator[None]:
+    """Around the import of `mod`. However that ends, what it changed is in `mod._changes_` only."""
+    watch = _Watch(mod)
+    watch.start()
+    token = _watch.set(watch)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+        watch.stop()
+        for change in reversed(watch.changes):
+            change.undo()
+        for change in watch.changes:
+            mod._changes_.setdefault(change.holder.mod, []).append(change)
+
+
+@contextmanager
+def own_doing(mod: "Mod") -> Iterator[None]:
+    """Around a file of `mod`, whose effects are its own even if another mod imports it first."""
+    watch = _watch.get()
+    if watch is None or watch.mod is mod:
+        yield
+        return
+    watch.stop()
+    token = _watch.set(None)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+        watch.start()
