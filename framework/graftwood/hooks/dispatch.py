@@ -7,8 +7,9 @@ property test holds the order and the results equal to pluggy's.
 
 import inspect
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pluggy
 
@@ -21,6 +22,11 @@ from graftwood.scene.guard import Faults
 from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
 from graftwood.scene.routines import current_routine
+
+if TYPE_CHECKING:
+    from _graftwood_hooks import HookCalls  # a game has its own in typings/
+else:
+    HookCalls = object
 
 Arguments = dict[str, Any]
 Observer = Callable[[str, Implementation, Arguments, Any], None]
@@ -258,6 +264,7 @@ class Hook:
             f"Return {wanted}, or None.",
             "bad-answer",
         )
+        problem = replace(problem, warning=self._spec.lenient)
         self._faults.problems.add(problem, key=(problem.file, problem.line))
         return False
 
@@ -289,7 +296,10 @@ class Hook:
                 stage = 1 if impl.trylast else -impl.tryfirst
                 closeness = min(matches, default=-1) if combine == "one" else 0
                 order = index if combine == "all" or impl.trylast else -index
-                call, claims = _bind(impl.function, self._names), combine == "one" and impl.keys
+                if self._spec not in impl.calls:
+                    impl.calls.clear()
+                    impl.calls[self._spec] = _bind(impl.function, self._names)
+                call, claims = impl.calls[self._spec], combine == "one" and impl.keys
                 link = _Link(impl, impl.function, call, bool(claims), registered)
                 ranked.append(((-impl.priority, stage, closeness, order), link))
         links = [link for _, link in sorted(ranked, key=itemgetter(0))]
@@ -300,7 +310,7 @@ class Hook:
         return chain
 
 
-class Hooks:
+class Hooks(HookCalls):
     """`game.hook`: each attribute is a `Hook`."""
 
     def __init__(self, game: object, faults: Faults, specs: Mapping[str, HookSpec]) -> None:
@@ -310,7 +320,7 @@ class Hooks:
         """Told of each implementation that returns, with its hook, arguments and result."""
         self._update_(specs, {})
 
-    def __getattr__(self, name: str) -> Hook:
+    def _find_(self, name: str) -> Hook:
         specs = self._registry_.specs if name != "_registry_" else {}
         found = name[1:-1] if is_reserved(name) and name not in specs else name
         if found not in specs:
@@ -318,6 +328,9 @@ class Hooks:
         registered = getattr(self._registry_.hook, found).get_hookimpls()
         hook = vars(self)[name] = Hook(self, specs[found], registered)
         return hook
+
+    if not TYPE_CHECKING:  # so that a type checker can tell a misspelt hook
+        __getattr__ = _find_
 
     def __dir__(self) -> list[str]:
         return [name for name in self._registry_.specs if not is_reserved(name)]
@@ -338,7 +351,7 @@ def new_losing_claims(hooks: Hooks, now: Marked, before: Marked) -> Iterator[str
     """Say so when an edit claims a key of a hook with one winner, and another mod wins it."""
     old = {(impl.hook, key) for impl in before.impls for key in impl.keys}
     for impl in now.impls:
-        hook = None if impl.wrapper else getattr(hooks, impl.hook, None)
+        hook = None if impl.wrapper or not impl.keys else getattr(hooks, impl.hook, None)
         for key in impl.keys if hook else ():
             winner = hook.winner(key) if hook and (impl.hook, key) not in old else None
             if winner and winner.mod != now.mod:
