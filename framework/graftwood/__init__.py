@@ -13,6 +13,7 @@ from graftwood.drawing.marks import drawn
 from graftwood.drawing.text import measure_text
 from graftwood.game import Game
 from graftwood.hooks.markers import hookimpl, hookspec
+from graftwood.modding.altering.marker import around
 from graftwood.modding.mod import Mod, this_mod, value_kind
 from graftwood.modding.sources.options import Option
 from graftwood.nodes.animation.animated_sprite import AnimatedSprite
@@ -161,6 +162,7 @@ __all__ = [
     "VisibleOnScreenNotifier2D",
     "all_of",
     "any_of",
+    "around",
     "drawn",
     "frames",
     "hookimpl",

@@ -22,12 +22,12 @@ _PROBLEMS = (_is_problems, "a Problem, or a list of them")
 # Play
 
 
-@hookspec
+@hookspec(keys=())
 def on_frame(game: "Game") -> None:
     """Act once a frame, after every node's `_process`. It does not run while the game is paused."""
 
 
-@hookspec
+@hookspec(keys="scenes")
 def on_scene_ready(game: "Game", scene: "Node") -> None:
     """React to a new scene, once its root's `_ready` has run. The key is the scene's name.
 
@@ -35,7 +35,7 @@ def on_scene_ready(game: "Game", scene: "Node") -> None:
     """
 
 
-@hookspec
+@hookspec(keys="mods")
 def on_mod_reloaded(game: "Game", mod: "Mod") -> None:
     """React to a mod's new code going live. The key is the mod's id.
 
@@ -47,7 +47,7 @@ def on_mod_reloaded(game: "Game", mod: "Mod") -> None:
 # Tools. These run outside play, and must change no state.
 
 
-@hookspec(answer=_PROBLEMS, since="0.2")
+@hookspec(answer=_PROBLEMS, since="0.2", keys=())
 def check_game(game: "Game") -> Problem | list[Problem] | None:
     """Add a rule to `graftwood check`, and return what breaks it.
 
@@ -55,7 +55,7 @@ def check_game(game: "Game") -> Problem | list[Problem] | None:
     """
 
 
-@hookspec(answer=_PROBLEMS, since="0.2")
+@hookspec(answer=_PROBLEMS, since="0.2", keys="scenes")
 def check_scene(game: "Game", scene: "Node") -> Problem | list[Problem] | None:
     """Add a rule about scenes to `graftwood check`. The key is the scene's name.
 
@@ -63,7 +63,7 @@ def check_scene(game: "Game", scene: "Node") -> Problem | list[Problem] | None:
     """
 
 
-@hookspec(since="0.2")
+@hookspec(since="0.2", keys="any")
 def draw_panel(game: "Game", panel: "InspectorPanel", selected: "Node | None") -> None:
     """Fill a tab of the inspector. The key is the tab's title, and implementing a key makes one.
 

@@ -21,8 +21,8 @@ class Bandit(Actor):
     taunts: dict[str, list[str]] = {}
 
     def _process(self, dt: float) -> None:
-        can_fight = battles is not None and self.costume.partition(":")[0] in self.game.mods
-        stage = battles.boss_stage(self.game) if can_fight else "beaten"
+        has_art = self.costume.partition(":")[0] in self.game.mods
+        stage = battles.boss_stage(self.game) if battles is not None and has_art else "beaten"
         if self.alive != (stage != "beaten") or (self.alive and self.sheet != self.costume):
             self.alive = self.visible = stage != "beaten"
             self.sheet = self.costume if self.alive else ""

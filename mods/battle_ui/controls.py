@@ -115,7 +115,7 @@ class Controls(Node2D):
         """Move the cursor by a cell or, where a fighter is to be picked, to the next of them."""
         ability = self.ability
         if ability and ability.aim != "cell" and (cells := ability.targets()):
-            now = cells.index(self.cursor) if self.cursor in cells else -1
+            now = cells.index(self.cursor) if self.cursor and self.cursor in cells else -1
             self.cursor = cells[(now + sum(way)) % len(cells)]
         elif self.hero and (cell := (self.cursor or self.hero.cell) + way) in self.battle.grid:
             self.cursor = cell

@@ -1,5 +1,7 @@
 """Wander and hunt as above ground, but beneath it."""
 
+from typing import Literal
+
 from graftwood import hookimpl
 from graftwood.overworld import Actor
 from mods.digging import BURIED, dig, is_buried, surface
@@ -28,7 +30,7 @@ def digs() -> str:
 
 
 @hookimpl("on_slot_entered", key="wander_underground")
-def spawn_buried(actor: Actor, slot: str, frequency: float) -> None:
+def spawn_buried(actor: Actor, slot: Literal["default", "in_range"], frequency: float) -> None:
     actor.game.hook.on_slot_entered(key="wander", actor=actor, slot=slot, frequency=frequency)
     if slot == "default":
         dig(actor, at_least=BURIED + 1)

@@ -1,5 +1,7 @@
 """Wander and chase as on land, but riding the water."""
 
+from typing import Literal
+
 from graftwood import hookimpl
 from graftwood.overworld import Actor
 
@@ -22,5 +24,5 @@ def floats() -> str:
 
 
 @hookimpl("on_slot_entered", key="wander_on_water")
-def wait_at_first(actor: Actor, slot: str, frequency: float) -> None:
+def wait_at_first(actor: Actor, slot: Literal["default", "in_range"], frequency: float) -> None:
     actor.game.hook.on_slot_entered(key="wander", actor=actor, slot=slot, frequency=frequency)

@@ -23,6 +23,7 @@ COMMANDS = (
     "pack",
     "install",
     "uninstall",
+    "stubs",
     "completion",
 )
 

@@ -29,8 +29,16 @@ def command(folder: Path, as_json: bool, strict: bool) -> None:
     errors, warnings = len(report.errors), len(report.problems) - len(report.errors)
     if as_json:
         problems = [_plain(problem) for problem in report.problems]
-        click.echo(json.dumps({"format": JSON_FORMAT, "problems": problems}, indent=2))
+        plain: dict[str, object] = {"format": JSON_FORMAT, "problems": problems}
+        if report.wrappers:
+            plain["wrappers"] = [
+                {"mod": w.mod, "wraps": w.subject, "file": short(w.file), "line": w.line}
+                for w in report.wrappers
+            ]
+        click.echo(json.dumps(plain, indent=2))
     else:
+        for wrapper in report.wrappers:
+            say(located(wrapper, "note: "))
         for problem in report.problems:
             say(describe(problem))
         seen = f"{count(len(report.lineup.chosen), 'mod')} and {count(report.scenes, 'scene')}"

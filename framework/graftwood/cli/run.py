@@ -16,6 +16,8 @@ from graftwood.game import Game, runtime_of
 from graftwood.scenefile.scenes import scene_of
 from graftwood.timeline.recording import recording_to
 from graftwood.timeline.recovery import Recovery
+from graftwood.toolkit.run_log import RunLog
+from graftwood.toolkit.stubs import keep_stub_fresh
 from graftwood.view import display
 from graftwood.view.inspector import Launcher
 from graftwood.view.loop import Loop
@@ -59,9 +61,12 @@ def command(
     folder = game_to_play(folder)
     with ExitStack() as stack:
         stack.enter_context(reporting())
+        run_log = stack.enter_context(RunLog(say))
         game = stack.enter_context(
             Game(folder, scene=scene, seed=seed, watch=True, record=True, strict=strict)
         )
+        run_log.open(game)
+        keep_stub_fresh(game)
         if scene and runtime_of(game).scenes.library.find(scene) is None:
             sys.exit(1)  # the game has said which scenes there are
         recovery = stack.enter_context(_recovering(game, strict))

@@ -6,6 +6,7 @@ ordinary mod seldom needs it.
 
 from graftwood.base.faults import explain
 from graftwood.base.problems import suggest
+from graftwood.base.typos import typo_of
 from graftwood.drawing.colors import WHITE, to_rgba
 from graftwood.kit.panels import InspectorPanel
 from graftwood.kit.queries import (
@@ -83,5 +84,6 @@ __all__ = [
     "to_frames",
     "to_rgba",
     "tree_version",
+    "typo_of",
     "watched",
 ]

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from graftwood.base import debugger
 from graftwood.base.faults import CAUGHT, explain, problem_at
 from graftwood.base.hangs import Hang, HangWatch
 from graftwood.base.ownership import frame_owner, long_name, name_of, owner_of
@@ -88,6 +89,9 @@ class Faults:
 
     def caught(self, error: BaseException, function: Any, node: Node | None) -> None:
         """Report an exception from a callback, and switch that callback off."""
+        if debugger.was_quit(error):
+            self.problems.notice(debugger.NOTICE)
+            return
         name = name_of(function)
         last = self.completed.get(getattr(function, "__func__", function))
         owner, code = owner_of(function), getattr(function, "__code__", None)
@@ -119,6 +123,9 @@ class Faults:
 
         `place` locates one that passed through no mod's code. Its message is a prefix.
         """
+        if debugger.was_quit(error):
+            self.problems.notice(debugger.NOTICE)
+            return frozenset()
         if self.problems.strict:
             if isinstance(error, Exception):
                 raise error

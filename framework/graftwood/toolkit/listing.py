@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from graftwood.base.problems import Problem
+from graftwood.modding.sources.duplicates import superseded, why_unused
 from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.toolkit.check.code import parse
 from graftwood.toolkit.project import Lineup, Project, id_of, root_of
@@ -23,7 +24,7 @@ def rows(project: Project) -> list[Row]:
     offers = [_judged(offer) for offer in project.lineup.offers]
     lineup = Lineup.of(offers, project.config.disabled)
     order = {name: number for number, name in enumerate(lineup.resolution.needs, 1)}
-    found = []
+    found, older = [], superseded(lineup.editions)
     for offer, original in zip(offers, project.lineup.offers, strict=True):
         name = id_of(offer) or root_of(offer).name
         state, reason = "enabled", "" if project.entry_of(offer) else "installed with pip"
@@ -34,6 +35,8 @@ def rows(project: Project) -> list[Row]:
                 "broken",
                 str(Problem(offer.problem.message, None, offer.problem.file, offer.problem.line)),
             )
+        elif offer in older:
+            state, reason = "unused", why_unused(offer, older[offer])
         elif name not in order:
             problem = next(problem for problem in lineup.problems if problem.mod == name)
             state, reason = "held back", problem.message.removeprefix(f'"{name}" is held back: ')

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.config import CONFIG_FILE, Config, read_config
-from graftwood.modding.loading.order import Resolution, resolve
-from graftwood.modding.loading.planner import choose, dependencies
+from graftwood.modding.loading.order import Resolution, dependencies, resolve
+from graftwood.modding.loading.planner import choose
 from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.modding.sources.finder import ModFinder
 from graftwood.modding.sources.manifest import MANIFEST_FILE

@@ -21,6 +21,7 @@ from graftwood.toolkit.project import Project, id_of, root_of
 from graftwood.toolkit.schemas import add_missing_schemas, schema_files, with_pointers
 from graftwood.toolkit.settings import with_setting
 from graftwood.toolkit.shipped import TEMPLATES, shipped_game
+from graftwood.toolkit.stubs import add_editor_files
 
 GAME_TEMPLATES = ("platformer", "demo", "empty")
 MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell", "brain")
@@ -44,6 +45,7 @@ def new_game(folder: Path, template: str) -> None:
     files = _demo() if template == "demo" else dict(FolderReader(TEMPLATES / template).read())
     title = folder.resolve().name.encode(errors="replace").decode()
     files[CONFIG_FILE] = with_setting(files[CONFIG_FILE], "title", title, CONFIG_FILE)
+    add_editor_files(files)
     _unfold(with_pointers(files) | schema_files(), folder)
     (folder / "mods").mkdir(exist_ok=True)
 
