@@ -7,6 +7,7 @@ from typing import Any, Literal
 from graftwood import Callback, Canvas, GraftwoodError, Node, Vector2, frames, transient
 from graftwood.ai import Outcome
 from graftwood.kit import DT, cached, call_for, is_away, is_live, stored, to_frames
+from graftwood.overworld import names
 from graftwood.overworld.behaviors import Behaviors
 from graftwood.overworld.body import Body, Target, point_of
 from graftwood.overworld.guides import guides_of
@@ -204,6 +205,7 @@ class Actor(Body):
     def add_condition(self, name: str, seconds: float) -> bool:
         """Keep an enemy from acting for a time. Says whether the condition took hold."""
         hook, length = self.game.hook, to_frames(seconds)
+        names.check(self.game, "condition", name, names.conditions(self.game))
         if self.kind != "enemy" or not self.alive:
             return False
         if hook.resists_condition(key=name, actor=self, condition=name):
@@ -220,6 +222,8 @@ class Actor(Body):
             self.animation = "idle"
             self._find_traits_()
             self.game.hook.on_condition_ended(key=name, actor=self, condition=name)
+        else:
+            names.check(self.game, "condition", name, names.conditions(self.game))
 
     def touch(self, player: Player, ranged: bool = False) -> None:
         """Make contact from wherever it is, as a blow or a shot does."""
@@ -339,7 +343,7 @@ class Actor(Body):
         )
         if near and not self.conditions:
             self.in_range = True
-            if self.active and self.alive and self.kind != "object":
+            if player and self.active and self.alive and self.kind != "object":
                 self.game.hook.on_player_in_range(key=self._slotted_, actor=self, player=player)
         elif self.in_range and not near:
             self.in_range = False

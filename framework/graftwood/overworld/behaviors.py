@@ -104,7 +104,7 @@ class Behaviors:
             actor.stop()
         else:
             frequency = self.frequency_of(name, frequency)
-            self._hook(key=self._keys[name], actor=actor, player=player, frequency=frequency)
+            self._hook(key=self._keys[name], actor=actor, player=player, frequency=frequency)  # type: ignore[arg-type]
 
     def check(self, actor: "Actor", name: str) -> None:
         """Report a behaviour that was put in a slot while the game ran, if it is unknown."""

@@ -17,7 +17,7 @@ from graftwood.kit import (
     to_frames,
     watched,
 )
-from graftwood.overworld import looks
+from graftwood.overworld import looks, names
 from graftwood.overworld.terrain import ABYSS
 from graftwood.overworld.vector import Vector3, checked
 from graftwood.overworld.world import Overworld, world_of
@@ -221,6 +221,7 @@ class Body(Node2D):
         since = self._emote_[1]
         if name != self.emote:
             since = self.age
+            names.check(self.game, "emote", name, names.emotes(self.game, self.world))
             self.play_cue(name)
             self.queue_redraw()
         self._emote_ = (name, since, self.age + to_frames(seconds))
@@ -230,6 +231,8 @@ class Body(Node2D):
         sound = self.world.sounds.get(cue)
         if sound and mod_of(sound) in (None, *self.game.mods):
             self.game.play_sound(sound)
+        elif sound is None:
+            names.check(self.game, "cue", cue, self.world.sounds)
 
     @property
     def animation_age(self) -> int:

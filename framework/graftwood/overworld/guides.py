@@ -1,6 +1,8 @@
 """What an actor is up to, in the form that the inspector lists and draws over the world."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 from graftwood import Vector2
 from graftwood.ai import active_states
@@ -10,11 +12,30 @@ if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
 
 
+def is_facts(answer: Any) -> bool:
+    """Whether it is a dict, or pairs that make one."""
+    try:
+        dict(answer)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _is_outline(value: object) -> bool:
+    """A list of points: of the world with three numbers, or of the canvas with two."""
+    return isinstance(value, list | tuple) and all(
+        isinstance(point, list | tuple)
+        and len(point) in (2, 3)
+        and all(isinstance(number, Real) for number in point)
+        for point in value
+    )
+
+
 def guides_of(actor: "Actor") -> dict[str, object]:
     world = actor.world
 
-    def shown(point: Vector3) -> Vector2:
-        return world.to_global(world.project(point))
+    def shown(point: Sequence[float]) -> Vector2:
+        return world.to_global(world.project(Vector3(*point)))
 
     def ring(center: Vector3, radius: float) -> list[Vector3]:
         return [center + Vector3(radius).turned(degrees) for degrees in range(0, 360, 10)]
@@ -38,6 +59,8 @@ def guides_of(actor: "Actor") -> dict[str, object]:
     for label, value in guides.items():
         if isinstance(value, Vector3):
             guides[label] = shown(value)
-        elif isinstance(value, list):
-            guides[label] = [[shown(point) for point in value]]
+        elif isinstance(value, list) and value:
+            shapes = [value] if _is_outline(value) else value
+            if all(map(_is_outline, shapes)):
+                guides[label] = [[shown(p) if len(p) == 3 else p for p in s] for s in shapes]
     return guides

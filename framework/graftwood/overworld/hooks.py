@@ -10,6 +10,7 @@ implementation takes only the arguments that it needs.
 from typing import TYPE_CHECKING, Literal
 
 from graftwood import Canvas, hookspec
+from graftwood.overworld.guides import is_facts
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
@@ -48,7 +49,7 @@ def get_traits() -> str | tuple[str, ...] | None:
     """
 
 
-@hookspec
+@hookspec(keys="do_behavior")
 def on_slot_entered(actor: "Actor", slot: Slot, frequency: float) -> None:
     """Set an actor up for a behaviour that was put in a slot. The key is the behaviour.
 
@@ -57,12 +58,12 @@ def on_slot_entered(actor: "Actor", slot: Slot, frequency: float) -> None:
     """
 
 
-@hookspec
+@hookspec(keys="do_behavior")
 def on_slot_left(actor: "Actor", slot: Slot) -> None:
     """Undo `on_slot_entered`. The key is the behaviour that another is about to replace."""
 
 
-@hookspec
+@hookspec(keys="do_behavior")
 def on_behavior_started(actor: "Actor", behavior: str) -> None:
     """React to a behaviour taking over, just before it runs. The key is the behaviour.
 
@@ -99,7 +100,7 @@ def on_condition_ended(actor: "Actor", condition: str) -> None:
 # The player
 
 
-@hookspec(combine="first")
+@hookspec(combine="first", keys=())
 def on_contact(actor: "Actor", player: "Player", ranged: bool) -> bool | None:
     """Decide what comes of an enemy touching the player. Return True to leave out the rest.
 
@@ -109,7 +110,7 @@ def on_contact(actor: "Actor", player: "Player", ranged: bool) -> bool | None:
     """
 
 
-@hookspec
+@hookspec(keys="do_behavior")
 def on_player_in_range(actor: "Actor", player: "Player") -> None:
     """React to each test that finds the player in range, which is every third frame.
 
@@ -121,7 +122,7 @@ def on_player_in_range(actor: "Actor", player: "Player") -> None:
 # Drawing. These run only with a window, and must change no state.
 
 
-@hookspec(combine="first")
+@hookspec(combine="first", keys=())
 def draw_actor(actor: "Actor", canvas: "Canvas") -> bool | None:
     """Draw something in place of the actor's figure, and return True. The origin is its feet.
 
@@ -129,14 +130,15 @@ def draw_actor(actor: "Actor", canvas: "Canvas") -> bool | None:
     """
 
 
-@hookspec
+@hookspec(keys=())
 def draw_over_actor(actor: "Actor", canvas: "Canvas") -> None:
     """Draw on top of the actor's figure, and beneath its emote."""
 
 
-@hookspec
+@hookspec(keys="do_behavior", answer=(is_facts, "a dict of values by label"), lenient=True)
 def inspect_actor(actor: "Actor") -> dict[str, object] | None:
     """Tell the inspector more about an actor, by label. The keys are the behaviours in its slots.
 
     Text and numbers are listed, a `Vector3` is pointed at, and a list of them is outlined.
+    So is all that a node's `_inspect` may give: a `Vector2`, a node, or a list of outlines.
     """

@@ -27,27 +27,27 @@ if TYPE_CHECKING:
 # The battle and its turns
 
 
-@hookspec
+@hookspec(keys=())
 def on_battle_start(game: "Game", battle: "Battle") -> None:
     """React once, when both teams have a unit on the board and before the first turn."""
 
 
-@hookspec
+@hookspec(keys=())
 def on_battle_end(game: "Game", battle: "Battle") -> None:
     """React once, when `battle.result` has become "won" or "lost"."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_turn_start(game: "Game", entity: "Entity", battle: "Battle") -> None:
     """React to an entity's turn starting, after cell states count down and its points refill."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_turn_end(game: "Game", entity: "Entity", battle: "Battle") -> None:
     """React to an entity's turn ending, once its whole team has acted."""
 
 
-@hookspec
+@hookspec(keys="types")
 async def on_pre_move(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Do something before an enemy picks its move, such as heal. It does not cost the move.
 
@@ -56,7 +56,7 @@ async def on_pre_move(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """
 
 
-@hookspec(combine="one")
+@hookspec(combine="one", keys="types")
 async def do_action(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Pick an enemy's move and perform it. Call `battle.announce(name)` to have it counted.
 
@@ -65,12 +65,12 @@ async def do_action(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """
 
 
-@hookspec
+@hookspec(keys="types")
 def on_action_end(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Tidy up after any unit's action or movement, whether it finished, failed or was cut off."""
 
 
-@hookspec(combine="one")
+@hookspec(combine="one", keys=())
 def play_turn(game: "Game", battle: "Battle") -> None:
     """Stand in for the player while `battle.scripted` is set, as it is in `graftwood sim`.
 
@@ -82,7 +82,7 @@ def play_turn(game: "Game", battle: "Battle") -> None:
 # The board
 
 
-@hookspec
+@hookspec(keys="types")
 def on_cell_exit(
     game: "Game",
     entity: "Entity",
@@ -95,7 +95,7 @@ def on_cell_exit(
     """React just before an entity leaves `cell`. The arguments are those of `on_cell_enter`."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_cell_enter(
     game: "Game",
     entity: "Entity",
@@ -111,7 +111,7 @@ def on_cell_enter(
     """
 
 
-@hookspec
+@hookspec(keys="types")
 def on_cell_state_changed(
     game: "Game", battle: "Battle", cell: "Cell", old: "CellState | None", new: "CellState | None"
 ) -> None:
@@ -121,7 +121,7 @@ def on_cell_state_changed(
 # Harm and help. These are keyed by the one it happens to.
 
 
-@hookspec
+@hookspec(keys="types")
 def on_status_gained(
     game: "Game",
     entity: "Entity",
@@ -133,34 +133,34 @@ def on_status_gained(
     """React to `stacks` being added to any status of an entity, even one that it had already."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_miss(game: "Game", entity: "Entity", battle: "Battle", blow: "Blow") -> None:
     """React to an entity evading an attack."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_hit(game: "Game", entity: "Entity", battle: "Battle", blow: "Blow") -> None:
     """React to an attack connecting, even for no damage. The HP has already fallen."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_damage(game: "Game", entity: "Entity", battle: "Battle", blow: "Blow") -> None:
     """React to HP falling by `blow.amount`, from an attack or from fixed damage."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_heal(
     game: "Game", entity: "Entity", battle: "Battle", amount: int, source: "Entity | None"
 ) -> None:
     """React to HP rising by `amount`."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_death(game: "Game", entity: "Entity", battle: "Battle", source: "Entity | None") -> None:
     """React to an entity's death. It has already left the board."""
 
 
-@hookspec
+@hookspec(keys="types")
 def on_kill(game: "Game", entity: "Entity", battle: "Battle", victim: "Entity") -> None:
     """React to `entity` getting the credit for a death, after `on_death`. It may be dead too."""
 
@@ -168,17 +168,17 @@ def on_kill(game: "Game", entity: "Entity", battle: "Battle", victim: "Entity") 
 # Questions about moving. These are keyed as if the entity stood on `cell`.
 
 
-@hookspec(fold="cost", answer=COST)
+@hookspec(fold="cost", answer=COST, keys="types")
 def cost_to_leave(entity: "Entity", cell: "Cell", cost: float) -> float | None:
     """Change the points that a step out of `cell` costs. It starts at 1; `math.inf` forbids it."""
 
 
-@hookspec(fold="cost", answer=COST)
+@hookspec(fold="cost", answer=COST, keys="types")
 def cost_to_enter(entity: "Entity", cell: "Cell", cost: float) -> float | None:
     """Change the cost of that same step again, for the cell that it goes into."""
 
 
-@hookspec(combine="first", answer=CELL)
+@hookspec(combine="first", answer=CELL, keys="types")
 def slide_to(entity: "Entity", cell: "Cell", direction: "Cell | None") -> "Cell | None":
     """Name the cell that an entity which has just arrived on `cell` is carried on to, near or far.
 
@@ -189,7 +189,7 @@ def slide_to(entity: "Entity", cell: "Cell", direction: "Cell | None") -> "Cell 
 # Questions about seeing and acting
 
 
-@hookspec(combine="first", answer=YES_OR_NO)
+@hookspec(combine="first", answer=YES_OR_NO, keys="types")
 def blocks_sight(battle: "Battle", cell: "Cell") -> bool | None:
     """Say whether `cell` blocks sight. The keys are its state and its occupant's.
 
@@ -197,17 +197,17 @@ def blocks_sight(battle: "Battle", cell: "Cell") -> bool | None:
     """
 
 
-@hookspec(combine="first", answer=YES_OR_NO)
+@hookspec(combine="first", answer=YES_OR_NO, keys="types")
 def can_target(unit: "Unit", target: "Entity") -> bool | None:
     """Say whether `unit` may pick `target`, whose keys these are. With no answer, it may."""
 
 
-@hookspec(combine="first", answer=YES_OR_NO)
+@hookspec(combine="first", answer=YES_OR_NO, keys="types")
 def can_act(unit: "Unit") -> bool | None:
     """Say whether a unit may move and act just now. With no answer, it may."""
 
 
-@hookspec(fold="value", answer=NUMBER)
+@hookspec(fold="value", answer=NUMBER, keys="types")
 def modify_stat(entity: "Entity", stat: str, value: float) -> float | None:
     """Change "health", "damage", "speed", "luck" or "evasion", before it is clamped."""
 
@@ -215,16 +215,16 @@ def modify_stat(entity: "Entity", stat: str, value: float) -> float | None:
 # Questions about damage, in the order that they are asked
 
 
-@hookspec(fold="amount", answer=NUMBER)
+@hookspec(fold="amount", answer=NUMBER, keys="types")
 def modify_damage_taken(blow: "Blow", amount: float) -> float | None:
     """Change an attack's base damage. The keys are the target's."""
 
 
-@hookspec(fold="amount", answer=NUMBER)
+@hookspec(fold="amount", answer=NUMBER, keys="types")
 def modify_damage_dealt(blow: "Blow", amount: float) -> float | None:
     """Change it again. The keys are the attacker's. The Damage stat and criticals come next."""
 
 
-@hookspec(fold="amount", answer=NUMBER)
+@hookspec(fold="amount", answer=NUMBER, keys="types")
 def limit_damage(blow: "Blow", amount: float) -> float | None:
     """Have the last word on any damage, fixed damage too. The keys are the target's."""
