@@ -14,11 +14,16 @@ from tempfile import TemporaryDirectory
 from graftwood.base.problems import GraftwoodError, Problem, log
 from graftwood.config import CONFIG_FILE
 from graftwood.game import Game, runtime_of
+from graftwood.modding.altering.listing import alterations
+from graftwood.modding.sources.duplicates import superseded
 from graftwood.modding.sources.edition import Edition
 from graftwood.scene.guard import OFF
+from graftwood.toolkit.check.annotations import annotation_problems
 from graftwood.toolkit.check.assets import asset_problems, map_files
 from graftwood.toolkit.check.clashes import clashes
 from graftwood.toolkit.check.code import failed_mods_hooks, source_problems
+from graftwood.toolkit.check.inspection import inspection_problems
+from graftwood.toolkit.check.misspellings import misspelt_names
 from graftwood.toolkit.check.names import name_problems
 from graftwood.toolkit.check.rules import from_rules
 from graftwood.toolkit.check.scenes import entrances, scene_problems
@@ -36,6 +41,8 @@ class Report:
     lineup: Lineup
     """The very bytes that were checked."""
     scenes: int
+    wrappers: list[Problem]
+    """No faults: where each `@around` is. Its `subject` is what it wraps."""
 
     @property
     def errors(self) -> list[Problem]:
@@ -51,7 +58,8 @@ def check(folder: Path) -> Report:
             link(folder, alone)
             report = _check_game(alone.parents[1], Path(scratch))
             moved = [_moved(problem, str(alone), str(folder)) for problem in report.problems]
-            return replace(report, problems=moved)
+            wrappers = [_moved(each, str(alone), str(folder)) for each in report.wrappers]
+            return replace(report, problems=moved, wrappers=wrappers)
         if not is_game(folder):
             raise GraftwoodError(
                 "there is no game here: it has no mods/ and no scenes/. Name a game's folder, or "
@@ -70,6 +78,8 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         disk = runtime_of(game).reloader.disk
         lineup = Lineup.of(disk.finder.offers, disk.config.disabled)
         editions = [e for e in lineup.editions if e.manifest.id not in disk.config.disabled]
+        older = superseded(editions)
+        editions = [edition for edition in editions if edition not in older]
         game.step(FRAMES)
         runtime = runtime_of(game)
         runtime.locale._check_()
@@ -84,12 +94,24 @@ def _check_game(folder: Path, scratch: Path) -> Report:
         scenes = [name for name in runtime_of(game).scenes.library.files if name not in maps]
         found += scene_problems(game, scenes, _idle(game, editions))
         found += [*clashes(game), *idle_statements(game)]
+        found += misspelt_names(game, scenes)
+        found += annotation_problems(game)
+        unseen = list(inspection_problems(game))
         for scene in entrances(game, scenes):
             with Trial(folder, scene=scene) as other:
                 other.step(FRAMES)
                 found += _started_alone(scene, other, found)
+                unseen += inspection_problems(other)
         failed = {edition.manifest.id for edition in _idle(game, editions)}
-        return Report(_tidy(found, failed, folder), lineup, len(scenes))
+        return Report(_tidy(found + unseen, failed, folder), lineup, len(scenes), _wrappers(game))
+
+
+def _wrappers(game: Game) -> list[Problem]:
+    return [
+        replace(each.wrap.problem(str(each)), subject=each.target)
+        for each in alterations(game.mods)
+        if each.wrap
+    ]
 
 
 def _moved(problem: Problem, old: str, new: str) -> Problem:

@@ -11,6 +11,7 @@ from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
 from graftwood.game import Game, runtime_of
 from graftwood.modding.loading.importer import load, retire, source_text
+from graftwood.modding.loading.oversights import code_files
 from graftwood.modding.loading.planner import hook_problems
 from graftwood.modding.mod import Mod
 from graftwood.modding.sources.edition import Broken, Edition
@@ -34,10 +35,8 @@ def parse(data: bytes, file: str, mod: str) -> ast.Module | Problem:
 
 
 def modules(files: Files, mod: str) -> Iterator[tuple[str, ast.Module | Problem]]:
-    """Each Python file but the mod's tests, which a game never imports."""
-    for path, data in files.items():
-        if path.endswith(".py") and not path.startswith("tests/"):
-            yield files.locate(path), parse(data, files.locate(path), mod)
+    for path, data in code_files(files).items():
+        yield files.locate(path), parse(data, files.locate(path), mod)
 
 
 def source_problems(

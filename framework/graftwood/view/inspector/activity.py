@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from graftwood.scene.clock import FPS
 from graftwood.view.inspector import look
-from graftwood.view.inspector.probes import Waiting, brief, facts_of, waits_of
+from graftwood.view.inspector.probes import Waiting, brief, facts_of, waits_of, wrappers_of
 from graftwood.view.inspector.session import Session
 from graftwood.view.inspector.world import Fact, guides
 
@@ -51,6 +51,12 @@ def draw(session: Session, facts: list[Fact], mono: imgui.ImFont) -> None:
             look.text("none pending", look.DIM)
     imgui.same_line()
     with look.scrolling("calls", well=True):
+        if wrappers := wrappers_of(node):
+            look.text("Wrappers, outermost first", look.ACCENT)
+        for method, mod, is_off in wrappers:
+            look.text(method)
+            imgui.same_line()
+            look.text(f"{mod} (off)" if is_off else mod, look.BAD if is_off else look.GOOD)
         look.text("Hook calls", look.ACCENT)
         calls = session.hooks.of(node)
         for call in calls:

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from imgui_bundle import imgui
 
+from graftwood.base.ownership import name_of
 from graftwood.base.problems import Problem
 from graftwood.game import runtime_of
+from graftwood.modding.altering.listing import alterations
 from graftwood.modding.sources.edition import Edition
 from graftwood.toolkit.project import id_of
 from graftwood.toolkit.settings import set_disabled
@@ -38,10 +40,12 @@ class ModsPanel:
         game, clock = self._game, self._session.clock
         disk, problems = runtime_of(game).reloader.disk, game.problems
         offers = {name: offer for offer in disk.finder.offers if (name := id_of(offer))}
+        offers |= runtime_of(game).reloader.offered
         timing = (
             f"A step takes {clock.frame_ms:.2f} ms; {clock.ms(None):.2f} of it is the engine's."
         )
         look.text(timing if clock.frame_ms else "Play, to see each mod's time in a step.", look.DIM)
+        self._draw_alterations()
         flags = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.sortable
         if not imgui.begin_table("mods", 3, flags):
             return
@@ -78,6 +82,22 @@ class ModsPanel:
                 if (ms := clock.ms(name)) >= 0.005:
                     look.text(f"{ms:.2f}")
         imgui.end_table()
+
+    def _draw_alterations(self) -> None:
+        game = self._game
+        found = alterations(game.mods)
+        if not (
+            found and imgui.collapsing_header(f"Changes to other mods ({len(found)})###changes")
+        ):
+            return
+        off = {name for name, _ in runtime_of(game).faults.off}
+        for each in found:
+            if each.wrap is None:
+                look.text(str(each), look.WARNING, wrap=True)
+                continue
+            is_off, place = name_of(each.wrap.function) in off, each.wrap.problem("")
+            look.text(f"{each}{' (off)' * is_off}", look.BAD if is_off else look.GOOD, wrap=True)
+            look.tip(f"{short_path(game, place.file or '')}:{place.line}")
 
     def _state(self, name: str, problems: list[Problem]) -> _State:
         game, details = self._game, "\n".join(problem.message for problem in problems)

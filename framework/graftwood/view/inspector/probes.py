@@ -6,7 +6,7 @@ import sys
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,6 +17,8 @@ from graftwood.base.ownership import frame_owner
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
 from graftwood.hooks.markers import Implementation
+from graftwood.modding.altering.listing import alterations
+from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import FPS
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
@@ -218,6 +220,16 @@ def _waits_for(routine: Routine) -> str:
     return f"waits {routine._frames_left_ / FPS:.2f} s"
 
 
+def wrappers_of(node: Node) -> list[tuple[str, str, bool]]:
+    """Each `@around` on its methods: the method, the mod, and whether it is off for this node."""
+    faults = runtime_of(node.game).faults
+    return [
+        (each.wrap.name, each.mod, faults.is_off(each.wrap.function, node))
+        for each in alterations(node.game.mods)
+        if each.wrap and each.wrap.cls and isinstance(node, each.wrap.cls)
+    ]
+
+
 def facts_of(node: Node) -> dict[str, object]:
     """What the node's own `_inspect()` says of it, if it has one.
 
@@ -237,4 +249,10 @@ def facts_of(node: Node) -> dict[str, object]:
         own = {str(label): value for label, value in facts.items()}
         return own | {name: value for name, value in others.items() if own.get(name) is None}
     except CAUGHT as error:
-        return {"_inspect() failed": explain(error).message}
+        problem = replace(explain(error), warning=True)
+        if problem.mod is None:  # it returned something other than a dict
+            message = f"_inspect() failed: {problem.message} It must return a dict of values."
+            problem = replace(problem_with(node, message, code="bad-answer"), warning=True)
+        runtime_of(node.game).problems.add(problem, key=(problem.file, problem.line, "_inspect"))
+        place = f"{short_path(node.game, problem.file or '')}:{problem.line}"
+        return {"_inspect() failed": f"{place}: {problem.message}"}
