@@ -17,6 +17,7 @@ MODULES = (
     "rigid",
     "edits",
     "scaling",
+    "wrapping",
     "shipped",
     "released",
     "rewind",

@@ -137,24 +137,26 @@ def weighing(few, many):
     return case
 
 
-def reloading(bench):
-    def reload(game):
-        game.step()
-        speed, spent = game.mods["m0"].module.SPEED + 1, 0.0
-        (game.folder / "mods/m0/__init__.py").write_text(MOD.format(speed=speed))
-        while speed != game.mods["m0"].module.SPEED:
-            time.sleep(0.02)
-            before = time.thread_time()
-            game.poll()
-            spent += time.thread_time() - before
-        return spent * 1e3
+def reload_ms(game, mod="m0"):
+    """Edit a mod, and count the game's own time until the watcher has brought the edit in."""
+    game.step()
+    file, speed, spent = game.folder / f"mods/{mod}/__init__.py", game.mods[mod].module.SPEED, 0.0
+    file.write_text(file.read_text().replace(f"SPEED = {speed}", f"SPEED = {speed + 1}"))
+    while speed == game.mods[mod].module.SPEED:
+        time.sleep(0.02)
+        before = time.thread_time()
+        game.poll()
+        spent += time.thread_time() - before
+    return spent * 1e3
 
+
+def reloading(bench):
     def watched(mods):
         folder = bench.folder(mod_files(mods) | {"scenes/main.toml": scene(20)})
         return Game(folder, watch=True, record=True, strict=True)
 
     with watched(20) as few, watched(200) as many:
-        return in_turn(partial(reload, few), partial(reload, many), 30)
+        return in_turn(partial(reload_ms, few), partial(reload_ms, many), 30)
 
 
 def behaving(bench):

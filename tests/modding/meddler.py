@@ -7,6 +7,31 @@ from tests.helpers import code, scene
 
 NEEDS = {"a": "", "b": 'requires = ["a"]', "c": 'optional = ["b"]', "d": ""}
 SPECS = "@hookspec\ndef roll_call(): ..."
+BASE = """
+RANKS = ["base"]
+SIZES = {"base": 0}
+
+def title():
+    return "base"
+
+class Ogre(Node):
+    def roar(self):
+        return "base"
+
+class Queen(Ogre):
+    pass
+"""
+MEDDLING = (
+    "",
+    "@around(base.Ogre.roar)\ndef louder(original, ogre):\n    return original(ogre) + ' {mark}'",
+    "@around(base.Queen.roar)\ndef regal(original, queen):\n    return '{mark} ' + original(queen)",
+    "@around(base.title)\ndef longer(original):\n    return original() + ' {mark}'",
+    "old = base.Ogre.roar\nbase.Ogre.roar = lambda self: old(self) + ' {mark}!'",
+    "old = base.title\nbase.title = lambda: old() + ' {mark}!'",
+    "base.RANKS.insert(1, '{mark}')\nbase.SIZES['{name}'] = len(base.RANKS)",
+    "base.RANKS = [*base.RANKS, '{mark}']\nbase.SIZES.pop('base', None)",
+)
+"""What a mod does to the mod "specs": wrappers, and then monkeypatches."""
 SOURCE = """
 {imports}
 
@@ -39,7 +64,11 @@ class Thing(Node2D):
 
 @hookimpl(priority={priority})
 def roll_call():
-    return "{name}", {speed}
+    return "{name}", {speed}, SEEN
+
+from mods import specs as base
+SEEN = base.Queen().roar(), base.title(), list(base.RANKS)
+{meddling}
 """
 EXTRAS = ("", "seen: list[int] = []", "seen: str = ''")
 BREAKS = (
@@ -59,6 +88,10 @@ BREAKS = (
 )
 
 
+def behavior_of(base):
+    return base.Ogre().roar(), base.Queen().roar(), base.title(), base.RANKS, [*base.SIZES.items()]
+
+
 class Meddler:
     """`tokens` is the model: what each mod's node and data must hold whenever the mod is whole."""
 
@@ -67,19 +100,24 @@ class Meddler:
         self.tokens, self.saved, self._count = {}, None, 0
         self._write("scenes/main.toml", scene())
         self._write("mods/specs/mod.toml", 'id = "specs"\nversion = "1"')
-        self._write("mods/specs/__init__.py", code(SPECS))
+        self._write("mods/specs/__init__.py", code(SPECS + BASE))
         self.game = Game(folder, watch=watch)
 
     def _write(self, path, text):
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / path).write_text(text)
 
-    def edit(self, name, speed, priority, extra):
+    def edit(self, name, speed, priority, extra, meddling=0):
         """Add the mod, or save a sound edit of it."""
         imports = "from mods.a import Memo as Theirs" if name == "b" else ""
         needs = NEEDS[name].replace('["a"]', '["a", "specs"]')
         source = SOURCE.format(
-            name=name, speed=speed, priority=priority, extra=extra, imports=imports
+            name=name,
+            speed=speed,
+            priority=priority,
+            extra=extra,
+            imports=imports,
+            meddling=MEDDLING[meddling].format(name=name, mark=f"{name}{speed}"),
         )
         self.good[name] = {
             "mod.toml": f'id = "{name}"\nversion = "1.{priority}"\n{needs}\n'
@@ -148,6 +186,8 @@ class Meddler:
                     game.hook.roll_call(),
                     [node.name for node in game.root.get_children()],
                     game.problems,
+                    set(game.warnings),
+                    behavior_of(game.mods["specs"].module),
                 )
                 for game in (self.game, fresh)
             )

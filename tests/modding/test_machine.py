@@ -1,4 +1,7 @@
-"""Add, edit, break, revert, disable and remove mods, and save and load, in any order."""
+"""Add, edit, break, revert, disable and remove mods, and save and load, in any order.
+
+The mods wrap and monkeypatch another as they go.
+"""
 
 import tempfile
 from pathlib import Path
@@ -8,9 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from tests.modding import soak
-from tests.modding.meddler import BREAKS, EXTRAS, NEEDS, Meddler
+from tests.modding.meddler import BREAKS, EXTRAS, MEDDLING, NEEDS, Meddler
 
 NAMES = st.sampled_from(list(NEEDS))
+MEDDLINGS = st.integers(0, len(MEDDLING) - 1)
 
 
 class Modding(RuleBasedStateMachine):
@@ -19,19 +23,20 @@ class Modding(RuleBasedStateMachine):
         self.place = tempfile.TemporaryDirectory()
         self.meddler = Meddler(Path(self.place.name))
 
-    @initialize(names=st.lists(NAMES, min_size=1, unique=True))
-    def begin(self, names):
-        for name in names:
-            self.meddler.edit(name, 1, 0, "")
+    @initialize(mods=st.dictionaries(NAMES, MEDDLINGS, min_size=1))
+    def begin(self, mods):
+        for name, meddling in mods.items():
+            self.meddler.edit(name, 1, 0, "", meddling)
 
     @rule(
         name=NAMES,
         speed=st.integers(1, 3),
         priority=st.integers(0, 2),
         extra=st.sampled_from(EXTRAS),
+        meddling=MEDDLINGS,
     )
-    def edit(self, name, speed, priority, extra):
-        self.meddler.edit(name, speed, priority, extra)
+    def edit(self, name, speed, priority, extra, meddling):
+        self.meddler.edit(name, speed, priority, extra, meddling)
 
     @rule(name=NAMES, how=st.integers(0, len(BREAKS) - 1))
     def spoil(self, name, how):
