@@ -14,7 +14,12 @@ def was_quit(error: BaseException) -> bool:
     from_pdb = bool(frames) and frames[-1].f_globals.get("__name__") == "pdb"
     if not (type(error).__module__ == "bdb" or (from_pdb and isinstance(error, SystemExit))):
         return False
-    for frame in filter(frame_owner, frames):
+    stopped_in = [  # after a function's last line, it has left the traceback
+        frame.f_locals["frame"]
+        for frame in frames
+        if frame.f_globals.get("__name__") == "bdb" and "frame" in frame.f_locals
+    ]
+    for frame in filter(frame_owner, frames + stopped_in):
         frame.f_builtins["breakpoint"] = pass_breakpoint
     return True
 

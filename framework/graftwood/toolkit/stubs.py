@@ -24,8 +24,8 @@ STUB_FILE = "typings/_graftwood_hooks.pyi"
 ENGINE_STUB = Path(__file__).parents[1] / "hooks/calls.pyi"
 CHECKER_SETTINGS = """
 [tool.mypy]
-files = ["mods"]
-exclude = ["/tests/"]
+files = ["."]
+exclude = ["(^|/)tests/"]
 mypy_path = "typings"
 explicit_package_bases = true
 check_untyped_defs = true

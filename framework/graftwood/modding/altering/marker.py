@@ -112,6 +112,8 @@ def _checked_target(cls: Any, name: str, target: Any) -> Function:
         _refuse(f"{label} is a field, not a method. {defaults_advice(cls, name)}")
     if not inspect.isfunction(function):
         _refuse(f"{label} is not a plain method, property or function, so it cannot be wrapped.")
+    if cls is None and name not in function.__globals__:  # it is being defined, under `@around`
+        _refuse("@around needs to be told what to wrap, as in `@around(Ogre.damage)`.")
     if cls is None and {f"{PROJECT}_impl", f"{PROJECT}_spec"} & vars(function).keys():
         _refuse(f"{label} belongs to a hook. Wrap that with `@hookimpl(wrapper=True)`.")
     return function

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from importlib import metadata
 
 from graftwood.base.problems import Problem, nearest
+from graftwood.base.typos import typo_of
 from graftwood.base.version import EARLIER_RELEASES, VERSION
 from graftwood.modding.sources.manifest import Manifest
 
@@ -93,7 +94,7 @@ def _wishes(
     for name, wish in [(name, wish) for name, m in running.items() for wish in m.load_before]:
         other, message, code = wish.id, "", "load-order"
         if other not in running:
-            if other not in absent and (near := nearest(other, running.keys() - {name}, 0.8)):
+            if other not in absent and (near := typo_of(other, running.keys() - {name})):
                 message, code = f'there is no mod "{other}". Did you mean "{near}"?', "unknown-key"
         elif other == name or other in dependencies(name, after):
             message = (

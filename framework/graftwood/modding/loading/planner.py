@@ -212,8 +212,8 @@ class Planner:
         renewed: set[str] = set()
         for name, edition in plan.editions.items():
             if name not in stale and renewed.isdisjoint(resolution.needs[name]):
-                mod = last.mods[name]  # all that its recipe is made of is as it was
-                if problem := _admit(mod, plan, patchers):
+                # All that its recipe is made of is as it was.
+                if problem := _admit(last.mods[name], plan, patchers):
                     return name, problem
                 continue
             settings, changed = edition.manifest.settings, ""
