@@ -93,7 +93,7 @@ def on_scene_ready(game: Game, scene: Node) -> None:
 
 
 def line_up(battle: Battle, skirmish: Skirmish) -> None:
-    enemies = battle.game.hook.get_lineup(key=skirmish.foe, foe=skirmish.foe)
+    enemies = battle.game.hook.get_lineup(key=skirmish.foe, foe=skirmish.foe) or []
     for enemy, (cell, color) in zip(enemies, cycle(PLACES), strict=False):
         if free := battle.grid.nearest_free(cell):
             enemy.color = color
