@@ -69,7 +69,7 @@ class Card(View):
         if unit is None:
             return
         draw_health(canvas, unit, (left, 12), right - left, blow_of(controls).change_of(unit))
-        draw_statuses(canvas, unit, left, 17, medals=True, right=right - 22 * is_ordered)
+        draw_statuses(canvas, unit, left, 17, medals=True, right=right - (22 if is_ordered else 0))
         left_to_do = (("sword", not unit.acted), ("move", unit.points > 0)) if is_ordered else ()
         for place, (icon, has) in enumerate(left_to_do):
             color = WHITE if has and not is_spent else "#ffffff30"

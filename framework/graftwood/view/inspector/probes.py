@@ -222,11 +222,12 @@ def _waits_for(routine: Routine) -> str:
 
 def wrappers_of(node: Node) -> list[tuple[str, str, bool]]:
     """Each `@around` on its methods: the method, the mod, and whether it is off for this node."""
-    faults = runtime_of(node.game).faults
+    faults, found = runtime_of(node.game).faults, alterations(node.game.mods)
     return [
         (each.wrap.name, each.mod, faults.is_off(each.wrap.function, node))
-        for each in alterations(node.game.mods)
-        if each.wrap and each.wrap.cls and isinstance(node, each.wrap.cls)
+        for cls in type(node).__mro__
+        for each in found
+        if each.wrap and each.wrap.cls is cls
     ]
 
 
