@@ -5,7 +5,11 @@ import shutil
 import pytest
 
 from graftwood import GraftwoodError
+from graftwood.view.inspector.probes import wrappers_of
 from tests.helpers import code, edit, line_of, scene, the_problem
+from tests.window import find_color, render
+
+__all__ = ["render"]
 
 OGRES = """
 def loot(level):
@@ -331,3 +335,29 @@ def test_around_after_the_import_is_refused(wrap, start):
 
     with pytest.raises(GraftwoodError, match="top level"):
         start().mods["rage"].module.late()
+
+
+def test_the_inspector_knows_a_nodes_wrappers_and_which_are_off(wrap, start):
+    wrap(STRONGER, "a")
+    wrap(STRONGER.replace("+ 1", "/ 0").replace("Ogre.", "Queen."), "b")
+    game = start()
+    game.step()
+
+    assert wrappers_of(game.get_node("Ogre")) == [("damage", "a", False)]
+    assert wrappers_of(game.get_node("Queen")) == [("damage", "b", True), ("damage", "a", False)]
+
+
+def test_a_wrapped_draw_shows_as_its_mod_comes_and_goes(wrap, start, render):
+    game = start()
+    render(game)
+    file = wrap("""
+        @around(Rock._draw)
+        def moss(original, rock, canvas):
+            canvas.draw_rect((0, 0, 9, 9), "#00fe00")
+    """)
+    game.refresh()
+    assert find_color(render(game), "#00fe00") == (0, 0, 9, 9)
+
+    shutil.rmtree(file.parent)
+    game.refresh()
+    assert find_color(render(game), "#00fe00") is None
