@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from graftwood import Callback
 from tests.helpers import code, edit, line_of, scene, the_problem
 
 OGRES = """
@@ -134,6 +135,14 @@ def test_a_callback_that_is_patched_in_runs_until_its_mod_goes(meddle, start):
     game.step(2)
 
     assert (game.get_node("Queen").y, game.problems) == (2, [])
+
+
+@pytest.mark.parametrize("source", [POWER, "def more(self):\n    self.x += 1\nQueen.power = more"])
+def test_a_method_that_is_patched_in_can_still_be_a_callback(meddle, start, source):
+    meddle(source)
+    game = start(strict=True)
+
+    assert Callback.of(game.get_node("Queen").power).name == "power"
 
 
 def test_a_patched_game_saves_and_rewinds(meddle, start, tmp_path):

@@ -70,7 +70,10 @@ def _instead(change: Change) -> str:
         if dataclasses.is_dataclass(thing):
             fields = [field.name for field in dataclasses.fields(thing)]
         if key in fields:
-            return defaults_advice(thing, key)
+            is_hidden = not dataclasses.is_dataclass(thing)
+            return "It hides a field, which saves then miss. " * is_hidden + defaults_advice(
+                thing, key
+            )
     old = change.old
     if key and isinstance(thing, type) and old is ABSENT:
         old = inspect.getattr_static(thing, key, ABSENT)  # it may be inherited

@@ -22,7 +22,8 @@ class Alteration(NamedTuple):
 def alterations(mods: Mapping[str, Mod]) -> list[Alteration]:
     """By target, and for each the outermost first."""
     found = [each for mod in mods.values() for each in _of(mod)]
-    return sorted(found[::-1], key=lambda each: (each.target, each.wrap is None))
+    found.reverse()
+    return sorted(found, key=lambda each: (each.target, each.wrap is None))
 
 
 def _of(mod: Mod) -> Iterator[Alteration]:

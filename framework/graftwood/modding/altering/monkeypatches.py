@@ -198,6 +198,15 @@ def undoing_changes(mod: "Mod") -> Iterator[None]:
             change.undo()
         for change in watch.changes:
             mod._changes_.setdefault(change.holder.mod, []).append(change)
+            _name_method(change, mod)
+
+
+def _name_method(change: Change, mod: "Mod") -> None:
+    """A method is stored as a callback by its name, which must then lead back to it."""
+    function = change.new
+    is_method = isinstance(change.holder.thing, type) and isinstance(function, FunctionType)
+    if change.key and is_method and owner_of(function) == mod.id:
+        function.__name__ = change.key
 
 
 @contextmanager
