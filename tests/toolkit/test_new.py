@@ -49,7 +49,7 @@ def test_the_demo_is_the_shipped_game_under_a_title_of_its_own(cli, folder):
         assert list(copy.mods) == list(shipped.mods)
         assert copy.state_hash() == shipped.state_hash()
         assert (copy.config.title, copy.config.viewport) == ("mine", shipped.config.viewport)
-    assert sorted(os.listdir("mine")) == [".schemas", "mods", "pyproject.toml", "scenes"]
+    assert sorted(os.listdir("mine")) == [".schemas", "mods", "pyproject.toml", "scenes", "typings"]
 
 
 def test_each_new_mod_passes_its_own_tests_in_an_empty_folder(cli, tmp_path, monkeypatch):
@@ -92,7 +92,7 @@ def test_a_folder_with_only_git_and_a_virtual_environment_counts_as_empty(cli, w
 
     cli("new game work --template empty")
 
-    made = {".schemas", "mods", "pyproject.toml", "scenes"}
+    made = {".schemas", "mods", "pyproject.toml", "scenes", "typings"}
     assert set(os.listdir("work")) == made | {".git", "venv"}
 
 
