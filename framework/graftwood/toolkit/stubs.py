@@ -25,7 +25,7 @@ ENGINE_STUB = Path(__file__).parents[1] / "hooks/calls.pyi"
 CHECKER_SETTINGS = """
 [tool.mypy]
 files = ["."]
-exclude = ["(^|/)tests/"]
+exclude = ["(^|/)tests/", "^venv/"]
 mypy_path = "typings"
 explicit_package_bases = true
 check_untyped_defs = true
