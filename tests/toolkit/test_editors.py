@@ -55,7 +55,7 @@ def test_a_checker_finds_the_wrong_hook_calls_and_nothing_else_in_a_new_game(cli
     pytest.importorskip(checker)
     cli("new game ../new")
     game = folder.parent / "new"
-    for template in ("basic", "behavior", "enemy", "cell"):
+    for template in ("basic", "behavior", "enemy", "cell", "brain"):
         cli(f"new mod my_{template} --template {template} --game ../new")
     (game / "mods/my_basic/shop.py").write_text(SHOP)
     cli("stubs --game ../new")

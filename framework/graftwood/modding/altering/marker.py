@@ -37,6 +37,9 @@ def around(target: Callable[..., Any] | property, /) -> Callable[[F], F]:
     frame = next(frame for frame in callers() if frame.f_globals is not globals())
     cls, name = _as_written(frame) or _as_defined(target)
     function = _checked_target(cls, name, target)
+    is_beside = not cls and function.__globals__ is frame.f_globals and name.isidentifier()
+    if is_beside and name not in frame.f_globals:  # it is the function under a bare `@around`
+        _refuse("@around needs to be told what to wrap, as in `@around(Ogre.damage)`.")
 
     def mark(wrapper: F) -> F:
         if not is_plain_function(wrapper):
@@ -112,8 +115,6 @@ def _checked_target(cls: Any, name: str, target: Any) -> Function:
         _refuse(f"{label} is a field, not a method. {defaults_advice(cls, name)}")
     if not inspect.isfunction(function):
         _refuse(f"{label} is not a plain method, property or function, so it cannot be wrapped.")
-    if cls is None and name not in function.__globals__:  # it is being defined, under `@around`
-        _refuse("@around needs to be told what to wrap, as in `@around(Ogre.damage)`.")
     if cls is None and {f"{PROJECT}_impl", f"{PROJECT}_spec"} & vars(function).keys():
         _refuse(f"{label} belongs to a hook. Wrap that with `@hookimpl(wrapper=True)`.")
     return function
