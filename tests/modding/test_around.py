@@ -361,3 +361,24 @@ def test_a_wrapped_draw_shows_as_its_mod_comes_and_goes(wrap, start, render):
     shutil.rmtree(file.parent)
     game.refresh()
     assert find_color(render(game), "#00fe00") is None
+
+
+def test_a_records_patched_default_outlasts_a_wrapper_of_its_constructor(write_mod, wrap, start):
+    write_mod("loot", code("@dataclass\nclass Club:\n    weight: int = 1"))
+    patch = {"patch.toml": '[defaults."loot:Club"]\nweight = 5'}
+    write_mod("heavy", manifest='requires = ["loot"]', files=patch)
+    source = """
+        from mods.loot import Club
+
+        @around(Club.__init__)
+        def made(original, club, *args, **keywords):
+            original(club, *args, **keywords)
+            club.weight += 1
+    """
+    home = write_mod("spiked", code(source), 'requires = ["loot"]')
+    game = start(strict=True)
+    assert game.mods["loot"].module.Club().weight == 6
+
+    shutil.rmtree(home)
+    game.refresh()
+    assert game.mods["loot"].module.Club().weight == 5

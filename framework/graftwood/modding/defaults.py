@@ -47,9 +47,9 @@ def hold_defaults(old: Catalog, new: Catalog) -> None:
             cls._layout_.patched = _patched
         elif owner_of(cls):
             name = "__new__" if issubclass(cls, tuple) else "__init__"
-            if name in vars(cls) and "__graftwood_patched__" not in vars(cls):
-                cls.__graftwood_patched__ = True  # type: ignore[attr-defined]
+            if name in vars(cls) and not hasattr(getattr(cls, name), "__graftwood_patched__"):
                 wrapper = _with_patches(getattr(cls, name))
+                vars(wrapper)["__graftwood_patched__"] = True  # an `@around` may take it off again
                 setattr(cls, name, staticmethod(wrapper) if name == "__new__" else wrapper)
 
 
