@@ -55,7 +55,7 @@ class _{name}(graftwood.hooks.dispatch.Hook):
 """
 
 
-class Source(NamedTuple):
+class _SpecFile(NamedTuple):
     """A file that may declare hooks. A type checker cannot import it if `module` is empty."""
 
     data: bytes
@@ -65,7 +65,7 @@ class Source(NamedTuple):
 
 def write_stub(folder: Path, editions: Iterable[Edition]) -> Path:
     """The file is left alone if it is up to date."""
-    sources: list[Source] = []
+    sources: list[_SpecFile] = []
     for edition in editions:
         place = f"mods/{edition.manifest.id}"
         is_seen = Path(edition.files.root) == folder / place
@@ -101,15 +101,15 @@ def add_editor_files(files: dict[str, bytes]) -> None:
     files[CONFIG_FILE] += CHECKER_SETTINGS.encode()
 
 
-def _sources(files: Mapping[str, bytes], prefix: str | None) -> Iterator[Source]:
+def _sources(files: Mapping[str, bytes], prefix: str | None) -> Iterator[_SpecFile]:
     for path, data in files.items():
         if b"hookspec" in data.replace(b"\0", b""):
             parts = [] if prefix is None else (prefix + path).removesuffix(".py").split("/")
             module = ".".join(parts).removesuffix(".__init__")
-            yield Source(data, module, ".".join(parts[:-1]))
+            yield _SpecFile(data, module, ".".join(parts[:-1]))
 
 
-def _game_stub(sources: Iterable[Source]) -> bytes:
+def _game_stub(sources: Iterable[_SpecFile]) -> bytes:
     how = "Written by `graftwood stubs`, and kept up to date by `graftwood run`. Do not edit it."
     base = "graftwood.hooks.calls.EngineHookCalls"
     return _stub(sources, how, f"HookCalls({base})", ["graftwood.hooks.calls"]).encode()
@@ -117,12 +117,12 @@ def _game_stub(sources: Iterable[Source]) -> bytes:
 
 def engine_stub() -> str:
     specs = filter(None, map(importlib.util.find_spec, SPEC_MODULES))
-    sources = [Source(Path(s.origin or "").read_bytes(), s.name, s.parent or "") for s in specs]
+    sources = [_SpecFile(Path(s.origin or "").read_bytes(), s.name, s.parent or "") for s in specs]
     how = "Written by `python -m graftwood.toolkit.stubs`. Do not edit it."
     return _stub(sources, how, "EngineHookCalls", [])
 
 
-def _stub(sources: Iterable[Source], how: str, heading: str, modules: list[str]) -> str:
+def _stub(sources: Iterable[_SpecFile], how: str, heading: str, modules: list[str]) -> str:
     imports, calls = {*_ALWAYS, *modules}, {}
     for source in sources:
         names = _Names(source, imports)
@@ -149,7 +149,7 @@ def _stub(sources: Iterable[Source], how: str, heading: str, modules: list[str])
 Def = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def _specs(source: Source) -> Iterator[tuple[Def, dict[str | None, object]]]:
+def _specs(source: _SpecFile) -> Iterator[tuple[Def, dict[str | None, object]]]:
     for node in syntax_nodes(source.data):
         for marker in node.decorator_list if isinstance(node, Def) else ():
             if "hookspec" in ast.unparse(getattr(marker, "func", marker)).lower():
@@ -181,7 +181,7 @@ def _call(function: Def, options: Mapping[str | None, object], names: "_Names") 
 class _Names(ast.NodeTransformer):
     """Rewrites one file's annotations with full names, and notes the modules that those need."""
 
-    def __init__(self, source: Source, imports: set[str]) -> None:
+    def __init__(self, source: _SpecFile, imports: set[str]) -> None:
         self._imports = imports
         self._origins: dict[str, tuple[str, str]] = {}
         """For each name in the file: a module, and its name there, which is empty for itself."""
