@@ -15,8 +15,11 @@ def title():
     return "base"
 
 class Ogre(Node):
+    health: int = 10
+    moves: list[str] = []
+
     def roar(self):
-        return "base"
+        return f"base {self.health}"
 
 class Queen(Ogre):
     pass
@@ -32,6 +35,14 @@ MEDDLING = (
     "base.RANKS = [*base.RANKS, '{mark}']\nbase.SIZES.pop('base', None)",
 )
 """What a mod does to the mod "specs": wrappers, and then monkeypatches."""
+SUMS = (
+    "",
+    '[defaults."specs:Ogre"]\nhealth."$add" = {speed}\nmoves."$append" = ["{name}"]\n',
+    '[defaults."specs:Queen"]\nhealth."$multiply" = 2\nmoves."$remove" = ["a"]\n',
+    '[[scene.main.node]]\nname = "Queen"\nhealth."$add" = {speed}\n',
+    '[defaults."specs:Ogre"]\nhealth = {speed}\n',
+)
+"""And what its patch does to that mod's values."""
 SOURCE = """
 {imports}
 
@@ -88,8 +99,10 @@ BREAKS = (
 )
 
 
-def behavior_of(base):
-    return base.Ogre().roar(), base.Queen().roar(), base.title(), base.RANKS, [*base.SIZES.items()]
+def behavior_of(game):
+    base = game.mods["specs"].module
+    ogres = [(o.roar(), o.moves) for o in (base.Ogre(), base.Queen(), game.get_node("Queen"))]
+    return ogres, base.title(), base.RANKS, [*base.SIZES.items()]
 
 
 class Meddler:
@@ -98,7 +111,7 @@ class Meddler:
     def __init__(self, folder, watch=False):
         self.folder, self.good, self.broken, self.disabled = folder, {}, set(), set()
         self.tokens, self.saved, self._count = {}, None, 0
-        self._write("scenes/main.toml", scene())
+        self._write("scenes/main.toml", scene("Queen specs:Queen"))
         self._write("mods/specs/mod.toml", 'id = "specs"\nversion = "1"')
         self._write("mods/specs/__init__.py", code(SPECS + BASE))
         self.game = Game(folder, watch=watch)
@@ -107,7 +120,7 @@ class Meddler:
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / path).write_text(text)
 
-    def edit(self, name, speed, priority, extra, meddling=0):
+    def edit(self, name, speed, priority, extra, meddling=0, sums=0):
         """Add the mod, or save a sound edit of it."""
         imports = "from mods.a import Memo as Theirs" if name == "b" else ""
         needs = NEEDS[name].replace('["a"]', '["a", "specs"]')
@@ -124,7 +137,7 @@ class Meddler:
             + ("" if name == "b" else 'requires = "specs"'),
             "__init__.py": code(source),
             "patch.toml": f'[[scene.main.node]]\nname = "{name}"\n'
-            f'type = "{name}:Thing"\ntoken = -1\n',
+            f'type = "{name}:Thing"\ntoken = -1\n' + SUMS[sums].format(name=name, speed=speed),
         }
         self.revert(name)
 
@@ -187,7 +200,7 @@ class Meddler:
                     [node.name for node in game.root.get_children()],
                     game.problems,
                     set(game.warnings),
-                    behavior_of(game.mods["specs"].module),
+                    behavior_of(game),
                 )
                 for game in (self.game, fresh)
             )

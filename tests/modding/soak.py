@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.modding.meddler import BREAKS, EXTRAS, NEEDS, Meddler
+from tests.modding.meddler import BREAKS, EXTRAS, MEDDLING, NEEDS, SUMS, Meddler
 
 ALLOWED_GROWTH = 1.10
 
@@ -27,7 +27,8 @@ def meddle(meddler, chance, count):
     name = chance.choice(list(NEEDS))
     action = chance.choices(["edit", "spoil", "revert", "remove", "toggle"], [8, 4, 3, 1, 1])[0]
     if action == "edit":
-        meddler.edit(name, count, chance.randrange(3), chance.choice(EXTRAS))
+        changes = chance.randrange(len(MEDDLING)), chance.randrange(len(SUMS))
+        meddler.edit(name, count, chance.randrange(3), chance.choice(EXTRAS), *changes)
     elif action == "spoil":
         meddler.spoil(name, chance.randrange(len(BREAKS)))
     else:

@@ -1,6 +1,6 @@
 """Add, edit, break, revert, disable and remove mods, and save and load, in any order.
 
-The mods wrap and monkeypatch another as they go.
+The mods wrap, monkeypatch and patch another as they go.
 """
 
 import tempfile
@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from tests.modding import soak
-from tests.modding.meddler import BREAKS, EXTRAS, MEDDLING, NEEDS, Meddler
+from tests.modding.meddler import BREAKS, EXTRAS, MEDDLING, NEEDS, SUMS, Meddler
 
 NAMES = st.sampled_from(list(NEEDS))
 MEDDLINGS = st.integers(0, len(MEDDLING) - 1)
+PATCHES = st.integers(0, len(SUMS) - 1)
 
 
 class Modding(RuleBasedStateMachine):
@@ -23,10 +24,10 @@ class Modding(RuleBasedStateMachine):
         self.place = tempfile.TemporaryDirectory()
         self.meddler = Meddler(Path(self.place.name))
 
-    @initialize(mods=st.dictionaries(NAMES, MEDDLINGS, min_size=1))
+    @initialize(mods=st.dictionaries(NAMES, st.tuples(MEDDLINGS, PATCHES), min_size=1))
     def begin(self, mods):
         for name, meddling in mods.items():
-            self.meddler.edit(name, 1, 0, "", meddling)
+            self.meddler.edit(name, 1, 0, "", *meddling)
 
     @rule(
         name=NAMES,
@@ -34,9 +35,10 @@ class Modding(RuleBasedStateMachine):
         priority=st.integers(0, 2),
         extra=st.sampled_from(EXTRAS),
         meddling=MEDDLINGS,
+        sums=PATCHES,
     )
-    def edit(self, name, speed, priority, extra, meddling):
-        self.meddler.edit(name, speed, priority, extra, meddling)
+    def edit(self, name, speed, priority, extra, meddling, sums):
+        self.meddler.edit(name, speed, priority, extra, meddling, sums)
 
     @rule(name=NAMES, how=st.integers(0, len(BREAKS) - 1))
     def spoil(self, name, how):

@@ -147,7 +147,7 @@ class World:
             stand, x, y = self.stands[node], node._raw_x_, node._raw_y_
             try:
                 x, y = a * x + c * y + u, b * x + d * y + v
-                is_placed = isfinite(x + y) and stand.model
+                is_placed = isfinite(x + y) and bool(stand.model)
                 if type(stand) is TumblingStand and stand.rotation != node._raw_rotation_:
                     is_placed = is_placed and isfinite(node._raw_rotation_)
                     stand.rotation = node._raw_rotation_
