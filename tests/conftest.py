@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from graftwood import Game
+from graftwood.modding.sources.user import user_folder_in
 from tests.helpers import code, scene
 
 settings.register_profile(
@@ -20,7 +21,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_user_folder(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("user")))
+    for name, value in user_folder_in(tmp_path_factory.mktemp("user")).items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture
@@ -84,3 +86,13 @@ def play(write, write_mod, start):
         return start(**arguments), home / "__init__.py"
 
     return play
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except OSError as error:
+        if getattr(error, "winerror", None) == 1314:
+            pytest.skip("Windows lets few users make symbolic links, and Wine none")
+        raise

@@ -16,6 +16,8 @@ import numpy as np
 import pytest
 from PIL import ImageColor, ImageGrab
 
+from graftwood.modding.sources.user import user_folder_in
+
 TIMEOUT = float(os.environ.get("GRAFTWOOD_TEST_TIMEOUT", 60))
 """Generous, because the machine may be busy. A test that passes never waits for it."""
 
@@ -123,15 +125,15 @@ class Screen:
 class Running:
     """A `graftwood` command in a process of its own. With no `screen` it has no display."""
 
-    def __init__(self, arguments, log, screen=None, env=None, cwd=None):
+    def __init__(self, arguments, log, screen=None, env=None, cwd=None, program=COMMAND):
         self.screen, self._log = screen, Path(log)
         # Quick saves and the like go beside the log, never into a person's own folders.
-        own = {f"XDG_{kind}_HOME": str(self._log.parent / "home") for kind in ("DATA", "CONFIG")}
+        own = user_folder_in(self._log.parent / "home")
         inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
         shown = {"DISPLAY": screen.name} if screen else {}
         with self._log.open("wb") as output:
             self.process = subprocess.Popen(
-                [*COMMAND, *map(str, arguments)],
+                [*program, *map(str, arguments)],
                 env=inherited | own | shown | {"PYTHONUNBUFFERED": "1"} | (env or {}),
                 stdout=output,
                 stderr=subprocess.STDOUT,

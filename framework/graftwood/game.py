@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -21,6 +20,7 @@ from graftwood.hooks.dispatch import Hooks
 from graftwood.modding.assets import Assets
 from graftwood.modding.mod import Mod
 from graftwood.modding.sounds import read_sound
+from graftwood.modding.sources.user import User, user_folder
 from graftwood.modding.translation import Locale
 from graftwood.runtime import Cue, Runtime
 from graftwood.scene.branches import label
@@ -62,6 +62,7 @@ class Game:
     - `record`: keep the recent past, for `rewind`.
     - `strict`: raise where a problem would be reported.
     - `settings`: values for mods' settings, by mod id, over all that the files say.
+    - `player_mods`: load the mods that the player has added. By default only an exported game does.
 
     Saving, loading, rewinding and changing scene wait for the end of the frame when a mod asks
     for them, and happen at once when a program does.
@@ -69,6 +70,7 @@ class Game:
 
     _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2", "kept_scenes": "0.2"}
     _added_ |= {"locale": "0.2", "tr": "0.2", "tr_n": "0.2", "time_scale": "0.2"}
+    _added_ |= {"user": "0.2"}
 
     def __init__(
         self,
@@ -79,6 +81,7 @@ class Game:
         record: bool = False,
         strict: bool = False,
         settings: Mapping[str, Mapping[str, Any]] | None = None,
+        player_mods: bool | None = None,
     ) -> None:
         self.folder = Path(os.path.realpath(folder))
         """The game's folder, with links resolved."""
@@ -86,7 +89,9 @@ class Game:
             raise GraftwoodError(
                 "there is no such folder. `graftwood new game DIR` makes a game.", file=str(folder)
             )
-        self._runtime_ = runtime = Runtime(self, self.folder, seed, watch, strict, settings or {})
+        self._runtime_ = runtime = Runtime(
+            self, self.folder, seed, watch, strict, settings or {}, player_mods
+        )
         self.input: Input = runtime.input
         """The state of the input actions."""
         self.assets: Assets = runtime.assets
@@ -356,10 +361,12 @@ class Game:
     @property
     def user_folder(self) -> Path:
         """Where this game's saves belong on this machine. It follows from the game's title."""
-        import platformdirs
+        return user_folder(self.config.title)
 
-        name = re.sub(r"[^\w-]+", "-", self.config.title).strip("-").lower() or "game"
-        return platformdirs.user_data_path("graftwood", appauthor=False) / name
+    @_AddedProperty
+    def user(self) -> User:
+        """The person who plays: `modder_mode`, which can be set, and their `mods_folder`."""
+        return self._runtime_.user
 
     def quick_save(self) -> None:
         """Save to `quick.save` in `user_folder`, as F5 does."""

@@ -79,6 +79,7 @@ class Runtime:
         watch: bool,
         strict: bool,
         settings: Mapping[str, Mapping[str, Any]],
+        player_mods: bool | None,
     ) -> None:
         self.game = game
         self.problems = ProblemLog(strict)
@@ -103,7 +104,9 @@ class Runtime:
         self.before_change: list[Callable[[], None]] = []
         """Told before edited code is imported, and before it goes in."""
         self.on_swap: list[Callable[[Swap], None]] = []
-        self.reloader = Reloader(self.tree, Disk(folder, watch), builtin_specs(), settings)
+        disk = Disk(folder, watch, player_mods)
+        self.user = disk.finder.user
+        self.reloader = Reloader(self.tree, disk, builtin_specs(), settings)
 
     @in_bulk()
     def start(self, scene: str | None) -> str:

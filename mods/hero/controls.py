@@ -18,7 +18,8 @@ class Controls(Node2D):
         for action in filter(bound.get, self.actions):
             key = bound[action][0].title()
             items.append((f"Hold {key}" if action in self.held else key, action.title()))
-        items.append(("F1", "Inspect"))
+        if self.game.user.modder_mode:
+            items.append(("F1", "Inspect"))
         sizes = [(measure_text(key).size.x, measure_text(word).size.x) for key, word in items]
         x = (width - sum(a + b + 6 * PAD for a, b in sizes) + 3 * PAD) // 2
         middle = height - HEIGHT // 2

@@ -24,6 +24,7 @@ COMMANDS = (
     "install",
     "uninstall",
     "stubs",
+    "export",
     "completion",
 )
 

@@ -1,6 +1,8 @@
 """What the commands share: finding the game, completing ids, and printing."""
 
 import os
+import re
+import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -67,6 +69,13 @@ def short(text: object) -> str:
     """With paths below the current folder made relative to it."""
     here = os.path.join(os.getcwd(), "")
     return str(text).replace(here, "") if Path(here).parent != Path(here) else str(text)
+
+
+def quoted(word: str) -> str:
+    """As it must be typed in this system's shell."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
 
 
 def located(problem: Problem, label: str = "") -> str:

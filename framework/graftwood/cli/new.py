@@ -1,12 +1,11 @@
 """`graftwood new`: start a game or a mod from a template."""
 
 import re
-import shlex
 from pathlib import Path
 
 import click
 
-from graftwood.cli.common import game_option, say, short
+from graftwood.cli.common import game_option, quoted, say, short
 from graftwood.modding.sources.files import is_litter, windows_objection
 from graftwood.modding.sources.manifest import is_mod_id
 from graftwood.scenefile.patches import PATCH_FILE
@@ -32,7 +31,7 @@ def game(folder: Path, template: str) -> None:
     new_game(folder, template)
     _warn_of(folder.resolve().name)
     say(f"Made a game in {folder}. To play it, and edit it as it runs:")
-    say(f"    cd {shlex.quote(str(folder))}\n    graftwood run")
+    say(f"    cd {quoted(str(folder))}\n    graftwood run")
 
 
 def _warn_of(name: str) -> None:
@@ -73,4 +72,4 @@ def mod(name: str, template: str, game: Path) -> None:
         say("Its patch.toml puts it into the game.")
     if (folder / "scenes").exists():
         say(f"To watch it alone: graftwood run --scene {name}:demo")
-    say(f"To test it: pytest {shlex.quote(short(folder))}")
+    say(f"To test it: pytest {quoted(short(folder))}")

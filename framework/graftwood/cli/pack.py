@@ -8,6 +8,7 @@ from graftwood.base.files import write_atomically
 from graftwood.base.problems import GraftwoodError
 from graftwood.cli.check import describe
 from graftwood.cli.common import complete_id, count, game_option, say, short
+from graftwood.modding.sources.finder import ModFinder
 from graftwood.toolkit.check import check
 from graftwood.toolkit.packing import bundle_of, concerns, select
 
@@ -42,7 +43,7 @@ def command(ids: tuple[str, ...], output: Path | None, with_deps: bool, game: Pa
     editions = select(report.lineup, names)
     first = editions[0].manifest
     output = output or Path(f"{first.id}-{first.version}.zip")
-    if output.resolve().parent == (game / "mods").resolve():
+    if output.resolve().parent in map(Path.resolve, ModFinder(game).homes):
         raise GraftwoodError(
             "the game would then hold these mods twice. Choose a place outside mods/ with -o.",
             file=str(output),

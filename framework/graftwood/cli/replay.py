@@ -28,7 +28,7 @@ def command(file: Path, game: Path, headless: bool, fast: bool, screenshot: Path
     """
     with ExitStack() as stack:
         stack.enter_context(reporting())
-        played = stack.enter_context(Game(game, watch=not headless, record=True))
+        played = stack.enter_context(Game(game, watch=not headless, record=True, player_mods=True))
         replay = Replay(runtime_of(played), file)
         window = None if headless else open_window(played, vsync=not fast)
         loop, transport = Loop(played, window, fast=fast or not window), replay.transport

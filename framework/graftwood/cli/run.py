@@ -13,6 +13,7 @@ from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.cli.common import FOLDER, fast_option, game_to_play, say, screenshot_option
 from graftwood.game import Game, runtime_of
+from graftwood.modding.sources.user import exported_game
 from graftwood.scenefile.scenes import scene_of
 from graftwood.timeline.recording import recording_to
 from graftwood.timeline.recovery import Recovery
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     help="Write a recording on the way out, for `graftwood replay`.",
 )
 @click.option("--resume", is_flag=True, help="Go on from where the last run crashed.")
+@click.option("--no-player-mods", is_flag=True, help="Leave out the mods that the player added.")
 @click.option("--strict", is_flag=True, help="Stop at the first problem, with status 1.")
 def command(
     folder: Path | None,
@@ -52,6 +54,7 @@ def command(
     screenshot: Path | None,
     record: Path | None,
     resume: bool,
+    no_player_mods: bool,
     strict: bool,
 ) -> None:
     """Play GAME, by default the current folder. Edits to its files show at once.
@@ -63,7 +66,15 @@ def command(
         stack.enter_context(reporting())
         run_log = stack.enter_context(RunLog(say))
         game = stack.enter_context(
-            Game(folder, scene=scene, seed=seed, watch=True, record=True, strict=strict)
+            Game(
+                folder,
+                scene=scene,
+                seed=seed,
+                watch=True,
+                record=True,
+                strict=strict,
+                player_mods=not no_player_mods,
+            )
         )
         run_log.open(game)
         keep_stub_fresh(game)
@@ -117,6 +128,8 @@ def open_window(game: Game, *, vsync: bool) -> "Window | None":
     try:
         return Window(game, vsync=vsync)
     except display.NoDisplay as error:
+        if exported_game():  # a player would see nothing, and could not stop it
+            raise
         log.warning("Found %s, so the game runs headless. Ctrl-C stops it.", error)
         return None
 

@@ -41,9 +41,8 @@ class Recovery:
 
     def __init__(self, runtime: Runtime, folder: Path) -> None:
         self._runtime, self._folder = runtime, folder
-        self._prefix = hashlib.sha256(os.fsencode(runtime.game.folder)).hexdigest()[:12]
-        self._path = folder / f"{self._prefix}-{time.time_ns()}.recovery"
-        self._earlier = self._find_crashed()
+        self._path = folder / f"{_prefix(runtime.game.folder)}-{time.time_ns()}.recovery"
+        self._earlier = _find_crashed(folder, runtime.game.folder)
         self._writer = ThreadPoolExecutor(1, "graftwood-recovery")
         self._writing: Future[None] | None = None
         self._database: sqlite3.Connection | None = None
@@ -57,24 +56,6 @@ class Recovery:
             self._recorder.on_keyframe.append(self._keyframe)
 
     # Finding and resuming
-
-    def _find_crashed(self) -> tuple[Path, int] | None:
-        """The newest file that no run holds, and whether it has been declined. Older ones go."""
-        found = None
-        for path in sorted(self._folder.glob(f"{self._prefix}-*.recovery"), reverse=True):
-            try:
-                with closing(sqlite3.connect(path, timeout=0)) as database:
-                    [[status]] = database.execute("PRAGMA user_version")
-                    [[has_state]] = database.execute("SELECT count(*) FROM sqlite_master")
-            except sqlite3.Error as error:
-                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                    continue
-                has_state = False
-            if has_state and not found:
-                found = path, status
-            else:
-                _remove(path)
-        return found
 
     def offer(self) -> None:
         if self.is_waiting:
@@ -185,6 +166,35 @@ class Recovery:
         if self._earlier:
             with suppress(sqlite3.Error), closing(sqlite3.connect(self._earlier[0])) as database:
                 database.execute(f"PRAGMA user_version = {_DECLINED}")
+
+
+def is_waiting(folder: Path, game: Path) -> bool:
+    """As `Recovery.is_waiting`, before the game has started and run any mod."""
+    found = _find_crashed(folder, game)
+    return bool(found and found[1] == _OFFERED)
+
+
+def _prefix(game: Path) -> str:
+    return hashlib.sha256(os.fsencode(game)).hexdigest()[:12]
+
+
+def _find_crashed(folder: Path, game: Path) -> tuple[Path, int] | None:
+    """The newest file that no run holds, and whether it has been declined. Older ones go."""
+    found = None
+    for path in sorted(folder.glob(f"{_prefix(game)}-*.recovery"), reverse=True):
+        try:
+            with closing(sqlite3.connect(path, timeout=0)) as database:
+                [[status]] = database.execute("PRAGMA user_version")
+                [[has_state]] = database.execute("SELECT count(*) FROM sqlite_master")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                continue
+            has_state = False
+        if has_state and not found:
+            found = path, status
+        else:
+            _remove(path)
+    return found
 
 
 def _dumps(data: object) -> bytes:

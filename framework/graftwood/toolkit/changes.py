@@ -16,6 +16,7 @@ from pathlib import Path
 
 from graftwood.base.files import replace_file, write_atomically
 from graftwood.base.problems import GraftwoodError
+from graftwood.modding.sources.files import is_link
 
 KEPT_FOLDER = ".removed"
 
@@ -82,7 +83,7 @@ class Changes:
                 steps.append((copy, self.kept[path], None))
             steps.append((draft, path, earlier))
         for path in self.removals:
-            is_folder = path.is_dir() and not path.is_symlink()
+            is_folder = path.is_dir() and not is_link(path)
             steps.append(
                 (path, self.kept[path] if is_folder else self.kept.get(path) or next(scratch), None)
             )

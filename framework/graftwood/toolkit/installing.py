@@ -16,7 +16,7 @@ from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.modding.sources.bundle import indexed_folders, read_bundle, write_bundle
 from graftwood.modding.sources.edition import Broken, Edition
-from graftwood.modding.sources.files import read_file
+from graftwood.modding.sources.files import is_link, read_file
 from graftwood.modding.sources.finder import read_mods
 from graftwood.toolkit.changes import Changes
 from graftwood.toolkit.packing import bundle_of
@@ -64,7 +64,8 @@ def plan_install(project: Project, arriving: list[Edition], force: bool) -> Prop
     for edition in arriving:
         name, version = edition.manifest.id, edition.manifest.version
         present = [o for o in project.lineup.offers if id_of(o) == name and project.entry_of(o)]
-        only = present[0] if len(present) == 1 and isinstance(present[0], Edition) else None
+        seen = present or [o for o in project.lineup.offers if id_of(o) == name and project.has(o)]
+        only = seen[0] if len(seen) == 1 and isinstance(seen[0], Edition) else None
         if only and dict(only.files) == dict(edition.files):
             lines.append(f"Keep {name} {version}, which is already installed.")
         elif only and _will_do(only, edition, arriving, editor.is_folder(only) and not force):
@@ -123,15 +124,18 @@ def plan_uninstall(project: Project, name: str, force: bool) -> Proposal:
     known = any(id_of(offer) == name for offer in project.lineup.offers)
     offers = unreadable if unreadable and not known else project.lineup.named(name)
     present = [offer for offer in offers if project.entry_of(offer)]
+    if not present and project.has(offers[0]):
+        raise GraftwoodError(
+            f'"{name}" is in the folder of the game, at {root_of(offers[0])}. Delete it there, or '
+            "switch it off."
+        )
     if not present:
         raise GraftwoodError(
             f'"{name}" was installed with pip, at {root_of(offers[0])}. Remove its package with '
             f"pip, or run `graftwood mods disable {name}`."
         )
     if not force:
-        editor.refuse_folders(
-            [o for o in present if not editor.unit(o).is_symlink()], f"remove {name}"
-        )
+        editor.refuse_folders([o for o in present if not is_link(editor.unit(o))], f"remove {name}")
     for offer in present:
         editor.take_out(offer)
     lines = [f"Remove {name} from {editor.unit(offer)}." for offer in present]
@@ -143,7 +147,7 @@ class _Editor:
     """Gathers changes to single mods into changes to the folders and zips that hold them."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self.mods = project, project.finder.folder
+        self.project, self.mods = project, project.home
         self.changes = Changes(self.mods)
         self._zips: dict[Path, tuple[list[Offer], list[Edition]]] = {}
         """For each zip, the mods that leave it and those that join it."""
@@ -167,7 +171,7 @@ class _Editor:
     def take_out(self, offer: Offer) -> None:
         if self.is_folder(offer):
             self.changes.removals.append(self.unit(offer))
-            if not self.unit(offer).is_symlink():
+            if not is_link(self.unit(offer)):
                 self.changes.keep(self.unit(offer))
         else:
             self._zips.setdefault(self.unit(offer), ([], []))[0].append(offer)
@@ -190,7 +194,7 @@ class _Editor:
             files = self.project.finder.contents.get(path)
             if (
                 os.path.lexists(path)
-                and not path.is_symlink()
+                and not is_link(path)
                 and not (files and indexed_folders(files))
             ):
                 self.changes.keep(path)  # made by hand, so perhaps the only copy

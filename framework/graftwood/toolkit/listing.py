@@ -27,7 +27,7 @@ def rows(project: Project) -> list[Row]:
     found, older = [], superseded(lineup.editions)
     for offer, original in zip(offers, project.lineup.offers, strict=True):
         name = id_of(offer) or root_of(offer).name
-        state, reason = "enabled", "" if project.entry_of(offer) else "installed with pip"
+        state, reason = "enabled", "" if project.has(offer) else "installed with pip"
         if name in project.config.disabled:
             state, reason = "disabled", f"`graftwood mods enable {name}` turns it on"
         elif isinstance(offer, Broken):

@@ -12,6 +12,7 @@ from graftwood.modding.loading.planner import choose
 from graftwood.modding.sources.edition import Broken, Edition
 from graftwood.modding.sources.finder import ModFinder
 from graftwood.modding.sources.manifest import MANIFEST_FILE
+from graftwood.modding.sources.user import User, exported_game
 
 
 def is_game(folder: Path) -> bool:
@@ -33,12 +34,19 @@ def mod_around(path: Path) -> Path | None:
 def game_around(path: Path) -> Path | None:
     """The game that `path` is, or lies in. A mod is in a game only by lying in its `mods/`."""
     if mod := mod_around(path):
+        if (game := exported_game()) and mod.is_relative_to(User(game).mods_folder):
+            return game
         return next((folder.parent for folder in mod.parents if folder.name == "mods"), None)
     return next(filter(is_game, (path, *path.parents)), None)
 
 
 def game_here() -> Path:
-    """The current folder, or the game whose mod or `mods/` or `scenes/` it is."""
+    """The current folder, or the game whose mod or `mods/` or `scenes/` it is.
+
+    For an exported program it is always its own game.
+    """
+    if game := exported_game():
+        return game
     here = Path.cwd()
     if mod_around(here) or here.name in ("mods", "scenes"):
         return game_around(here) or mod_around(here) or here
@@ -95,10 +103,12 @@ def root_of(offer: Edition | Broken) -> Path:
 
 
 class Project:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, player_mods: bool | None = None) -> None:
         self.folder = folder.resolve()
         self.config: Config = read_config(self.folder)
-        self.finder = ModFinder(self.folder)
+        self.finder = ModFinder(self.folder, player_mods)
+        self.home = self.finder.homes[-1]
+        """Where mods are installed: the player's folder if that is read, or else `mods/`."""
         self.finder.scan()
         self.lineup = Lineup.of(self.finder.offers, self.config.disabled)
 
@@ -111,7 +121,11 @@ class Project:
             )
         return Project(folder)
 
+    def has(self, offer: Edition | Broken) -> bool:
+        """False if it was installed with pip."""
+        return any(map(root_of(offer).is_relative_to, self.finder.homes))
+
     def entry_of(self, offer: Edition | Broken) -> Path | None:
-        """The folder or zip in `mods/` that holds it. None if it was installed with pip."""
-        root, mods = root_of(offer), self.finder.folder
+        """The folder or zip in `home` that holds it, if one does."""
+        root, mods = root_of(offer), self.home
         return mods / root.relative_to(mods).parts[0] if root.is_relative_to(mods) else None

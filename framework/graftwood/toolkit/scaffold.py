@@ -67,7 +67,7 @@ def _demo() -> dict[str, bytes]:
 
 
 def new_mod(project: Project, name: str, template: str) -> Path:
-    folder = project.finder.folder / name
+    folder = project.home / name
     taken = [root_of(offer) for offer in project.lineup.offers if id_of(offer) == name]
     if taken or (os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir()))):
         raise GraftwoodError(

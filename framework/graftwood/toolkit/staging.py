@@ -21,7 +21,7 @@ def link(source: Path, target: Path) -> None:
 
 def stage(game: Path, mods: Iterable[str], folder: Path) -> None:
     """Make `folder` that game with only these mods and what they need, and an empty scene."""
-    project, mods = Project(game), list(mods)
+    project, mods = Project(game, player_mods=False), list(mods)
     lineup = project.lineup
     for name in mods:
         lineup.named(name)

@@ -32,6 +32,9 @@ def _open(headless: bool = False, **options: Any) -> Any:
         if "pyglet.gl" not in sys.modules:
             pyglet.options.debug_gl = pyglet.options.shadow_window = False
             pyglet.options.headless = headless
+            pyglet.options.osx_alt_loop = True  # see `systems.repeat`
+            if sys.platform == "win32":  # elsewhere the system scales a window itself, or nothing
+                pyglet.options.dpi_scaling = "scaled"
         from pyglet import gl, window
 
         config = gl.Config(double_buffer=True, major_version=3, minor_version=3)  # type: ignore

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from graftwood.game import runtime_of
 from graftwood.scene.clock import DT
+from graftwood.view import systems
 
 if TYPE_CHECKING:
     from graftwood.game import Game
@@ -50,7 +51,9 @@ class Loop:
 
         with self._in_charge():
             due = time.perf_counter()
-            while going():
+
+            def frame() -> bool:
+                nonlocal due
                 if not self.fast:
                     wait = due - time.perf_counter()
                     time.sleep(wait if wait > _EARLY else _BREATH)
@@ -72,6 +75,10 @@ class Loop:
                     window.show()
                 else:
                     runtime_of(game).cues.clear()
+                return going()
+
+            if going():
+                systems.repeat(frame, window is not None)
 
     @contextmanager
     def _in_charge(self) -> Iterator[None]:

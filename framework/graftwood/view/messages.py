@@ -44,6 +44,7 @@ class Messages:
         self._game = game
         self._seen = 0
         self._warned: dict[Problem, float] = {}
+        self._told: dict[str | None, float] = {}
         self._news: list[tuple[float, Card]] = []
         self._made: tuple[object, list[Draw]] = (None, [])
 
@@ -55,6 +56,8 @@ class Messages:
         """What stands at the top, and what at the bottom."""
         game = self._game
         notices = runtime_of(game).problems.notices
+        if not runtime_of(game).user.modder_mode:
+            return self._for_player(), [card for end, card in self._news if end >= time.monotonic()]
         if notices and notices[-1].number > self._seen:
             for notice in notices:
                 if notice.number > self._seen:
@@ -68,6 +71,18 @@ class Messages:
             mods = ", ".join(game.pending)
             bottom.append(Card(PENDING, f"Reload of {mods} waits for a routine to end"))
         return top, bottom
+
+    def _for_player(self) -> list[Card]:
+        """One passing line for each mod that fails. Its files and the news are in the log."""
+        runtime, now = runtime_of(self._game), time.monotonic()
+        self._seen = runtime.problems.notices[-1].number if runtime.problems.notices else 0
+        failing = dict.fromkeys(problem.mod for problem in runtime.problems.errors)
+        self._told = {mod: self._told.get(mod, now + WARNING_SECONDS) for mod in failing}
+        mods = [mod for mod, end in self._told.items() if now < end]
+        if len(mods) > _MOST:
+            return [Card(PROBLEM, f"{len(mods)} mods are not working. See the Mods screen.")]
+        names = (f'The mod "{mod}"' if mod else "Something in this game" for mod in mods)
+        return [Card(PROBLEM, f"{name} is not working. See the Mods screen.") for name in names]
 
     def _open(self) -> list[Problem]:
         """Errors first. A warning shows for a while, and then only in the inspector."""

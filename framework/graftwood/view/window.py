@@ -7,6 +7,7 @@ from graftwood.base.problems import GraftwoodError, log
 from graftwood.game import runtime_of
 from graftwood.nodes.audio import AudioStreamPlayer
 from graftwood.scene.vector import Vector2
+from graftwood.view import systems
 from graftwood.view.display import NoDisplay, open_window
 from graftwood.view.letterbox import Letterbox
 from graftwood.view.messages import PROBLEM
@@ -60,11 +61,12 @@ class Window:
         follow_scan_codes(self.native, self.controls)
         self.controls.shortcuts.update(
             f5=lambda: self.attempt(game.quick_save, "Quick save"),
-            f6=lambda: self.attempt(game.restart_scene, "Restart"),
+            f6=self.for_modders(lambda: self.attempt(game.restart_scene, "Restart")),
             f9=lambda: self.attempt(game.quick_load, "Quick load"),
             f11=self.toggle_full_screen,
         )
         self.native.set_minimum_size(160, 90)
+        systems.adapt(self.native, game.folder)
         self.native.push_handlers(self.controls, on_close=self._on_close)
         self._events = pyglet.app.platform_event_loop
         self._events.start()
@@ -94,9 +96,9 @@ class Window:
 
     def pump(self) -> None:
         """Hand the events that wait to the overlays and the game."""
-        self.native.dispatch_events()
+        systems.pump(self.native)
         self._events.dispatch_posted_events()
-        if self.controls.has_gamepads:
+        if self.controls.has_gamepads and not systems.IS_MAC:
             self._events.step(0)
         self.controls.flush()
 
@@ -106,7 +108,7 @@ class Window:
             self._title = self.game.config.title
             self.native.set_caption(self._title)
         self._draw()
-        self.native.flip()
+        systems.flip(self.native)
 
     def screenshot(self) -> "Image":
         from graftwood.view.renderer import read_pixels
@@ -116,13 +118,21 @@ class Window:
 
     def attempt(self, action: Callable[[], object], name: str) -> None:
         """Do what a key asks for, and say how it went. A refusal never ends the game."""
+        runtime = runtime_of(self.game)
         try:
             action()
         except (GraftwoodError, OSError) as error:
             log.error("%s failed. %s", name, error)
-            self.renderer.messages.say(f"{name} failed. {error}", PROBLEM)
+            reason = error if runtime.user.modder_mode else "The log says why."
+            self.renderer.messages.say(f"{name} failed. {reason}", PROBLEM)
         else:
-            runtime_of(self.game).problems.notice(f"{name} done.")
+            runtime.problems.notice(f"{name} done.")
+            if not runtime.user.modder_mode:
+                self.renderer.messages.say(f"{name} done.")
+
+    def for_modders(self, action: Callable[[], object]) -> Callable[[], object]:
+        """A shortcut that does nothing in a player's mode."""
+        return lambda: runtime_of(self.game).user.modder_mode and action()
 
     def toggle_full_screen(self) -> None:
         self.controls.release_all()

@@ -13,6 +13,7 @@ from graftwood.base.problems import Problem, nearest
 from graftwood.base.typos import typo_of
 from graftwood.base.version import EARLIER_RELEASES, VERSION
 from graftwood.modding.sources.manifest import Manifest
+from graftwood.modding.sources.user import exported_game
 
 
 @dataclass(frozen=True)
@@ -168,5 +169,7 @@ def _outside_need(manifest: Manifest) -> tuple[str, str, str] | None:
             missing.append(f'"{str(package).partition(";")[0]}"')
     if missing:
         line = f"Run: python -m pip install {' '.join(missing)}"
+        if exported_game():
+            line = "This game does not carry that. Ask its author to, or the mod's to do without"
         return f"needs {' and '.join(missing)} from pip", line, "python"
     return None

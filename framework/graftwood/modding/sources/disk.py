@@ -1,6 +1,7 @@
 """All that a game reads from its folder, kept up to date by the watcher or on request."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,9 +22,9 @@ _RETRY = 0.05, 1.0
 
 
 class Disk:
-    def __init__(self, folder: Path, watch: bool) -> None:
+    def __init__(self, folder: Path, watch: bool, player_mods: bool | None = None) -> None:
         self.folder = folder
-        self.finder = ModFinder(folder)
+        self.finder = ModFinder(folder, player_mods)
         self.config = Config(folder.name)
         self.own_files = Files(str(folder / "scenes"), {})
         self.problems: dict[str, Problem] = {}
@@ -37,7 +38,10 @@ class Disk:
         if watch:
             from graftwood.modding.sources import watcher
 
-            self._watcher = watcher.Watcher(folder)
+            for home in self.finder.homes[1:]:
+                with suppress(OSError):  # the game plays on, and installing a mod says why not
+                    home.mkdir(parents=True, exist_ok=True)
+            self._watcher = watcher.Watcher(folder, self.finder.homes[1:])
 
     def close(self) -> None:
         if self._watcher:

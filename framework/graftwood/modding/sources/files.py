@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 import unicodedata
 from collections.abc import ItemsView, Iterator, Mapping
@@ -12,6 +13,8 @@ from graftwood.base import limits
 from graftwood.base.files import check_size, read_bytes
 from graftwood.base.problems import GraftwoodError
 
+_LEADS_ELSEWHERE = 0x20000000
+"""The "name surrogate" bit of a reparse tag, which files kept in a cloud drive lack."""
 _LITTER_NAMES = frozenset({"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "4913"})
 _LITTER_ENDS = (
     *("~", "#", ".pyc", ".swp", ".swo", ".swx", ".tmp", ".temp", ".bak", ".orig", ".rej"),
@@ -23,6 +26,16 @@ def is_litter(name: str) -> bool:
     """Whether a file or folder of this name is a cache, hidden, or left by an editor."""
     name = name.casefold()
     return name.startswith((".", "~$")) or name in _LITTER_NAMES or name.endswith(_LITTER_ENDS)
+
+
+def is_link(path: Path | os.DirEntry[str]) -> bool:
+    """A symbolic link, or a junction, which is the link that Windows lets every user make."""
+    if sys.platform != "win32":
+        return path.is_symlink()
+    try:
+        return bool(path.stat(follow_symlinks=False).st_reparse_tag & _LEADS_ELSEWHERE)
+    except OSError:
+        return False
 
 
 def windows_objection(name: str) -> str:
@@ -139,7 +152,7 @@ class FolderReader:
             return
         for entry in entries:
             chain = above
-            if entry.is_symlink():
+            if is_link(entry):
                 target = os.path.realpath(entry.path)
                 if target in above or Path(os.path.realpath(folder)).is_relative_to(target):
                     continue  # a loop

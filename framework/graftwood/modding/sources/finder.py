@@ -1,4 +1,4 @@
-"""Find every mod in `mods/` or installed with pip, as it stands on disk.
+"""Find every mod in `mods/`, in the player's folder or installed with pip, as it stands on disk.
 
 Nothing here runs a mod's code.
 """
@@ -13,9 +13,10 @@ from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.modding.sources.bundle import read_bundle
 from graftwood.modding.sources.duplicates import unused_copies
 from graftwood.modding.sources.edition import Broken, Edition
-from graftwood.modding.sources.files import Files, FolderReader, is_litter, read_file
+from graftwood.modding.sources.files import Files, FolderReader, is_link, is_litter, read_file
 from graftwood.modding.sources.installed import installed_folders
 from graftwood.modding.sources.manifest import MANIFEST_FILE, Manifest, is_mod_id, parse_manifest
+from graftwood.modding.sources.user import User, exported_files
 from graftwood.scenefile.patches import PATCH_FILE, Patch, parse_patch
 
 
@@ -87,9 +88,24 @@ def _manifests(offers: Iterable[Edition | Broken]) -> list[Manifest]:
     return [offer.manifest for offer in offers if isinstance(offer, Edition)]
 
 
+def _listed(folder: Path) -> list[Path]:
+    try:
+        return [folder / name for name in os.listdir(folder) if not is_litter(name)]
+    except OSError:
+        return []
+
+
 class ModFinder:
-    def __init__(self, folder: Path) -> None:
+    """`player_mods` is as for `Game`."""
+
+    def __init__(self, folder: Path, player_mods: bool | None = None) -> None:
         self.folder = folder / "mods"
+        self.user = User(folder)
+        exported = exported_files(folder)
+        self._shipped = exported and {f.split("/")[1] for f in exported if f.startswith("mods/")}
+        self._player_mods = exported is not None if player_mods is None else player_mods
+        self.homes = [self.folder, *([self.user.mods_folder] if self._player_mods else [])]
+        """The folders that are searched. A new mod goes into the last."""
         self._entries: dict[Path, _Entry] = {}
         self._installed: list[Path] = []
         self._linked: dict[Path, list[Path]] = {}
@@ -98,7 +114,7 @@ class ModFinder:
 
     @property
     def offers(self) -> list[Edition | Broken]:
-        """A mod in `mods/` hides an installed one of the same id."""
+        """Of mods with one id, the player's folder comes first, then `mods/`, then pip."""
         local = [o for p, e in self._entries.items() if p not in self._installed for o in e.offers]
         packs = [
             _manifests(e.offers) for _, e in sorted(self._archives.items()) if len(e.offers) > 1
@@ -106,11 +122,28 @@ class ModFinder:
         if packs:
             unused = unused_copies(packs, _manifests(local))
             local = [o for o in local if isinstance(o, Broken) or o.manifest not in unused]
+        if self._player_mods:
+            own = [
+                o for p, e in self._entries.items() if p.parent == self.homes[1] for o in e.offers
+            ]
+            kept = set(_manifests(own)).intersection(_manifests(local))
+            hiding = {manifest.id for manifest in kept}
+            local = [
+                o
+                for o in local
+                if isinstance(o, Broken) or o.manifest.id not in hiding or o.manifest in kept
+            ]
         ids = {manifest.id for manifest in _manifests(local)} if self._installed else ()
         for path in self._installed:
             offers = self._entries[path].offers if path in self._entries else []
             local += [o for o in offers if isinstance(o, Broken) or o.manifest.id not in ids]
         return local
+
+    def is_players(self, path: Path) -> bool:
+        """Whether a player added it: to their own folder, or to an exported game's `mods/`."""
+        if self._shipped is not None and path.is_relative_to(self.folder):
+            return path.relative_to(self.folder).parts[0] not in self._shipped
+        return any(map(path.is_relative_to, self.homes[1:]))
 
     @property
     def elsewhere(self) -> dict[Path, Path]:
@@ -132,20 +165,17 @@ class ModFinder:
         before: dict[Path, Files | None] = {}
         if only is None:
             self._installed = installed_folders()
-            try:
-                listed = [
-                    self.folder / name for name in os.listdir(self.folder) if not is_litter(name)
-                ]
-            except OSError:
-                listed = []
+            listed = [path for home in self.homes for path in _listed(home)]
             only = {*listed, *self._installed, *self._entries}
             for path in [
-                p for p in self._entries if p.parent != self.folder and p not in self._installed
+                p for p in self._entries if p.parent not in self.homes and p not in self._installed
             ]:
                 before[path] = self._drop(path).files
                 only.remove(path)
         arrived = False
         for path in only:
+            if not self._player_mods and self.is_players(path):
+                continue
             arrived |= path not in self._entries
             entry = self._entries.setdefault(path, _Entry())
             before[path] = entry.files
@@ -170,7 +200,7 @@ class ModFinder:
         return self._entries.pop(path)
 
     def _read(self, path: Path, entry: _Entry) -> None:
-        entry.link = Path(os.path.realpath(path)) if os.path.islink(path) else None
+        entry.link = Path(os.path.realpath(path)) if is_link(path) else None
         try:
             files = self._files(path, entry)
         except GraftwoodError as error:

@@ -8,7 +8,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from watchdog import events
@@ -39,8 +39,9 @@ _WRITES: list[type[events.FileSystemEvent]] = [
 class Watcher(events.FileSystemEventHandler):
     """Reports entries of `mods/`, `scenes/` and the settings file. The game's folder means all."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, more_mods: Sequence[Path] = ()) -> None:
         self._folder = folder
+        self._homes = [folder / "mods", *more_mods]
         self._lock = threading.Lock()
         self._changed: set[Path] = set()
         self._first = self._last = 0.0
@@ -88,15 +89,15 @@ class Watcher(events.FileSystemEventHandler):
 
     def _entries_for(self, path: Path) -> tuple[set[Path], set[Path]]:
         """What a change at `path` bears on, and the watched places that it lies in."""
-        entries, roots, mods = set(), set(), self._folder / "mods"
-        if path in (mods, self._folder / "scenes"):
+        entries, roots, homes = set(), set(), self._homes
+        if path in (*homes, self._folder / "scenes"):
             return {self._folder}, {Path(os.path.realpath(path))}
         for root, entry in self._targets.items():
             if path.is_relative_to(root):
                 parts = path.relative_to(root).parts
                 if not any(map(is_litter, parts)):
                     entries.add(
-                        entry if entry != mods else mods / parts[0] if parts else self._folder
+                        entry if entry not in homes else entry / parts[0] if parts else self._folder
                     )
                     roots.add(root)
         return entries, roots
@@ -120,7 +121,7 @@ class Watcher(events.FileSystemEventHandler):
         A watch is made anew when a folder came or went under it, since watchdog does not follow
         every such change. True if any was, as events may have been missed meanwhile.
         """
-        own = [self._folder / name for name in ("mods", "scenes", CONFIG_FILE)]
+        own = [*self._homes, self._folder / "scenes", self._folder / CONFIG_FILE]
         self._targets = {Path(os.path.realpath(path)): path for path in own} | dict(elsewhere)
         with self._lock:
             stale, self._stale = self._stale, set()

@@ -18,7 +18,7 @@ class Launcher:
     def __init__(self, window: "Window", loop: "Loop", transport: "Transport | None" = None):
         self.inspector: Inspector | None = None
         self._window, self._loop, self._transport = window, loop, transport
-        window.controls.shortcuts["f1"] = self.open
+        window.controls.shortcuts["f1"] = window.for_modders(self.open)
 
     def open(self) -> None:
         try:

@@ -1,7 +1,6 @@
 """The buttons for time, and the timeline with its playhead, loop and marks."""
 
-from imgui_bundle import imgui
-from imgui_bundle.imgui import ImVec2
+from imgui_bundle import ImVec2, imgui
 
 from graftwood.scene.clock import FPS
 from graftwood.view.inspector import look

@@ -7,8 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import numpy as np
-from imgui_bundle import imgui
-from imgui_bundle.imgui import ImVec2
+from imgui_bundle import ImVec2, imgui
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.drawing.canvas import QUAD, Canvas
