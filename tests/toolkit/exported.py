@@ -1,0 +1,280 @@
+"""Export the platformer, and use it as a player and a modder would who have no Python.
+
+It takes a minute, so it is a script that `.ci/run` calls: python -m tests.toolkit.exported
+With `--wine PYTHON.EXE` it makes and plays a Windows export; `.ci/windows export` does that.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+import zipfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import ImageGrab
+
+from graftwood.modding.sources.user import user_folder_in
+from graftwood.toolkit.scaffold import new_game
+from graftwood.view.messages import PROBLEM
+from tests.window import Running, Screen, find_color
+
+MOST_BYTES = 150_000_000
+INSPECTOR = "#211d2b"
+
+PROBE = """
+import os
+import sqlite3
+
+from graftwood import Node, hookimpl
+
+class Purse(Node):
+    coins: int = 0
+
+@hookimpl
+def on_frame(game):
+    purse, pressed = game.autoload(Purse), game.input.is_just_pressed
+    if pressed("probe_earn"):
+        purse.coins += sqlite3.connect(":memory:").execute("SELECT 1").fetchone()[0]
+    if pressed("probe_mode"):
+        game.user.modder_mode = True
+    if pressed("probe_earn") or pressed("probe_mode") or pressed("probe_tell"):
+        print("coins:", purse.coins, "modder:", game.user.modder_mode)
+    if pressed("probe_crash"):
+        os._exit(9)
+    if pressed("probe_quit"):
+        game.quit()
+"""
+PROBE_MANIFEST = """
+autoload = ["Purse"]
+[input]
+probe_earn = ["e"]
+probe_mode = ["m"]
+probe_tell = ["t"]
+probe_crash = ["c"]
+probe_quit = ["q"]
+"""
+
+# The engine's heavier dependencies are imported on need, so each is put to work here.
+EVERYTHING = """
+import importlib
+import io
+import pkgutil
+
+import numpy
+from PIL import Image
+
+import graftwood
+
+apart = ("view", "testing", "cli")
+engine = [m.name for m in pkgutil.walk_packages(graftwood.__path__, "graftwood.")]
+for name in [*{standard!r}, *(n for n in engine if n.split(".")[1] not in apart)]:
+    importlib.import_module(name)
+assert numpy.linalg.det(numpy.eye(3)) == numpy.fft.fft([1])[0] == 1
+assert numpy.random.default_rng(1).random() < 1 and numpy.polynomial and numpy.ma
+for kind in ("PNG", "JPEG", "WEBP", "GIF"):
+    Image.new("RGB", (4, 4)).save(io.BytesIO(), kind)
+
+import babel, pyb2d3, resvg_py, shapely, soundfile, tcod.path
+from babel.messages.pofile import read_po
+from fontTools.ttLib import TTFont
+from imgui_bundle import __file__ as imgui
+
+assert babel.Locale.parse("pt_BR").get_display_name() == "portugu\\xeas (Brasil)"
+assert read_po(io.StringIO(""), "ru").num_plurals == 3
+assert shapely.Point(0, 0).buffer(1).area > 3 and pyb2d3.World()
+assert "OGG" in soundfile.available_formats()
+assert resvg_py.svg_to_bytes('<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"/>')
+assert TTFont(imgui.rpartition("__init__")[0] + "assets/fonts/Inconsolata-Medium.ttf").getBestCmap()
+"""
+STANDARD = """
+import importlib, sys
+for name in sorted(sys.stdlib_module_names - {
+    "antigravity", "this", "tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "test", "_wmi"
+}):
+    try:
+        importlib.import_module(name)
+        print("has", name)
+    except Exception:
+        pass
+"""
+
+
+def write_mod(folder, code, manifest=""):
+    folder.mkdir(parents=True)
+    (folder / "__init__.py").write_text(code)
+    (folder / "mod.toml").write_text(f'id = "{folder.name}"\nversion = "1.0.0"\n{manifest}')
+
+
+class Trial:
+    def __init__(self, work, stack, wine):
+        self.work, self.stack, self.wine = work, stack, wine
+        self.screen = stack.enter_context(closing(Screen()))
+        self.python = self.command(wine or sys.executable)
+        self.game = work / "Jeux d'été" / "mon jeu"
+        self.program = self.command(self.game / ("Acorn Hop.exe" if wine else "Acorn Hop"))
+        self.user = work / "user/graftwood/acorn-hop"
+        self.env = user_folder_in(self.path(work / "user")) | {"DISPLAY": self.screen.name}
+        self.bare = self.env | {"PATH": "", "PYTHONPATH": "", "WINEPATH": ""}
+        if wine:
+            stack.callback(subprocess.run, ["wineserver", "-k"])
+
+    def path(self, path):
+        return f"Z:{path}".replace("/", "\\") if self.wine else str(path)
+
+    def command(self, program):
+        if not self.wine:
+            return [str(program)]
+        script = f'set -o pipefail; PATH={os.defpath}; wine "$@" </dev/null 2>&1 | cat'
+        return [shutil.which("bash"), "-c", script, "-", str(program)]
+
+    def call(self, program, *words):
+        """Its output, once it has ended well."""
+        env = os.environ | (self.bare if program is self.program else self.env)
+        done = subprocess.run(
+            [*program, *words], env=env, cwd=self.work, capture_output=True, timeout=900
+        )
+        output = (done.stdout + done.stderr).decode(errors="replace")
+        assert done.returncode == 0, output
+        return output
+
+    def start(self, screen=None):
+        screen = screen or self.screen
+        env = self.bare | {"DISPLAY": screen.name}
+        running = Running([], self.work / "output.txt", screen, env, self.work, self.program)
+        return self.stack.enter_context(closing(running))
+
+    def export(self, ready):
+        new_game(self.work / "Acorn Hop", "platformer")
+        made = self.work / "made"
+        if ready:
+            shutil.copytree(ready, made, symlinks=True)
+        else:
+            print(self.call(self.python, "-m", "graftwood", "export", "Acorn Hop", "-o", "made"))
+        self.game.parent.mkdir()
+        made.rename(self.game)
+        size = sum(p.lstat().st_size for p in self.game.rglob("*") if p.is_file())
+        assert size <= MOST_BYTES, f"{size:,} bytes"
+        assert "no licence was found" not in (self.game / "licences/README.txt").read_text()
+
+    def tools(self):
+        lines = self.call(self.python, "-c", STANDARD).splitlines()
+        standard = [line.split()[1] for line in lines if line.startswith("has ")]
+        assert "sqlite3" in standard
+        write_mod(self.user / "mods/everything", EVERYTHING.format(standard=standard))
+        assert "Packed everything" in self.call(self.program, "pack", "everything")
+        shutil.rmtree(self.user / "mods/everything")
+
+    def play(self, pictures):
+        running = self.start()
+        running.focus()
+        write_mod(self.work / "probe", PROBE, PROBE_MANIFEST)
+        probe = (self.work / "probe").rename(self.game / "mods/probe") / "__init__.py"
+        running.wait_for_output("Loaded probe")
+        running.key("F1", "e")
+        running.wait_for_output("coins: 1 modder: False")
+        assert not find_color(running.screenshot(), INSPECTOR)
+
+        probe.write_text(PROBE.replace("SELECT 1", "SELECT 10"))
+        running.wait_for_output("Reloaded probe")
+        running.key("F5")
+        running.wait_for_output("Quick save done")
+        running.key("e")
+        running.wait_for_output("coins: 11 ")
+        running.key("F9")
+        running.wait_for_output("Quick load done")
+        running.key("t")
+        running.wait_for_output("coins: 1 ", count=2)
+
+        with zipfile.ZipFile(self.work / "bad.zip", "w") as bundle:
+            bundle.writestr("bad/mod.toml", 'id = "bad"\nversion = "1.0.0"')
+            bundle.writestr("bad/__init__.py", "1 / 0")
+        (self.work / "bad.zip").rename(self.user / "mods/bad.zip")
+        running.wait_for_picture(lambda picture: find_color(picture, PROBLEM), "the failing mod")
+        running.screenshot().save(pictures / "player.png")
+        running.key("m")
+        running.wait_for_output("modder: True")
+        running.key("F1")
+        running.wait_for_picture(lambda picture: find_color(picture, INSPECTOR), "the inspector")
+        running.key("c")
+        running.screenshot().save(pictures / "modder.png")
+        assert running.wait() == 9
+        assert "ZeroDivisionError" in self.logs()
+
+    def recover(self, pictures):
+        running = self.answer(self.start(), pictures / "crashed.png")
+        running.wait_for_output("Resumed at frame")
+        running.focus()
+        running.key("t")
+        running.wait_for_output("coins: 1 ")
+        running.key("q")
+        assert running.wait() == 0
+
+    def fail(self, pictures):
+        if self.wine:  # its server would outlive the change of display
+            subprocess.run(["wineserver", "-k"])
+        blind = self.stack.enter_context(closing(Screen(gl=False)))
+        running = self.answer(self.start(blind), pictures / "no-opengl.png")
+        assert running.wait() == 1
+        assert "needs OpenGL 3.3" in self.logs()
+
+    def answer(self, running, picture):
+        """Press Enter in its dialog."""
+        screen = running.screen
+
+        def drawn():
+            whole = ImageGrab.grab(xdisplay=screen.name)
+            box = whole.getbbox()
+            return box and len(whole.crop(box).getcolors(1 << 24)) > 2 and (whole.crop(box), box)
+
+        dialog, (left, top, _, _) = running.wait_for(drawn, "a dialog")
+        assert dialog.height < 400, running.output
+        dialog.save(picture)
+        found = screen.xdotool("mousemove", left + 9, top + 9, "getmouselocation")
+        screen.xdotool("windowfocus", found.rpartition(":")[2].strip())
+        running.key("Return")
+        return running
+
+    def logs(self):
+        return "".join(log.read_text("utf-8") for log in self.user.glob("logs/*.log"))
+
+    def compare_starts(self, rounds):
+        installed = [*self.python, "-m", "graftwood", "run", "Acorn Hop"]
+        seconds = {"exported": [], "installed": []}
+        for _ in range(rounds + 1):
+            for name, program in zip(seconds, (self.program, installed), strict=True):
+                began = time.perf_counter()
+                self.call(program, "--frames", "1")
+                seconds[name].append(time.perf_counter() - began)
+        ours, theirs = (statistics.median(each[1:]) for each in seconds.values())
+        print(f"A start takes {ours:.2f} s, {ours / theirs:.2f} of the installed game's.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wine", metavar="PYTHON.EXE", type=Path)
+    parser.add_argument(
+        "--ready", metavar="DIR", help="an export of the platformer, to use as it is"
+    )
+    parser.add_argument("--starts", metavar="N", type=int, help="time N starts of each kind too")
+    parser.add_argument("--pictures", metavar="DIR", type=Path, default=Path("build/export"))
+    flags = parser.parse_args()
+    flags.pictures.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as work, ExitStack() as stack:
+        trial = Trial(Path(work), stack, flags.wine)
+        trial.export(flags.ready)
+        if flags.starts:
+            trial.compare_starts(flags.starts)
+        trial.tools()
+        trial.play(flags.pictures)
+        trial.recover(flags.pictures)
+        trial.fail(flags.pictures)
+    print(f"The export works. Its screenshots are in {flags.pictures}.")
+
+
+if __name__ == "__main__":
+    main()
