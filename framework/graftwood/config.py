@@ -28,6 +28,8 @@ class Config:
     settings: dict[str, Table] = field(default_factory=dict, compare=False)
     source: bytes = field(default=b"", repr=False)
     texture_filter: str = "nearest"
+    title_scene: str = ""
+    """Where a player starts, while its mod is there. Tests and tools start at `main_scene`."""
 
 
 def read_config(folder: Path, last: Config | None = None) -> Config:
@@ -71,6 +73,7 @@ def read_config(folder: Path, last: Config | None = None) -> Config:
         {mod: table.table("settings").table(mod) for mod in table.table("settings").values},
         data,
         texture_filter,
+        title_scene=scene_name(table.get("title_scene", str, "")),
     )
 
 

@@ -63,6 +63,7 @@ class Game:
     - `strict`: raise where a problem would be reported.
     - `settings`: values for mods' settings, by mod id, over all that the files say.
     - `player_mods`: load the mods that the player has added. By default only an exported game does.
+    - `at_title`: start at the game's `title_scene`, as a player does.
 
     Saving, loading, rewinding and changing scene wait for the end of the frame when a mod asks
     for them, and happen at once when a program does.
@@ -70,7 +71,7 @@ class Game:
 
     _added_ = {"warnings": "0.2", "plugin_manager": "0.2", "audio": "0.2", "kept_scenes": "0.2"}
     _added_ |= {"locale": "0.2", "tr": "0.2", "tr_n": "0.2", "time_scale": "0.2"}
-    _added_ |= {"user": "0.2"}
+    _added_ |= {"user": "0.2", "start_over": "0.2"}
 
     def __init__(
         self,
@@ -82,6 +83,8 @@ class Game:
         strict: bool = False,
         settings: Mapping[str, Mapping[str, Any]] | None = None,
         player_mods: bool | None = None,
+        *,
+        at_title: bool = False,
     ) -> None:
         self.folder = Path(os.path.realpath(folder))
         """The game's folder, with links resolved."""
@@ -102,7 +105,7 @@ class Game:
         """The generator for rules. For looks, use `stream`."""
         runtime.replay_action = partial(_replay_action, runtime)
         try:
-            name = runtime.start(scene)
+            name = runtime.start(scene, at_title)
             if record and runtime.config.rewind_megabytes:
                 from graftwood.timeline import Timeline
 
@@ -328,6 +331,10 @@ class Game:
     def restart_scene(self) -> None:
         """Start the current scene again from its file. Autoloads keep their state."""
         self._runtime_.restart_scene()
+
+    def start_over(self, scene: str | None = None) -> None:
+        """Begin a new game, at the main scene or this one: autoloads and chance start afresh."""
+        self._runtime_.start_over(scene or self.config.main_scene)
 
     def save_scene(self, path: PathLike, node: Node | None = None) -> None:
         """Write a node and all below it, by default the whole scene, as a scene file."""

@@ -34,6 +34,7 @@ from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
 from graftwood.scene.tree import SceneTree
 from graftwood.scenefile import world
+from graftwood.scenefile.patches import is_dormant
 from graftwood.scenefile.scenes import Scenes, scene_of
 from graftwood.state.catalog import Catalog
 from graftwood.state.restore import restore, try_restoring
@@ -109,17 +110,21 @@ class Runtime:
         self.reloader = Reloader(self.tree, disk, builtin_specs(), settings)
 
     @in_bulk()
-    def start(self, scene: str | None) -> str:
+    def start(self, scene: str | None, at_title: bool = False) -> str:
         """Load the mods and the first scene, and return that scene's name."""
         self.refresh()
         if scene is None and self.config.main_scene == Config.main_scene:
             self.scenes.optional = Config.main_scene
         early, self.requests = self.requests, []
-        name = scene or self.config.main_scene
+        title = self.config.title_scene if at_title and not self._lacks_title() else ""
+        name = scene or title or self.config.main_scene
         self.request(partial(self.show_file, name))
         for action in early:
             self.request(action)
         return name
+
+    def _lacks_title(self) -> bool:
+        return is_dormant(self.config.title_scene, self.tree.catalog.mods)
 
     def close(self) -> None:
         for routine in self.tree.routines[:]:
@@ -237,6 +242,9 @@ class Runtime:
         self.problems.find("audits", [p for audit in audits for p in audit(new.plan.mods)])
         for problem in new.migration_problems:
             self.problems.add(problem, (*swap.reloaded, *swap.removed))
+        if self._lacks_title() and scene_of(self.tree.scene) == self.config.title_scene:
+            self.scenes.optional = self.config.title_scene
+            self.start_over(self.config.main_scene)
         self.scenes.follow_files()
         if new.before is None:
             return
@@ -272,6 +280,16 @@ class Runtime:
         if name is None:
             raise GraftwoodError("this scene was not made from a file, so it cannot restart.")
         self.request(partial(self.show_file, name), "restart_scene")
+
+    def start_over(self, name: str) -> None:
+        def start() -> None:
+            self.restore(self.blank(), self.requests.clear)
+            self.show_file(name)
+
+        if name == self.config.title_scene and self._lacks_title():
+            name = self.config.main_scene
+        self._made(name)  # a wrong name raises to the caller
+        self.request(start, "start_over", name)
 
     def show_file(self, name: str) -> None:
         self._show(self.scenes.first_scene(name))
@@ -330,6 +348,11 @@ class Runtime:
 
     def snapshot(self) -> Snapshot:
         return take_snapshot(self.tree, self.chance)
+
+    def blank(self) -> Snapshot:
+        """The state of a game that has yet to start."""
+        empty = SceneTree(self.game, Faults(ProblemLog()), Catalog({}))
+        return take_snapshot(empty, Chance(self.chance.seed))
 
     def restore(
         self, snapshot: Snapshot, before_waking: Callable[[], object]

@@ -141,7 +141,9 @@ def test_the_shipped_game_plays_alike_in_an_inspected_window_and_headless(
     hook = "def on_frame(game):\n    game.frame % 30 or print('tick')"
     write_mod("witness", f"from graftwood import hookimpl\n@hookimpl\n{hook}")
     file = tmp_path / "a.recording"
-    running = play(copy_shipped(folder), "--record", file, env={"PYTHONHASHSEED": "1"})
+    running = play(
+        copy_shipped(folder), "--scene", "main", "--record", file, env={"PYTHONHASHSEED": "1"}
+    )
     open_inspector(running)
     running.click(464, 255)
     running.key_down("Right")

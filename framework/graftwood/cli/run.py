@@ -74,6 +74,7 @@ def command(
                 record=True,
                 strict=strict,
                 player_mods=not no_player_mods,
+                at_title=not headless and frames is None,
             )
         )
         run_log.open(game)

@@ -15,7 +15,7 @@ from graftwood.timeline.moments import Moment, Packed
 START = "start"
 CALLS = {START: 1, "change_scene": 1, "push_scene": 1, "pop_scene": 0, "restart_scene": 0}
 """What a `Call` may name, and how many names each takes."""
-CALLS[SET_LANGUAGE] = CALLS["leave_for"] = 1
+CALLS[SET_LANGUAGE] = CALLS["leave_for"] = CALLS["start_over"] = 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,16 +3,11 @@
 from collections.abc import Callable
 
 from graftwood.base.limits import MEGABYTE
-from graftwood.base.problems import ProblemLog
 from graftwood.modding.installation import Swap
 from graftwood.runtime import Runtime
-from graftwood.scene.chance import Chance
-from graftwood.scene.guard import Fault, Faults
-from graftwood.scene.input import Input
-from graftwood.scene.tree import SceneTree
+from graftwood.scene.guard import Fault
 from graftwood.scene.vector import Vector2
-from graftwood.state.catalog import Catalog
-from graftwood.state.snapshot import Snapshot, take_snapshot
+from graftwood.state.snapshot import Snapshot
 from graftwood.timeline.events import START, Call, Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.history import History, Keyframe, Mark, Position
 from graftwood.timeline.moments import InputState, Moment, Packed, code_of, input_of, moment_of
@@ -140,9 +135,7 @@ class Recorder:
     def _begin_empty(self, scene: str) -> None:
         """No keyframe can hold the routines that the game started with, so keep it unstarted."""
         runtime = self.runtime
-        empty = SceneTree(runtime.game, Faults(ProblemLog()), Catalog({}))
-        packed = Packed(take_snapshot(empty, Chance(runtime.chance.seed)))
-        self._keep(Moment(packed, input_of(Input()), {}, self.code))
+        self._keep(Moment(Packed(runtime.blank()), input_of(runtime.input), {}, self.code))
         self._log(Call(START, (scene,)))
         self._unexplained = True
 
