@@ -164,7 +164,7 @@ class Controls(Node2D):
             self.confirm()
         elif pressed("accept"):
             self.confirm()
-        elif pressed("battle_move"):
+        elif pressed("battle_move") and self.ability:  # or else Escape is left to pause the game
             self.pick(0)
         elif pressed("battle_next_hero"):
             self.next_hero()

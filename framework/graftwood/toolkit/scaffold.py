@@ -25,6 +25,7 @@ from graftwood.toolkit.stubs import add_editor_files
 
 GAME_TEMPLATES = ("platformer", "demo", "empty")
 MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell", "brain")
+MENUS = ("menus", "menu_title", "menu_pause")
 TEMPLATE_SUFFIX = ".template"
 _HOSTS = {
     "behavior": ("main", ROOT, "Overworld"),
@@ -43,6 +44,8 @@ def new_game(folder: Path, template: str) -> None:
             file=str(folder),
         )
     files = _demo() if template == "demo" else dict(FolderReader(TEMPLATES / template).read())
+    if template != "empty":
+        files = _menus() | files
     title = folder.resolve().name.encode(errors="replace").decode()
     files[CONFIG_FILE] = with_setting(files[CONFIG_FILE], "title", title, CONFIG_FILE)
     add_editor_files(files)
@@ -53,6 +56,15 @@ def new_game(folder: Path, template: str) -> None:
 def _counts(path: Path) -> bool:
     """A folder that has only been set up for work, with git or a virtual environment, is empty."""
     return not is_litter(path.name) and not (path / "pyvenv.cfg").exists()
+
+
+def _menus() -> dict[str, bytes]:
+    """They are kept once, among the mods of the shipped game."""
+    return {
+        f"mods/{name}/{path}": data
+        for name in MENUS
+        for path, data in FolderReader(shipped_game() / "mods" / name).read().items()
+    }
 
 
 def _demo() -> dict[str, bytes]:

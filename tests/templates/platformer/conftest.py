@@ -1,8 +1,6 @@
-import shutil
-from importlib import resources
-
 import pytest
 
+from graftwood.toolkit.scaffold import new_game
 from tests.window import play
 
 __all__ = ["play"]
@@ -10,6 +8,5 @@ __all__ = ["play"]
 
 @pytest.fixture
 def folder(tmp_path):
-    """A copy of the template, as `graftwood new game` makes."""
-    template = resources.files("graftwood") / "templates" / "platformer"
-    return shutil.copytree(template, tmp_path / "my game")
+    new_game(tmp_path / "my game", "platformer")
+    return tmp_path / "my game"

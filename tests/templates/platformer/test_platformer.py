@@ -2,11 +2,12 @@
 
 import ast
 import re
+import sys
 
 from PIL import Image
 
-import graftwood
 from graftwood.game import runtime_of
+from tests.compatibility.surface import MODULES
 from tests.templates.platformer.player import heading, play_frame, play_level, tap
 from tests.window import find_color
 
@@ -26,7 +27,7 @@ def named(game, kind):
 
 
 def test_it_can_be_played_from_the_title_to_the_end(start):
-    game = start(strict=True)
+    game = start(strict=True, at_title=True)
     tap(game, "enter")
     assert play_level(game) == "Well hopped!"
     found, hidden = game.root.hero.coins, game.root.all_coins
@@ -40,7 +41,7 @@ def test_it_can_be_played_from_the_title_to_the_end(start):
     assert (
         all(game.assets.exists(cue.name) for cue in runtime_of(game).cues) and runtime_of(game).cues
     )
-    tap(game, "down", "enter")
+    tap(game, "up", "enter")
     assert game.quitting
 
 
@@ -107,9 +108,10 @@ def test_it_uses_only_the_public_api(folder):
     for file in folder.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("graftwood"):
-                assert node.module == "graftwood"
-                assert {alias.name for alias in node.names} <= set(graftwood.__all__)
-            assert not (isinstance(node, ast.Attribute) and node.attr.startswith("_")), file
+                assert node.module in MODULES
+                assert {alias.name for alias in node.names} <= set(sys.modules[node.module].__all__)
+            if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
+                assert ast.unparse(node.value) == "self" and node.attr[-1] != "_", file
 
 
 def test_it_is_played_with_a_real_mouse_and_keyboard_in_a_real_window(folder, play):
@@ -122,11 +124,11 @@ def test_it_is_played_with_a_real_mouse_and_keyboard_in_a_real_window(folder, pl
     sky = Image.open(folder / "mods/hop/art/day.png").convert("RGB").crop((0, 0, 400, 12))
     shown = window.screenshot().crop((0, 0, 1200, 36)).resize(sky.size, Image.Resampling.NEAREST)
     assert shown.tobytes() == sky.tobytes()
-    window.click(600, 335)
+    window.key("Return")
     window.wait_for_picture(shows(HEART, (0, 0, 150, 60)), "the hearts")
     window.key("Escape")
     window.wait_for_picture(shows("#8783ad", (300, 100, 900, 600)), "the pause menu")
-    window.key("Up", "Return")
+    window.key("Up", "Up", "Return", "Return")
     window.wait_for_picture(shows("#3d2732", (300, 100, 900, 250)), "the title again")
-    window.click(600, 400)
+    window.click(600, 450)
     assert window.wait() == 0, window.output

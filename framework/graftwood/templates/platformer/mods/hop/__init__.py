@@ -4,20 +4,19 @@ from .backdrop import Scenery
 from .hero import Hero
 from .journey import Journey
 from .level import Level
-from .menus import Choice, Menu, Title
+from .menus import Look, Menu
 from .things import Coin, Flag, Lift, Spring, Thorns
 
 __all__ = [
-    "Choice",
     "Coin",
     "Flag",
     "Hero",
     "Journey",
     "Level",
     "Lift",
+    "Look",
     "Menu",
     "Scenery",
     "Spring",
     "Thorns",
-    "Title",
 ]

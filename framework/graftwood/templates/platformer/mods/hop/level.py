@@ -1,6 +1,6 @@
-"""The rules of a level: the score, falling, pausing, winning and losing. See scenes/level.toml."""
+"""The rules of a level: the score, falling, winning and losing. See scenes/level.toml."""
 
-from graftwood import Camera2D, InputEvent, Label, Node2D, TextureRect, TileMap, Vector2
+from graftwood import Camera2D, Label, Node2D, TextureRect, TileMap, Vector2
 
 from .effects import burst
 from .hero import Hero
@@ -61,14 +61,6 @@ class Level(Node2D):
         for number, heart in enumerate(self.get_node("Hud/Hearts").get_children(TextureRect)):
             heart.modulate = "#ffffff" if number < hero.hearts else "#00000050"
 
-    def _input(self, event: InputEvent) -> None:
-        if event.is_action_pressed("pause") and self.hero.in_control:
-            self.game.paused = True
-            menu = open_menu(self, "Paused", self.title)
-            menu.add_choice("Resume", self.resume).shortcut = "pause"
-            menu.add_choice("Restart", self.restart)
-            menu.add_choice("Title", self.to_title)
-
     def fall_out(self) -> None:
         hero = self.hero
         hero.safe_for = 0
@@ -106,10 +98,6 @@ class Level(Node2D):
             found = f"You found {journey.found} of {journey.hidden} coins on your way home."
             open_menu(self, "You win!", found).add_choice("Title", self.to_title)
 
-    def resume(self) -> None:
-        self.game.paused = False
-        self.get_node("Menu").queue_free()
-
     def restart(self) -> None:
         self.game.restart_scene()
 
@@ -117,4 +105,4 @@ class Level(Node2D):
         self.game.change_scene(self.next_level)
 
     def to_title(self) -> None:
-        self.game.change_scene("main")
+        self.game.start_over(self.game.config.title_scene)

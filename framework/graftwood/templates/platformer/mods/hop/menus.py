@@ -1,17 +1,14 @@
-"""The title screen, and the menu that pausing, winning and losing share."""
+"""The look of all menus, and the menu that winning and losing share."""
 
 from collections.abc import Callable
 
-from graftwood import Button, CanvasLayer, Label, Node2D, StyleBox
-
-from .journey import Journey
+from graftwood import Button, CanvasLayer, Label, Node2D, StyleBox, Theme
 
 
-class Choice(Button):
-    """The look of every button in the game."""
+class Look(Theme):
+    """Of every button in the game. mod.toml lists it under `autoload`."""
 
-    width: float = 96
-    style: StyleBox = StyleBox("#3f8a45", "#1f1a2e", corner_radius=3, bevel=0.3)
+    button_style: StyleBox = StyleBox("#3f8a45", "#1f1a2e", corner_radius=3, bevel=0.3)
     focus_sound: str = "hop:sounds/select.wav"
     press_sound: str = "hop:sounds/confirm.wav"
 
@@ -28,8 +25,8 @@ class Menu(CanvasLayer):
         box = self.get_node("Shade/Box")
         box.create_tween().tween_property(box, "scale", 1, 0.2, start=0.6, trans="back", ease="out")
 
-    def add_choice(self, text: str, action: Callable[[], None]) -> Choice:
-        choice = Choice(name=text, text=text)
+    def add_choice(self, text: str, action: Callable[[], None]) -> Button:
+        choice = Button(name=text, text=text, width=96)
         self.get_node("Shade/Box/Rows").add_child(choice)
         choice.pressed.connect(action)
         return choice
@@ -38,21 +35,3 @@ class Menu(CanvasLayer):
 def open_menu(parent: Node2D, heading: str, text: str) -> Menu:
     menu: Menu = parent.game.instantiate("hop:menu", heading=heading, text=text)
     return parent.add_child(menu)
-
-
-class Title(Node2D):
-    first_level: str = ""
-
-    def _ready(self) -> None:
-        name = self.get_node("Screen/Name")
-        bob = name.create_tween().set_loops()
-        for y in (3, 0):
-            bob.tween_property(name, "offset:y", y, 1.2, trans="sine")
-
-    def play(self) -> None:
-        journey = self.game.autoload(Journey)
-        journey.found = journey.hidden = 0
-        self.game.change_scene(self.first_level)
-
-    def quit(self) -> None:
-        self.game.quit()
