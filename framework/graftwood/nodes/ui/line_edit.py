@@ -212,6 +212,7 @@ class LineEdit(Lettered):
                 self._router_().swallow(event)
                 show_keyboard(self)
         elif key == "enter" or (":" in key and event.is_action_pressed("accept")):
+            self._router_().swallow(event)  # or it would press whatever gets the focus next
             self.text_submitted.emit(self.text)
         elif event.ctrl_pressed and key == "a":
             self.select_all()
