@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,7 @@ from graftwood.modding.mod import Mod
 from graftwood.modding.sounds import read_sound
 from graftwood.modding.sources.user import User, user_folder
 from graftwood.modding.translation import Locale
+from graftwood.preferences import PREFERENCES_FILE
 from graftwood.runtime import Cue, Runtime
 from graftwood.scene.branches import label
 from graftwood.scene.buses import AudioBuses
@@ -34,7 +36,7 @@ from graftwood.scene.pace import read_time_scale, write_time_scale
 from graftwood.scenefile.writer import scene_text
 from graftwood.state.hashing import state_hash
 from graftwood.state.restore import try_restoring
-from graftwood.state.saves import previous_of, read_save, write_save
+from graftwood.state.saves import ABOUT, previous_of, read_save, write_save
 from graftwood.state.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -64,6 +66,7 @@ class Game:
     - `settings`: values for mods' settings, by mod id, over all that the files say.
     - `player_mods`: load the mods that the player has added. By default only an exported game does.
     - `at_title`: start at the game's `title_scene`, as a player does.
+    - `preferences`: read the player's preferences, and keep changes to them.
 
     Saving, loading, rewinding and changing scene wait for the end of the frame when a mod asks
     for them, and happen at once when a program does.
@@ -85,6 +88,7 @@ class Game:
         player_mods: bool | None = None,
         *,
         at_title: bool = False,
+        preferences: bool = False,
     ) -> None:
         self.folder = Path(os.path.realpath(folder))
         """The game's folder, with links resolved."""
@@ -105,6 +109,8 @@ class Game:
         """The generator for rules. For looks, use `stream`."""
         runtime.replay_action = partial(_replay_action, runtime)
         try:
+            if preferences:
+                runtime.preferences.open(runtime.user.mods_folder.with_name(PREFERENCES_FILE))
             name = runtime.start(scene, at_title)
             if record and runtime.config.rewind_megabytes:
                 from graftwood.timeline import Timeline
@@ -359,11 +365,11 @@ class Game:
 
     def save(self, path: PathLike) -> None:
         """Write a saved game, and keep an earlier one as NAME.previous. A failure loses neither."""
-        self._runtime_.request(partial(_save, self._runtime_, Path(path)), once=True)
+        self._runtime_.request(partial(save_to, self._runtime_, Path(path)), once=True)
 
     def load(self, path: PathLike) -> None:
         """Go on from a saved game. If it cannot be read, this raises and the game is unchanged."""
-        self._runtime_.request(partial(_load, self._runtime_, Path(path)), once=True)
+        self._runtime_.request(partial(load_from, self._runtime_, Path(path)), once=True)
 
     @property
     def user_folder(self) -> Path:
@@ -386,7 +392,7 @@ class Game:
 
         def load() -> None:
             try:
-                _load(runtime, path)
+                load_from(runtime, path)
                 runtime.has_offered_previous = False
             except GraftwoodError as error:
                 if error.problem.code != "damaged" or not previous_of(path).is_file():
@@ -395,7 +401,7 @@ class Game:
                     runtime.has_offered_previous = True
                     message = "this is damaged. Quick load again (F9) for the save before it."
                     raise GraftwoodError(replace(error.problem, message=message)) from error
-                _load(runtime, previous_of(path))
+                load_from(runtime, previous_of(path))
 
         runtime.request(load, once=True)
 
@@ -422,7 +428,7 @@ def unknown_attribute(name: str) -> str:
     )
 
 
-def _save(runtime: Runtime, path: Path) -> None:
+def save_to(runtime: Runtime, path: Path, name: str = "") -> None:
     snapshot = runtime.snapshot()
     try:
         try_restoring(runtime.tree, snapshot)
@@ -434,12 +440,15 @@ def _save(runtime: Runtime, path: Path) -> None:
         from graftwood.timeline.actions import with_action
 
         snapshot = with_action(runtime, snapshot)
+    if name or runtime.photograph:
+        picture = runtime.photograph() if runtime.photograph else ""
+        snapshot = {ABOUT: {"name": name, "time": time.time(), "picture": picture}} | snapshot
     write_save(path, snapshot)
 
 
-def _load(runtime: Runtime, path: Path) -> None:
+def load_from(runtime: Runtime, path: Path) -> None:
     try:
-        runtime.load(read_save(path))
+        runtime.load({key: part for key, part in read_save(path).items() if key != ABOUT})
     except GraftwoodError as error:
         problem = error.problem
         raise GraftwoodError(replace(problem, file=problem.file or str(path))) from error

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from graftwood.base import limits
 from graftwood.base.bulk import in_bulk
 from graftwood.base.faults import callers, problem_in
-from graftwood.base.problems import GraftwoodError, Problem, ProblemLog
+from graftwood.base.problems import GraftwoodError, Problem, ProblemLog, log
 from graftwood.config import Config
 from graftwood.hooks.dispatch import Hooks, new_losing_claims
 from graftwood.hooks.markers import HookSpec
@@ -24,6 +24,8 @@ from graftwood.modding.installation import Installation, Swap
 from graftwood.modding.reloader import Reloader
 from graftwood.modding.sources.disk import Disk
 from graftwood.modding.translation import Locale
+from graftwood.preferences import PreferenceStore
+from graftwood.scene.answers import Answers
 from graftwood.scene.branches import height
 from graftwood.scene.buses import AudioBuses
 from graftwood.scene.chance import Chance
@@ -95,6 +97,14 @@ class Runtime:
         self.chance = Chance(seed)
         self.cues: deque[Cue] = deque(maxlen=64)
         self.audio = AudioBuses(self.problems, lambda: self.replaying)
+        self.answers = Answers(lambda: self.replaying)
+        self.preferences = PreferenceStore(self)
+        self.dropped: deque[str] = deque(maxlen=64)
+        """Files that were dropped on the window, until a mod takes them."""
+        self.news: deque[tuple[str, bool]] = deque(maxlen=4)
+        """What the window is to tell the player, and whether each is bad."""
+        self.photograph: Callable[[], str] | None = None
+        """Set by a window: gives a small picture of the game, for a save."""
         self.requests: list[Callable[[], object]] = []
         self.quitting = self.has_offered_previous = False
         self.timeline: Past | None = None
@@ -126,7 +136,13 @@ class Runtime:
     def _lacks_title(self) -> bool:
         return is_dormant(self.config.title_scene, self.tree.catalog.mods)
 
+    def tell(self, text: str, is_bad: bool = False) -> None:
+        """Unlike a notice, this shows in a player's mode too."""
+        self.news.append((text, is_bad))
+        (log.warning if is_bad else log.info)("%s", text)
+
     def close(self) -> None:
+        self.preferences.write()
         for routine in self.tree.routines[:]:
             routine._connections_ = {}
             routine.cancel()
@@ -143,6 +159,7 @@ class Runtime:
         else:
             self.simulate()
         self.reloader.frame_passed()
+        self.preferences.poll()
         self._settle()
         self.serve()
 
@@ -159,6 +176,7 @@ class Runtime:
                     raise
                 self.faults.escaped(error, "playing a frame")
         self.serve()
+        self.answers.supplied.clear()
 
     def set_paused(self, paused: bool) -> None:
         self.tree.paused = paused

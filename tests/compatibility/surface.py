@@ -19,7 +19,7 @@ MODULES = [
     name
     for name in (
         "graftwood",
-        *(f"graftwood.{m}" for m in ["kit", "ai", "overworld", "tactics", "testing"]),
+        *(f"graftwood.{m}" for m in ["kit", "ai", "overworld", "player", "tactics", "testing"]),
     )
     if importlib.util.find_spec(name)
 ]

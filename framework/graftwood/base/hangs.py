@@ -10,6 +10,8 @@ import inspect
 import sys
 import threading
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, ClassVar
 
@@ -98,6 +100,16 @@ class HangWatch:
     @property
     def busy(self) -> bool:
         return self._depth > 0
+
+    @contextmanager
+    def excused(self) -> Iterator[None]:
+        """For the engine's own slow work, which a mod has asked for."""
+        seconds, self.seconds = self.seconds, 0
+        try:
+            yield
+        finally:
+            self._stretch += 1
+            self.seconds = seconds
 
     def close(self) -> None:
         self._closed.set()

@@ -75,6 +75,7 @@ def command(
                 strict=strict,
                 player_mods=not no_player_mods,
                 at_title=not headless and frames is None,
+                preferences=True,
             )
         )
         run_log.open(game)

@@ -1,11 +1,13 @@
 """Files that mods show and play, named "mod:path". With no mod, the file is under `scenes/`."""
 
+import base64
 import io
 import posixpath
 import re
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 """Read at each edit, used or not. An SVG is not: it may be only the source of a mod's art."""
+_INLINE = re.compile(r"data:image/\w+;base64,")
 
 
 def unreadable(data: bytes, otherwise: str) -> str:
@@ -88,6 +91,22 @@ def _decode_image(data: bytes, clear: str = "") -> "Image":
     return PIL.Image.fromarray(pixels)
 
 
+def inline_name(image: "Image", kind: str) -> str:
+    """A texture's name that holds the picture itself, for one that is no file of a running mod."""
+    buffer = io.BytesIO()
+    image.save(buffer, kind, quality=88)
+    return f"data:image/{kind};base64,{base64.b64encode(buffer.getvalue()).decode()}"
+
+
+@lru_cache(256)
+def inline_image(name: str) -> "Image | None":
+    try:
+        head = _INLINE.match(name)
+        return open_image(base64.b64decode(name[head.end() :])) if head else None
+    except (ValueError, GraftwoodError):
+        return None
+
+
 def _no_reader(data: bytes) -> None:
     raise GraftwoodError(
         "no running mod reads files with this ending. Enable the one that does, declare it under "
@@ -150,6 +169,8 @@ class Assets:
 
     def image(self, name: str) -> "Image | None":
         """A picture in RGBA; do not change it. "a.png#ff00ff" makes that colour transparent."""
+        if _INLINE.match(name):
+            return inline_image(name)
         if keyed := re.fullmatch("(.*)#([0-9a-fA-F]{6})", name):
             return self.load(keyed[1], _decode_image, keyed[2])
         return self.load(name, _decode_image)

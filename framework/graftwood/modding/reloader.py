@@ -11,6 +11,7 @@ from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem
 from graftwood.hooks.markers import HookSpec
 from graftwood.modding.altering.layers import Layers
+from graftwood.modding.choices import Choices
 from graftwood.modding.dead_ends import dead_ends
 from graftwood.modding.defaults import hold_defaults, patch_defaults
 from graftwood.modding.installation import Installation, Swap
@@ -38,6 +39,8 @@ class Reloader:
     ) -> None:
         self.tree, self.disk = tree, disk
         self.running = LoadPlan(specs=dict(specs))
+        self.choices = self.applied_choices = Choices()
+        """The player's, as they are to be, and as the running mods have them."""
         self.pending: tuple[str, ...] = ()
         self.before_swap: list[Callable[[], None]] = []
         """Told each time a change is ready to go in, while the old code still runs."""
@@ -64,6 +67,9 @@ class Reloader:
         self.disk.read_all()
         self._must_plan = True
 
+    def choose(self, choices: Choices) -> None:
+        self.choices, self._must_plan = choices, True
+
     def poll(self) -> None:
         self._must_plan |= self.disk.poll()
 
@@ -87,8 +93,8 @@ class Reloader:
     def _prepare(self) -> None:
         disk = self.disk
         self.tree.faults.running.seconds = disk.config.hang_seconds
-        offers = disk.finder.offers
-        self.offered, absent, problems = choose(offers, self._good, disk.config.disabled)
+        offers, disabled = disk.finder.offers, self.choices.disabled(disk.config.disabled)
+        self.offered, absent, problems = choose(offers, self._good, disabled)
         self._tell_of_older_bundles(offers if len(offers) > len(self.offered) else [])
         wanted = dict(self.offered)
         self._rejections = [
@@ -104,9 +110,12 @@ class Reloader:
                     wanted[name] = self._good[name]
                 elif wanted.pop(name, None):
                     absent[name] = "failed to load"
+        chosen = {name: own for name, own in self.choices.settings.items() if name in wanted}
+        self._planner.choices = replace(self.choices, settings=chosen)
         plan = self._planner.plan(wanted, absent, self._good, disk.config)
         self._planner.keep_only([*self.running.mods.values(), *plan.mods.values()])
         unchanged = plan.editions == self.running.editions and plan.mods == self.running.mods
+        unchanged = unchanged and self.choices == self.applied_choices
         self._next = None if unchanged and self._read == (disk.config, disk.own_files) else plan
         self.pending = ()
         self.tree.problems.find("mods", [*disk.problems.values(), *problems, *plan.problems])
@@ -185,6 +194,7 @@ class Reloader:
             plan.mods[name]._edition_ = plan.editions[name]
         config, own_files = self._read = self.disk.config, self.disk.own_files
         self.running, self._good = plan, dict(plan.editions)
+        self.applied_choices = self.choices
         self._planner.keep_only(plan.mods.values())
         moved = list(migration.problems.values())
         new = Installation(

@@ -137,6 +137,7 @@ class Locale:
     ) -> None:
         self._tree, self._assets, self._input, self._request = tree, assets, source, request
         self._known: tuple[object, Phrases] = (None, {})
+        self._on_change_: Callable[[str], None] = lambda code: None
 
     @property
     def language(self) -> str:
@@ -152,6 +153,7 @@ class Locale:
         code = language_code(language)
         if code != self.language:
             self._input._language_ = code
+            self._on_change_(code)
             self._request(self._tree.restored, SET_LANGUAGE, code)
 
     @property

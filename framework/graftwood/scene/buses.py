@@ -20,8 +20,8 @@ class AudioBuses:
     def __init__(self, problems: ProblemLog, is_replaying: Callable[[], bool]) -> None:
         self._problems, self._is_replaying = problems, is_replaying
         self._buses: tuple[str, ...] = BUSES
-        self._volumes: dict[str, float] = {}
-        self._muted: dict[str, bool] = {}
+        self._volumes_: dict[str, float] = {}
+        self._muted_: dict[str, bool] = {}
         self._warned: set[tuple[str, str]] = set()
 
     @property
@@ -31,25 +31,25 @@ class AudioBuses:
 
     def get_volume(self, bus: str) -> float:
         """From 0 to 1, which it is until it is set. Muting does not change it."""
-        return self._volumes.get(self._known(bus), 1.0)
+        return self._volumes_.get(self._known(bus), 1.0)
 
     def set_volume(self, bus: str, volume: float) -> None:
         """Scale all that plays through a bus: 0 is silent, and 1 leaves it as it is."""
         if not isinstance(volume, Real) or not 0 <= round(float(volume), 6) <= 1:
             raise GraftwoodError(f"a bus's volume is a number from 0 to 1, not {volume!r:.60}.")
         if self._may_change(bus):
-            self._volumes[bus] = min(max(float(volume), 0.0), 1.0)
+            self._volumes_[bus] = min(max(float(volume), 0.0), 1.0)
 
     def is_muted(self, bus: str) -> bool:
         """Whether this bus itself is muted, whatever "Master" is."""
-        return self._muted.get(self._known(bus), False)
+        return self._muted_.get(self._known(bus), False)
 
     def set_muted(self, bus: str, muted: bool) -> None:
         """Silence a bus, or let it be heard again at its volume. Its sounds go on meanwhile."""
         if muted not in (True, False):
             raise GraftwoodError(f"a bus is muted by True or False, not {muted!r:.60}.")
         if self._may_change(bus):
-            self._muted[bus] = bool(muted)
+            self._muted_[bus] = bool(muted)
 
     def _known(self, bus: str) -> str:
         if bus not in self._buses:

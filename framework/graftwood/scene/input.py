@@ -141,7 +141,7 @@ class Input:
         self._current: list[InputEvent] = []
         self._listeners_: list[Callable[[Feed], None]] = []
         self._defaults = dict(DEFAULT_ACTIONS)
-        self._rebound: dict[str, tuple[str, ...]] = {}
+        self._rebound_: dict[str, tuple[str, ...]] = {}
         self._language_ = SOURCE_LANGUAGE
         """Kept with the input, because a recording holds it and a save does not."""
         self._disowned: set[str] = set()
@@ -240,7 +240,7 @@ class Input:
 
     def _rebind(self, action: str, controls: list[str] | None) -> None:
         """A held control that changes its meaning is let go, so that downs and ups pair."""
-        rebound = {name: old for name, old in self._rebound.items() if name != action}
+        rebound = {name: old for name, old in self._rebound_.items() if name != action}
         if controls is not None:
             rebound[action] = tuple(controls)
         before, meant = self.actions, {key: self.actions_of(key) for key in sorted(self._held_)}
@@ -249,7 +249,7 @@ class Input:
         self.actions = before
         for key in changed:
             self._change(key, 0.0)
-        self.actions, self._rebound = after, rebound
+        self.actions, self._rebound_ = after, rebound
 
     def _chosen(self, rebound: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
         """A rebinding of an action whose mod is away waits for it."""
@@ -316,7 +316,7 @@ class Input:
         self._defaults = dict(DEFAULT_ACTIONS)
         for layer in layers:
             self._defaults.update(layer)
-        self.actions = self._chosen(self._rebound)
+        self.actions = self._chosen(self._rebound_)
 
     def _is_down_(self, control: str) -> bool:
         """Whether a control is held, or its release has yet to come."""
@@ -353,7 +353,7 @@ class Input:
     def _state_(self) -> dict[str, Any]:
         held = dict(sorted(self._held_.items()))
         player = {
-            "bindings": {action: list(controls) for action, controls in self._rebound.items()},
+            "bindings": {action: list(controls) for action, controls in self._rebound_.items()},
             "language": self._language_,
             "disowned": sorted(self._disowned),
         }
@@ -362,7 +362,7 @@ class Input:
     def _set_state_(self, state: dict[str, Any]) -> None:
         self._held_, self._queue, self._current = state["held"], state["queue"], []
         self.mouse_position, player = state["mouse"], state.get("player", {})
-        self._rebound = {action: tuple(c) for action, c in player.get("bindings", {}).items()}
-        self.actions = self.actions | self._chosen(self._rebound)
+        self._rebound_ = {action: tuple(c) for action, c in player.get("bindings", {}).items()}
+        self.actions = self.actions | self._chosen(self._rebound_)
         self._language_ = player.get("language", SOURCE_LANGUAGE)
         self._disowned = set(player.get("disowned", ()))

@@ -23,9 +23,8 @@ from graftwood.state.kinds import Kinds
 from graftwood.state.kinds.custom import CustomKind
 from graftwood.state.walk import same
 
-STATE_PACKAGES = tuple(
-    f"graftwood.{name}." for name in ("scene", "nodes", "drawing", "ai", "overworld", "tactics")
-)
+_PACKAGES = ("scene", "nodes", "drawing", "ai", "overworld", "player", "tactics")
+STATE_PACKAGES = (*(f"graftwood.{n}." for n in _PACKAGES), "graftwood.modding.sources.options")
 """Where the framework's own stored types live. They go by their bare names."""
 
 _builtins: dict[str, type] = {}

@@ -15,6 +15,8 @@ from graftwood.state.restore import check_node_count
 from graftwood.state.snapshot import Snapshot
 
 FORMAT = 2
+ABOUT = "about"
+"""The key of what a save has besides its snapshot: a name, a time and a picture."""
 EDITED = "edited"
 """In place of the checksum, says that a person has changed the file on purpose."""
 

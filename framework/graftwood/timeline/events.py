@@ -8,6 +8,7 @@ from typing import Any
 
 from graftwood.modding.translation import SET_LANGUAGE
 from graftwood.runtime import Runtime
+from graftwood.scene.answers import ANSWER
 from graftwood.scene.vector import Vector2
 from graftwood.scenefile.keys import Key, nearest_node
 from graftwood.timeline.moments import Moment, Packed
@@ -20,14 +21,17 @@ CALLS[SET_LANGUAGE] = CALLS["leave_for"] = CALLS["start_over"] = 1
 
 @dataclass(frozen=True, slots=True)
 class Feed:
-    """A control, typed text or a rebinding, as `Input.feed` takes them."""
+    """A control, typed text or a rebinding, as `Input.feed` takes them; or an answer."""
 
     control: str
     strength: float
     position: Vector2 | None
 
     def apply(self, runtime: Runtime) -> None:
-        runtime.input.feed(self.control, self.strength, self.position)
+        if self.control.startswith(ANSWER):
+            runtime.answers.supply(self.control)
+        else:
+            runtime.input.feed(self.control, self.strength, self.position)
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,8 @@ class Mark(NamedTuple):
 def _size(thing: Event | Keyframe) -> int:
     if isinstance(thing, Keyframe | Write):
         return thing.moment.packed.size + _KEYFRAME_BYTES
+    if isinstance(thing, Feed) and len(thing.control) > _EVENT_BYTES:
+        return _EVENT_BYTES + len(thing.control)
     return _EVENT_BYTES + (thing.packed.size if isinstance(thing, Load) else 0)
 
 

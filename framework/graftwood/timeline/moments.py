@@ -38,7 +38,9 @@ def code_of(runtime: Runtime) -> Code:
     """By content, so that an edit which is undone or rolled back is the earlier code again."""
     reloader = runtime.reloader
     code = {name: e.content_hash for name, e in reloader.running.editions.items()}
-    return code | {"": hash((runtime.config.source, *runtime.scenes.library.files.values()))}
+    chosen = repr((reloader.applied_choices.order, reloader.applied_choices.settings))
+    own = (runtime.config.source, chosen, *runtime.scenes.library.files.values())
+    return code | {"": hash(own)}
 
 
 class Packed:

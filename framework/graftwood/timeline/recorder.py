@@ -33,6 +33,7 @@ class Recorder:
         self._familiar = self.in_frame = False
         self.on_keyframe: list[Callable[[Keyframe], None]] = []
         runtime.input._listeners_.append(self._fed)
+        runtime.answers.listeners.append(self._answered)
         runtime.faults.on_fault.append(self._faulted)
         runtime.on_swap.append(self._swapped)
         if scene and runtime.tree.routines:
@@ -93,6 +94,12 @@ class Recorder:
             self.cut()
             control, strength, at = feed
             self._log(Feed(control, strength, None if at is None else Vector2(*map(float, at))))
+
+    def _answered(self, text: str) -> None:
+        """It goes among the inputs of the frame that is being played, where a replay needs it."""
+        if self.in_frame and not self.replaying:
+            before = Position(self.tick - 1, len(self.history.events.get(self.tick - 1, ())))
+            self.history.add_event(before, Feed(text, 0.0, None))
 
     def called(self, method: object, *args: object) -> None:
         self.cut()

@@ -3,18 +3,24 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterator
+import tomllib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import tomli_w
+
 from graftwood.base import limits
 from graftwood.base.files import check_size, decode_text, write_atomically
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.base.version import VERSION
+from graftwood.modding.choices import Choices
 from graftwood.runtime import Runtime
+from graftwood.scene.blueprint import Place
 from graftwood.scene.vector import Vector2
+from graftwood.scenefile.tables import Table
 from graftwood.state.hashing import state_hash
 from graftwood.state.saves import to_json
 from graftwood.state.snapshot import Snapshot
@@ -95,9 +101,11 @@ def write_recording(path: Path, runtime: Runtime, timeline: Timeline) -> tuple[i
                 entries.append([tick - first.tick, "check", *check])
             if first <= (tick, done) < now and done < len(events):
                 entries += [[tick - first.tick, *plain] for plain in plain_event(events[done])]
+    chosen = runtime.reloader.applied_choices.plain
     body = {
         "version": VERSION,
         **provenance(runtime),
+        **({"choices": tomli_w.dumps(chosen)} if chosen else {}),
         "frames": now.tick - first.tick,
         "keyframe": plain_moment(keyframes[0].moment),
         "events": entries,
@@ -149,8 +157,8 @@ def plain_moment(moment: Moment) -> dict[str, Any]:
 # Reading
 
 
-def read_recording(path: Path, code: Code) -> Recording:
-    """`code` is that of the game which is to play it."""
+def read_recording(path: Path, code_under: Callable[[Choices], Code]) -> Recording:
+    """`code_under` gives the code of the game that is to play it, under the player's choices."""
     file = str(path)
     damaged = GraftwoodError(
         "this recording is damaged. Copy it again, or make another with `graftwood run --record`.",
@@ -187,7 +195,9 @@ def read_recording(path: Path, code: Code) -> Recording:
             for name, mod in body["mods"].items()
         }
         made_with: Provenance = {"mods": mods, "game": _need(body["game"], str)}
-        return Recording(file, _need(body["version"], str), made_with, _history(body, code))
+        choices = Choices.read(Table(tomllib.loads(body.get("choices", "")), Place(file)))
+        history = _history(body, code_under(choices))
+        return Recording(file, _need(body["version"], str), made_with, history)
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         raise damaged from None
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.base.version import VERSION
+from graftwood.modding.choices import Choices
 from graftwood.runtime import Runtime
 from graftwood.scene.names import mod_of
 from graftwood.state.hashing import Outline, state_hash
 from graftwood.timeline.differences import Difference, apply_changes, brief_outline, differences
 from graftwood.timeline.events import Check
 from graftwood.timeline.history import Mark, Position
+from graftwood.timeline.moments import Code
 from graftwood.timeline.provenance import mismatches, provenance, unrepeatable
 from graftwood.timeline.recording import read_recording
 from graftwood.timeline.transport import Transport
@@ -22,7 +24,7 @@ class Replay:
     def __init__(self, runtime: Runtime, path: Path) -> None:
         self.runtime, self.transport = runtime, Transport(runtime)
         self.timeline = timeline = self.transport.timeline
-        recording = read_recording(path, timeline.code)
+        recording = read_recording(path, self._adopt)
         history = recording.history
         self.frames = history.end
         self.differs = False
@@ -48,6 +50,15 @@ class Replay:
         except GraftwoodError as error:
             problem = error.problem
             raise GraftwoodError(replace(problem, file=problem.file or str(path))) from error
+
+    def _adopt(self, choices: Choices) -> Code:
+        """Run the mods as its player had them, whatever this one prefers."""
+        if choices != self.runtime.reloader.choices:
+            for routine in self.runtime.tree.routines[:]:  # or the change would wait for them
+                routine.cancel()
+            self.runtime.reloader.choose(choices)
+            self.runtime.poll()
+        return self.timeline.code
 
     @property
     def finished(self) -> bool:

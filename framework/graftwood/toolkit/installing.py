@@ -16,7 +16,7 @@ from graftwood.base import limits
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.modding.sources.bundle import indexed_folders, read_bundle, write_bundle
 from graftwood.modding.sources.edition import Broken, Edition
-from graftwood.modding.sources.files import is_link, read_file
+from graftwood.modding.sources.files import Files, is_link, read_file
 from graftwood.modding.sources.finder import read_mods
 from graftwood.toolkit.changes import Changes
 from graftwood.toolkit.packing import bundle_of
@@ -36,6 +36,10 @@ class Proposal:
 
 def open_bundle(file: Path) -> list[Edition]:
     """The mods in a zip, dependencies first. Raises unless all of it is sound."""
+    return mods_in(read_zip(file))
+
+
+def read_zip(file: Path) -> Files:
     if file.is_dir():
         raise GraftwoodError(
             "this is a folder. Move it into mods/, or make a zip with `graftwood pack`.",
@@ -48,9 +52,13 @@ def open_bundle(file: Path) -> list[Edition]:
     except OSError as error:
         message = f"could not be read: {error.strerror}. Check the path."
         raise GraftwoodError(message, file=str(file)) from None
-    offers = read_mods(read_bundle(data, str(file)))
+    return read_bundle(data, str(file))
+
+
+def mods_in(files: Files) -> list[Edition]:
+    offers = read_mods(files)
     if not offers:
-        raise GraftwoodError("this holds no mod. Ask its author for another.", file=str(file))
+        raise GraftwoodError("this holds no mod. Ask its author for another.", file=files.root)
     lineup = Lineup.of(offers)
     for problem in lineup.problems:
         if problem not in lineup.resolution.held.values():

@@ -1,6 +1,6 @@
 """Choose the mods of a bundle, and lay them out in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from graftwood.base.problems import GraftwoodError, Problem
@@ -26,7 +26,12 @@ def select(lineup: Lineup, names: list[str]) -> list[Edition]:
     return [lineup.chosen[name] for name in names]
 
 
-def bundle_of(editions: Iterable[Edition], file: str, leave_out: Path | None = None) -> bytes:
+def bundle_of(
+    editions: Iterable[Edition],
+    file: str,
+    leave_out: Path | None = None,
+    beside: Mapping[str, bytes] | None = None,
+) -> bytes:
     """Each mod in a folder named by its id. `leave_out` is the bundle, should it lie in a mod."""
     contents = {
         f"{edition.manifest.id}/{path}": data
@@ -36,6 +41,7 @@ def bundle_of(editions: Iterable[Edition], file: str, leave_out: Path | None = N
         or path.rpartition("/")[2] != leave_out.name
         or Path(edition.files.locate(path)).resolve() != leave_out
     }
+    contents |= beside or {}
     check_paths(contents, file)
     data = write_bundle(contents)
     read_bundle(data, file)  # never hand out what a game would refuse

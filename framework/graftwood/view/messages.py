@@ -48,8 +48,8 @@ class Messages:
         self._news: list[tuple[float, Card]] = []
         self._made: tuple[object, list[Draw]] = (None, [])
 
-    def say(self, text: str, color: str = NOTICE) -> None:
-        self._news.append((time.monotonic() + NOTICE_SECONDS, Card(color, text)))
+    def say(self, text: str, color: str = NOTICE, seconds: float = NOTICE_SECONDS) -> None:
+        self._news.append((time.monotonic() + seconds, Card(color, text)))
         del self._news[:-_MOST]
 
     def cards(self) -> tuple[list[Card], list[Card]]:

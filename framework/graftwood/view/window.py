@@ -5,18 +5,22 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.game import runtime_of
+from graftwood.modding.assets import inline_name
 from graftwood.nodes.audio import AudioStreamPlayer
 from graftwood.scene.vector import Vector2
 from graftwood.view import systems
 from graftwood.view.display import NoDisplay, open_window
+from graftwood.view.drops import receive_drops
 from graftwood.view.letterbox import Letterbox
-from graftwood.view.messages import PROBLEM
+from graftwood.view.messages import PROBLEM, WARNING_SECONDS
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from graftwood.game import Game
     from graftwood.view.sound import Speaker
+
+_PHOTOGRAPH = (192, 108)
 
 
 class Overlay(Protocol):
@@ -34,11 +38,17 @@ class Window:
     """Raises `NoDisplay` if it cannot open. Each frame, call `pump`, step the game, and `show`."""
 
     def __init__(self, game: "Game", *, vsync: bool = True) -> None:
-        self.game = game
+        self.game, runtime = game, runtime_of(game)
         self._title = game.config.title
+        self._scale = runtime.preferences.values.get("scale", 0)
         width, height = game.config.window
         self.native: Any = open_window(
-            width=width, height=height, caption=self._title, resizable=True, vsync=vsync
+            width=width,
+            height=height,
+            caption=self._title,
+            resizable=True,
+            vsync=vsync,
+            file_drops=True,
         )
         """The pyglet window."""
 
@@ -67,7 +77,13 @@ class Window:
         )
         self.native.set_minimum_size(160, 90)
         systems.adapt(self.native, game.folder)
-        self.native.push_handlers(self.controls, on_close=self._on_close)
+        self.native.push_handlers(
+            self.controls, on_close=self._on_close, on_file_drop=self._on_file_drop
+        )
+        if self._scale:
+            self._resize()
+        runtime.photograph = self._photograph
+        self._pump_drops = receive_drops(self.native)
         self._events = pyglet.app.platform_event_loop
         self._events.start()
         self.controls.find_gamepads()
@@ -97,6 +113,7 @@ class Window:
     def pump(self) -> None:
         """Hand the events that wait to the overlays and the game."""
         systems.pump(self.native)
+        self._pump_drops()
         self._events.dispatch_posted_events()
         if self.controls.has_gamepads and not systems.IS_MAC:
             self._events.step(0)
@@ -104,6 +121,7 @@ class Window:
 
     def show(self) -> None:
         self._play_sound()
+        self._follow_preferences()
         if self._title != self.game.config.title:
             self._title = self.game.config.title
             self.native.set_caption(self._title)
@@ -135,10 +153,44 @@ class Window:
         return lambda: runtime_of(self.game).user.modder_mode and action()
 
     def toggle_full_screen(self) -> None:
-        self.controls.release_all()
-        self.native.set_fullscreen(not self.native.fullscreen)
+        runtime_of(self.game).preferences.values["full_screen"] = not self.native.fullscreen
+        self._follow_preferences()
+
+    def _follow_preferences(self) -> None:
+        runtime = runtime_of(self.game)
+        values = runtime.preferences.values
+        if values.get("full_screen", False) != self.native.fullscreen:
+            self.controls.release_all()
+            self.native.set_fullscreen(not self.native.fullscreen)
+        if values.get("scale", 0) != self._scale and not self.native.fullscreen:
+            self._scale = values.get("scale", 0)
+            self._resize()
+        while runtime.news:
+            text, is_bad = runtime.news.popleft()
+            self.renderer.messages.say(text, *((PROBLEM, WARNING_SECONDS) if is_bad else ()))
+
+    def _resize(self) -> None:
+        """Never past the screen, where the options could not be reached to undo it."""
+        (width, height), screen = self.game.config.viewport, self.native.screen
+        scale = min(self._scale, max(min(screen.width // width, screen.height // height), 1))
+        self.native.set_size(
+            *((width * scale, height * scale) if scale else self.game.config.window)
+        )
+
+    def _photograph(self) -> str:
+        self.native.switch_to()
+        left, top, width, height, _ = self.letterbox
+        picture = self.renderer.picture(self.size, messages=False)
+        picture = picture.crop((left, top, left + max(width, 1), top + max(height, 1)))
+        picture.thumbnail(_PHOTOGRAPH)
+        return inline_name(picture, "jpeg")
+
+    def _on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        if self.controls.enabled:
+            runtime_of(self.game).dropped.extend(paths)
 
     def close(self) -> None:
+        runtime_of(self.game).photograph = None
         if self._speaker:
             self._speaker.close()
         self.renderer.close()

@@ -21,6 +21,7 @@ from graftwood.hooks.markers import HookSpec, Marked
 from graftwood.hooks.validation import bind
 from graftwood.modding.altering.advice import monkeypatch_warnings
 from graftwood.modding.altering.layers import Layers
+from graftwood.modding.choices import Choices, rearranged
 from graftwood.modding.loading.former import former_problems
 from graftwood.modding.loading.importer import load, retire
 from graftwood.modding.loading.order import Resolution, dependencies, resolve
@@ -35,8 +36,10 @@ from graftwood.modding.loading.settings import (
 from graftwood.modding.mod import Mod, formats_for, reach_of
 from graftwood.modding.sources.duplicates import superseded
 from graftwood.modding.sources.edition import Broken, Edition
+from graftwood.scene.blueprint import Place
 from graftwood.scene.namespaces import kept_advice
 from graftwood.scene.node import Node
+from graftwood.scenefile.tables import Table
 
 KEPT = " The last good version is still running."
 
@@ -114,6 +117,7 @@ class Planner:
         alterations: Layers,
     ) -> None:
         self._core_specs, self._settings, self._alterations = specs, settings, alterations
+        self.choices = Choices()
         self._failures: dict[object, Problem] = {}
         """By recipe, so that a mod which hangs at import is not tried with each unrelated edit."""
         self._resolved: tuple[object, Resolution] | None = None
@@ -188,14 +192,21 @@ class Planner:
 
     def _resolve(self, wanted: dict[str, Edition], absent: dict[str, str]) -> Resolution:
         manifests = {name: edition.manifest for name, edition in wanted.items()}
-        key = (manifests, dict(absent))
+        key = (manifests, dict(absent), self.choices.order)
         if self._resolved is None or self._resolved[0] != key or self._resolved[1].held:
-            self._resolved = key, resolve(manifests, absent)
+            found = resolve(manifests, absent)
+            if self.choices.order:
+                order = rearranged(found.needs, manifests, self.choices.order)
+                found = replace(found, needs={name: found.needs[name] for name in order})
+            self._resolved = key, found
         return self._resolved[1]
 
     def layers(self, config: Config) -> list[Layer]:
         """The settings that go over all patches, lowest first."""
-        return [config.settings, layer_of(self._settings)]
+        chosen = {
+            name: Table(dict(own), Place(None, name)) for name, own in self.choices.settings.items()
+        }
+        return [config.settings, chosen, layer_of(self._settings)]
 
     def _import_all(
         self,
