@@ -34,7 +34,9 @@ class Restart(Entry):
 class Quit(Entry):
     def choose(self) -> None:
         text = self.game.tr("What you have not saved will be lost.")
-        self.game.autoload(Menus).ask("Quit the game?", text).add_choice("Quit", self.quit)
+        self.game.autoload(Menus).ask(self.game.tr("Quit the game?"), text).add_choice(
+            self.game.tr("Quit"), self.quit
+        )
 
     def quit(self) -> None:
         self.game.quit()

@@ -27,7 +27,9 @@ class ToTitle(Entry):
 
     def choose(self) -> None:
         text = self.game.tr("What you have not saved will be lost.")
-        self.game.autoload(Menus).ask("Leave this game?", text).add_choice("Leave", self.leave)
+        self.game.autoload(Menus).ask(self.game.tr("Leave this game?"), text).add_choice(
+            self.game.tr("Leave"), self.leave
+        )
 
     def leave(self) -> None:
         self.game.start_over(self.game.config.title_scene)

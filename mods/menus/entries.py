@@ -1,8 +1,10 @@
 """The list of buttons on the title and in the pause menu, which any mod may add to by a patch."""
 
-from graftwood import Button, VBoxContainer
+from graftwood import Button, GridContainer
 
-from .screens import Menus
+from .screens import Menus, zoom_of
+
+ENTRY_HEIGHT, HEADING_HEIGHT = 21, 50
 
 
 class Entry(Button):
@@ -28,8 +30,8 @@ class Entry(Button):
             self.game.change_scene(self.goes_to)
 
 
-class Entries(VBoxContainer):
-    """Keeps its entries in their `order`, as mods come and go."""
+class Entries(GridContainer):
+    """Keeps its entries in their `order`, as mods come and go, and in columns if they are many."""
 
     separation = 3
     autofocus = True
@@ -39,6 +41,10 @@ class Entries(VBoxContainer):
 
     def _process(self, dt: float) -> None:
         entries = self.get_children(Entry)
+        room = self.game.config.viewport[1] // zoom_of(self.game) - HEADING_HEIGHT
+        shown = sum(entry.visible for entry in entries)
+        if self.columns != (columns := 1 + max(shown - 1, 0) // max(room // ENTRY_HEIGHT, 1)):
+            self.columns = columns
         ordered = sorted(entries, key=lambda entry: entry.order)
         for entry in ordered if ordered != entries else ():
             self.move_child(entry, -1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from graftwood import Button, Control, HBoxContainer, Label, Node
+from graftwood import Button, Canvas, Control, HBoxContainer, Label, Node, Vector2
 
 from .screens import Screen
 
@@ -18,8 +18,6 @@ def screen_of(node: Node) -> Screen:
 
 
 def button(name: str, action: Callable[..., Any], *args: Any, **fields: Any) -> Button:
-    """Its text is its name, unless `fields` give another."""
-    fields.setdefault("text", name)
     made = Button(name=name, **fields)
     made.pressed.connect(action, *args)
     return made
@@ -33,6 +31,25 @@ def named(text: str, **fields: Any) -> Label:
 
 def paragraph(text: str, **fields: Any) -> Label:
     return Label(name="Text", text=text[:1000], auto_translate=False, autowrap=True, **fields)
+
+
+class Picture(Control):
+    """A texture that is fitted into the control's size, however large it is."""
+
+    texture: str = ""
+
+    anchor = "center"
+
+    def _draw(self, canvas: Canvas) -> None:
+        if not (image := self.texture and self.game.assets.image(self.texture)):
+            canvas.draw_rect((0, 0, *self.size), "#17132a80")
+            return
+        size = Vector2(*image.size) * min(self.size.x / image.width, self.size.y / image.height)
+        canvas.draw_texture(self.texture, (self.size - size) / 2, size=size)
+
+
+def picture(texture: str, width: float, height: float, **fields: Any) -> Picture:
+    return Picture(name="Picture", texture=texture, width=width, height=height, **fields)
 
 
 def row(name: str, *children: Control, **fields: Any) -> HBoxContainer:

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from graftwood import Button, Callback, CanvasLayer, ColorRect, Control, Label
+from graftwood import Button, Callback, CanvasLayer, ColorRect, Control, Game, Label, LineEdit
 
 ROOMY = (460, 280)
 """The most that a screen's frame takes, in its own pixels."""
 
 
+def zoom_of(game: Game) -> int:
+    """Menus are enlarged where the game's pixels are small."""
+    width, height = game.config.viewport
+    return max(1, min(width // 400, height // 300))
+
+
 def fit(control: Control) -> None:
-    """Fill the viewport, enlarged by a whole number where the game's pixels are small."""
-    width, height = control.game.config.viewport
-    zoom = max(1, min(width // 400, height // 300))
+    """Make a control fill the viewport, at the size of the menus' pixels."""
+    (width, height), zoom = control.game.config.viewport, zoom_of(control.game)
     control.width, control.height = width / zoom, height / zoom
     control.scale_x = control.scale_y = zoom
 
@@ -34,7 +39,8 @@ class Screen(ColorRect):
 
     def _ready(self) -> None:
         fit(self)
-        self.get_node("Frame/Rows/Heading", Label).text = self.heading
+        if self.heading:
+            self.get_node("Frame/Rows/Heading", Label).text = self.heading
         if self.roomy:
             frame = self.get_node("Frame", Control)
             frame.width = min(self.width - 8, ROOMY[0])
@@ -50,7 +56,7 @@ class Screen(ColorRect):
     def add_choice(self, text: str, action: Callable[..., Any], *args: Any) -> "Screen":
         """Add a button that closes this, and then calls `action`."""
         foot = self.get_node("Frame/Rows/Foot")
-        choice = foot.add_child(Button(name=text, text=text))
+        choice = foot.add_child(Button(name=text.replace("/", " "), text=text))
         foot.move_child(choice, -2)
         choice.pressed.connect(self.choose, Callback.of(action, *args))
         self.get_node("Frame/Rows/Foot/Back", Button).text = "Cancel"
@@ -59,6 +65,23 @@ class Screen(ColorRect):
     def choose(self, action: Callback) -> None:
         self.close()
         self.game.call(action)
+
+
+class NameField(LineEdit):
+    action: Callback | None = None
+
+    width = 200
+    max_length = 40
+    select_all_on_focus = True
+    margin = (0, 0, 0, 4)
+
+    def submit(self, text: str) -> None:
+        self.game.autoload(Menus).close(self.find_parent(Screen))
+        self.answer()
+
+    def answer(self) -> None:
+        if self.action:
+            self.game.call(self.action, self.text)
 
 
 class Menus(CanvasLayer):
@@ -88,11 +111,22 @@ class Menus(CanvasLayer):
         dialog: Screen = self.open("menus:dialog", heading=heading)
         label = dialog.get_node("Frame/Rows/Body/Scroll/Text", Label)
         scroll = dialog.get_node("Frame/Rows/Body/Scroll")
-        scroll.width = min(dialog.width - 32, 280)
+        scroll.width, scroll.height = min(dialog.width - 32, 280), 1
         label.text = text
-        scroll.height = min(label.size.y, dialog.height - 80)
-        scroll.focus_mode = "all" if label.size.y > scroll.height else "none"
+        needed = label.size.y + 2 * scroll.padding
+        scroll.height = min(needed, dialog.height - 80)
+        scroll.focus_mode = "all" if needed > scroll.height else "none"
         return dialog
+
+    def ask_name(self, heading: str, name: str, action: Callable[..., Any], *args: Any) -> None:
+        """Have the player type a name, and call `action` with it and then `args`."""
+        dialog: Screen = self.open("menus:dialog", heading=heading)
+        body = dialog.get_node("Frame/Rows/Body")
+        body.get_node("Scroll").visible = False
+        field = NameField(name="Name", text=name, action=Callback.of(action, *args))
+        body.add_child(field).grab_focus()
+        field.text_submitted.connect(field.submit)
+        dialog.add_choice(self.game.tr("OK"), field.answer)
 
     def close(self, screen: Screen | None = None) -> None:
         """Close one screen, or all of them."""

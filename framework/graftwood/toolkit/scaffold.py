@@ -25,7 +25,7 @@ from graftwood.toolkit.stubs import add_editor_files
 
 GAME_TEMPLATES = ("platformer", "demo", "empty")
 MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell", "brain")
-MENUS = ("menus", "menu_title", "menu_pause")
+MENUS = ("menus", "menu_title", "menu_pause", "menu_options", "menu_saves", "menu_mods")
 TEMPLATE_SUFFIX = ".template"
 _HOSTS = {
     "behavior": ("main", ROOT, "Overworld"),

@@ -16,7 +16,7 @@ def tap(game, *keys):
 def heading(game):
     """What the menu on show says, or None."""
     menu = game.root.get_node_or_null("Menu") or game.root.get_node_or_null("/root/Menus/Pause")
-    return menu and menu.heading
+    return menu and (menu.heading or menu.get_node("Frame/Rows/Heading").text)
 
 
 def play_frame(game):

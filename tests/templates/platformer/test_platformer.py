@@ -130,5 +130,5 @@ def test_it_is_played_with_a_real_mouse_and_keyboard_in_a_real_window(folder, pl
     window.wait_for_picture(shows("#8783ad", (300, 100, 900, 600)), "the pause menu")
     window.key("Up", "Up", "Return", "Return")
     window.wait_for_picture(shows("#3d2732", (300, 100, 900, 250)), "the title again")
-    window.click(600, 450)
+    window.click(600, 540)
     assert window.wait() == 0, window.output
