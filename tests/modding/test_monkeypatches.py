@@ -23,8 +23,8 @@ class Queen(Node2D):
     health: int = 10
     SIZE = 1
 
-    def power(self):
-        return 3
+    def power(self, base=3):
+        return base
 
 def facts(queen):
     return repr(
@@ -53,9 +53,11 @@ def facts(game):
 @pytest.mark.parametrize(
     ("source", "advice"),
     [
-        (POWER, "`@around(Queen.power)` above `def wrapper(original, self)`"),
+        (POWER, "`@around(Queen.power)` above `def wrapper(original, self, base=3)`"),
         ("setattr(Queen, 'power', lambda self: 9)", "@around(Queen.power)"),
         ("old = ogres.loot\nogres.loot = lambda: old() + 1", "@around(loot)"),
+        ("ogres.loot.__code__ = (lambda: 7).__code__", "@around(loot)"),
+        ("Queen.power.__defaults__ = (5,)", "@around(Queen.power)"),
         ("Queen.SIZE += 1", "patch.toml"),
         ("Queen.health = 50", '`health = ...` under [defaults."ogres:Queen"]'),
         ("ogres.SPEED *= 2", "`speed = ...` under [settings.ogres]"),
@@ -156,3 +158,47 @@ def test_a_patched_game_saves_and_rewinds(meddle, start, tmp_path):
     game.load(tmp_path / "slot")
     game.step()
     assert (game.get_node("Queen").y, game.problems) == (22, [])
+
+
+@pytest.mark.parametrize(("field", "plain"), [("health", 10), ("x", 0.0)])
+def test_a_value_given_to_a_field_is_its_default_and_play_is_still_saved(
+    meddle, start, tmp_path, field, plain
+):
+    game = start(record=True)
+    queen = game.get_node("Queen")
+    file = meddle(f"Queen.{field} = 50")
+    game.refresh()
+    assert getattr(queen, field) == getattr(start().get_node("Queen"), field) == 50
+    assert type(getattr(queen, field)) is type(plain)
+
+    setattr(queen, field, 7)
+    game.checkpoint()
+    game.save(tmp_path / "a.save")
+    game.step(5)
+    setattr(queen, field, 8)
+    game.rewind(2)
+    assert getattr(queen, field) == 7
+    other = start()
+    other.load(tmp_path / "a.save")
+    assert (getattr(other.get_node("Queen"), field), other.problems) == (7, [])
+
+    shutil.rmtree(file.parent)
+    game.refresh()
+    assert getattr(queen, field) == 7
+    assert getattr(game.mods["ogres"].module.Queen(), field) == plain
+
+
+def test_patches_start_from_a_value_given_to_a_field(meddle, write_mod, start):
+    meddle("class Heir(Queen): pass\nQueen.health = 50")
+    write_mod("zeal", files={"patch.toml": '[defaults."rage:Heir"]\nhealth."$add" = 1'})
+    game = start()
+    assert (game.get_node("Queen").health, game.mods["rage"].module.Heir().health) == (50, 51)
+
+
+def test_a_signal_given_to_a_class_works(meddle, start):
+    meddle("from graftwood import Signal\nQueen.crowned = Signal()")
+    game = start()
+    queen = game.get_node("Queen")
+    queen.crowned.connect(queen.queue_free)
+    queen.crowned.emit()
+    assert queen.is_queued_for_deletion()

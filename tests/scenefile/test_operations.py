@@ -259,3 +259,54 @@ def test_saving_a_scene_over_itself_does_not_apply_a_patch_twice(game, patch, fo
     game.get_node("A").moves.append("bite")
     with pytest.raises(GraftwoodError, match="on each load"):
         game.save_scene(main)
+
+
+def test_a_records_patch_reaches_the_defaults_that_hold_one(game, patch, start):
+    file = patch(f'[defaults."ogres:Stats"]\nluck."$add" = 4\n{NODE}stats.luck."$add" = 2')
+    for each in (game, start()):
+        made = each.mods["ogres"].module.Chief()
+        nodes = (each.get_node("A"), each.get_node("B"), made)
+        assert ([node.stats.luck for node in nodes], each.problems) == ([7, 5, 5], [])
+    shutil.rmtree(file.parent)
+    game.refresh()
+    assert [game.get_node(name).stats.luck for name in "AB"] == [1, 1]
+
+
+LUCKY = """
+import itertools
+TICKETS = itertools.count()
+
+class Ogre(Node2D):
+    ticket: int = field(default_factory=lambda: next(TICKETS))
+"""
+
+
+def test_an_operation_on_a_varying_default_works_on_each_new_value(play, write_mod):
+    file = {"patch.toml": '[defaults."m:Ogre"]\nticket."$add" = 1000'}
+    game, source = play(LUCKY, "A m:Ogre", "B m:Ogre", files=file)
+    nodes = [game.get_node("A"), game.get_node("B"), game.mods["m"].module.Ogre()]
+    tickets = [node.ticket for node in nodes]
+    assert len(set(tickets)) == 3 and all(1000 <= each < 1100 for each in tickets)
+    edit(source, "count()", "count(500)")
+    game.refresh()
+    game.restore(game.snapshot())
+    assert ([node.ticket for node in nodes[:2]], game.problems) == (tickets[:2], [])
+
+
+def test_a_scene_cannot_add_to_a_varying_default(play):
+    game, _ = play(LUCKY, 'A m:Ogre\nticket."$add" = 1000')
+    assert "under [defaults]" in the_problem(game).message
+    assert game.get_node("A").ticket < 1000
+
+
+def test_an_old_name_stated_after_the_rename_brings_back_what_a_scene_gave(game, patch, folder):
+    patch(f'{NODE}speed."$add" = 5')
+    edit(folder / "mods/ogres/__init__.py", "speed:", "pace:")
+    game.refresh()
+    edit(
+        folder / "mods/ogres/mod.toml",
+        "[settings]",
+        '[formerly.fields]\nOgre.pace = "speed"\n[settings]',
+    )
+    game.refresh()
+    assert (game.get_node("A").pace, game.problems) == (9, [])

@@ -9,13 +9,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 from weakref import WeakSet
 
 from graftwood.base.faults import callers
 from graftwood.base.ownership import owner_of
 from graftwood.base.problems import Problem
 from graftwood.hooks.markers import _marked
+from graftwood.modding.mod import Mod
 from graftwood.scene.fields import NodeType
 from graftwood.scenefile.defaults import PatchedDefaults
 from graftwood.scenefile.patches import Patch
@@ -30,11 +31,22 @@ def patch_defaults(catalog: Catalog, patches: Iterable[Patch]) -> list[Problem]:
     """Fill in `catalog.defaults`. Records that patches spell out start from no earlier patch."""
     token = _reading.set(True)
     try:
-        defaults = PatchedDefaults(catalog, patches)
+        defaults = PatchedDefaults(catalog, patches, assigned_defaults(catalog))
         catalog.defaults = defaults.values()
     finally:
         _reading.reset(token)
     return defaults.problems
+
+
+def assigned_defaults(catalog: Catalog) -> dict[type, dict[str, Any]]:
+    """What monkeypatches such as `Queen.health = 50` give to fields. The last loaded wins."""
+    found: dict[type, dict[str, Any]] = {}
+    for mod in catalog.mods.values():
+        for changes in cast(Mod, mod)._changes_.values():
+            for change in changes:
+                if change.key and change.is_default:
+                    found.setdefault(change.holder.thing, {})[change.key] = change.new
+    return found
 
 
 def hold_defaults(old: Catalog, new: Catalog) -> None:

@@ -2,12 +2,13 @@
 
 import dataclasses
 import enum
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from graftwood.scene.factories import is_constant
 from graftwood.scene.fields import Field, NodeType, stored
+from graftwood.scene.namespaces import annotations_of
 
 REQUIRED: Any = object()
 """The default of a record's field that has none."""
@@ -59,6 +60,14 @@ def declared_fields(cls: type) -> Mapping[str, Field]:
         found = _record_fields(cls)
         cls.__graftwood_fields__ = found  # type: ignore[attr-defined]
     return found
+
+
+def own_names(cls: type) -> Collection[str]:
+    """What the class itself may give a default. A dataclass keeps no attribute for a factory."""
+    if isinstance(cls, NodeType):
+        return cls._declared_
+    made = dataclasses.is_dataclass(cls) and annotations_of(cls)
+    return {*vars(cls), *(made or ())}
 
 
 def field_for_key(cls: type, key: str) -> Field | None:

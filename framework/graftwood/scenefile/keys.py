@@ -113,6 +113,11 @@ class Key:
         except Exception:
             return None
 
+    @property
+    def varies(self) -> bool:
+        """Whether `default()` is only a sample."""
+        return self.name in self._catalog.schema(self._record or self._cls).varying
+
     def default(self) -> Any:
         if self._field is None:
             return None if self._record else self.get(blank(self._cls, self._catalog))

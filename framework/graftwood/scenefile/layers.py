@@ -88,6 +88,7 @@ class Sum:
                     self.trails[key] = Trail(
                         self._reader, target.type, target.default(), subject, rows_rise(cls)
                     )
+                    self.trails[key].is_sample = target.varies
         for line in lines:
             self._add(*line)
         self.problems += [problem for trail in self.trails.values() for problem in trail.problems]
@@ -96,6 +97,13 @@ class Sum:
 
     def _add(self, key: str, written: Any, place: Place, said: str) -> None:
         whole, trail = written, self.trails.get(key)
+        if trail and trail.is_sample and is_operation(written):
+            message = (
+                "its default comes from a factory that may vary, so a scene has no one value to "
+                "change. Give a whole value, or put this under [defaults] in a patch."
+            )
+            self.problems.append(trail.problem(message, place, said))
+            return
         if trail:
             rows = getattr(self._spare, "rows", None)
             has_shape = key == "heights" and not trail.value and isinstance(rows, str)

@@ -6,6 +6,7 @@ takes each layer in turn. It remembers every step, so it also says where the val
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, get_args, get_origin
@@ -56,6 +57,8 @@ class Trail:
         self._subject, self._rising = subject, rising
         self._removed: list[Any] = []
         self._absent: list[Any] = []
+        self.is_sample = False
+        """Set where the default varies. It holds until a layer gives a whole value."""
 
     @property
     def value(self) -> Any:
@@ -74,10 +77,19 @@ class Trail:
         except GraftwoodError as error:
             self.problems.append(self.problem(str(error), place, key, code_in_file(error)))
             return False
+        self.is_sample &= is_operation(written)
         if self._absent:
             message = f'"$remove" finds no {self._absent[0]!r:.60} here. Check its spelling.'
             self.problems.append(replace(self.problem(message, place, key), warning=True))
         return True
+
+    def applied_to(self, value: Any) -> Any:
+        """What the layers make of another default. One that does not suit it is left out."""
+        for origin in self.origins[1:]:
+            with suppress(GraftwoodError):
+                value = self._changed(value, origin.written, self.annotation)
+        self._absent, self._removed = [], []
+        return value
 
     def read(self, written: Any) -> Any:
         return self.reader.read(written, self.annotation)

@@ -11,14 +11,14 @@ import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Protocol, get_args
+from typing import Any, NamedTuple, Protocol, get_args
 
 from graftwood.base.ownership import owner_of
 from graftwood.scene.callbacks import program_functions
-from graftwood.scene.fields import Field, NodeType, annotation_text, fresh
+from graftwood.scene.fields import Field, annotation_text, fresh
 from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.node import Node
-from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_stored_type
+from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_stored_type, own_names
 from graftwood.state.kinds import Kinds
 from graftwood.state.kinds.custom import CustomKind
 from graftwood.state.walk import same
@@ -46,6 +46,13 @@ class Provider(Protocol):
     def _former_(self) -> Mapping[str, Mapping[str, str]]: ...
     def _mentions_(self, attribute: str) -> bool: ...
     def _names_in_code_(self, word: str) -> bool: ...
+
+
+class Varying(NamedTuple):
+    """A patched default that starts from a varying factory, and so is made for each new value."""
+
+    sample: Any
+    make: Callable[[], Any]
 
 
 def builtin_types() -> dict[str, type]:
@@ -94,7 +101,7 @@ class Catalog:
     def __init__(self, mods: Mapping[str, Provider]) -> None:
         self.mods = mods
         self.defaults: dict[str, dict[str, Any]] = {}
-        """What patches make the defaults, by type name and field."""
+        """What patches make the defaults, by type name and field: a value, or a `Varying`."""
         self._schemas: dict[type, Schema] = {}
         self._patched: dict[type, dict[str, Any]] = {}
         self._unknown: set[str] = set()
@@ -174,13 +181,16 @@ class Catalog:
             fields = declared_fields(cls)
             defaults = {name: f.default for name, f in fields.items() if f.default is not REQUIRED}
             owners = [mod for mod in map(owner_of, cls.__mro__) if mod and mod in self.mods]
+            patches = self._patches(cls)
+            defaults |= {n: v.sample if type(v) is Varying else v for n, v in patches.items()}
+            fixed = {name for name, value in patches.items() if type(value) is not Varying}
             self._schemas[cls] = Schema(
                 self.name(cls),
                 {name: annotation_text(field.annotation) for name, field in fields.items()},
-                defaults | self._patches(cls),
+                defaults,
                 {mod: self.mods[mod].version for mod in owners},
                 {name: field.stored for name, field in fields.items() if field.stored},
-                tuple(n for n, f in fields.items() if f.factory and n not in self._patches(cls)),
+                tuple(n for n, f in fields.items() if f.factory and n not in fixed),
                 self.former(cls),
             )
         return self._schemas[cls]
@@ -199,16 +209,19 @@ class Catalog:
         return {old: new for old, new in found.items() if new in fields and old not in fields}
 
     def patched_defaults(self, cls: type) -> dict[str, Any]:
-        return {name: fresh(value) for name, value in self._patches(cls).items()}
+        return {
+            name: value.make() if type(value) is Varying else fresh(value)
+            for name, value in self._patches(cls).items()
+        }
 
     def apply_patched_defaults(self, node: Node) -> None:
         """Give a new node the patched default of each field that nobody has set."""
         fields = type(node)._layout_.fields
         for name, value in self._patches(type(node)).items():
             field = fields[name]
-            if name not in node._given_ and same(
-                getattr(node, field.slot), field.default, self.kinds
-            ):
+            if name in node._given_ or type(value) is Varying:
+                continue
+            if same(getattr(node, field.slot), field.default, self.kinds):
                 setattr(node, field.slot, fresh(value))
 
     def _patches(self, cls: type) -> dict[str, Any]:
@@ -218,7 +231,7 @@ class Catalog:
         if cls not in self._patched:
             patched: dict[str, Any] = {}
             for base in reversed(cls.__mro__):
-                own = base._declared_ if isinstance(base, NodeType) else vars(base)
+                own = own_names(base)
                 patched = {name: value for name, value in patched.items() if name not in own}
                 patched |= self.defaults.get(type_name(base), {})
             fields = declared_fields(cls)

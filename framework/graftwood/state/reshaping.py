@@ -90,6 +90,8 @@ class Reshaping:
         for was, name in change.new.former.items():
             if was in self.aside:
                 self.aside.setdefault(name, []).extend(self.aside.pop(was))
+                # What a scene states under the old name has not reached the new one.
+                untouched = untouched | (change.at_default(values) & {name})
         unfit = {n for n, value in values.items() if n not in fields or not self._is_whole(value)}
         for name in change.retyped & values.keys():
             values[name] = converted(values[name], fields[name].type)

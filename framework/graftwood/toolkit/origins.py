@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.modding.defaults import assigned_defaults
 from graftwood.modding.loading.settings import SettingTrail, setting_trails, tables_by_mod
 from graftwood.modding.sources.edition import Edition
 from graftwood.modding.sources.manifest import Manifest
@@ -64,7 +65,7 @@ def of_default(runtime: Runtime, cls: type, key: str) -> list[Source]:
     if field is None:
         advice = suggest(key, declared_fields(cls))
         raise GraftwoodError(f'{catalog.name(cls)} has no field "{key}".{advice}')
-    defaults = PatchedDefaults(catalog, runtime.scenes.patches.values())
+    defaults = PatchedDefaults(catalog, runtime.scenes.patches.values(), assigned_defaults(catalog))
     return list(_sources(defaults.trail(cls, field)))
 
 
@@ -73,6 +74,7 @@ def of_type(runtime: Runtime, name: str, key: str) -> list[Source]:
     cls = catalog.find(name)
     if cls is None or hasattr(cls, "__members__"):
         advice = suggest(name, [*catalog.mods, *catalog.names(is_stored_type)])
+        advice += " For a node, add --scene and its scene's name." * (":" not in name)
         raise GraftwoodError(f'there is no mod or type "{name}" with such values.{advice}')
     return of_default(runtime, cls, key)
 

@@ -1,7 +1,6 @@
 """Find the line behind a monkeypatch, and say what to write in its place."""
 
 import ast
-import dataclasses
 import inspect
 import linecache
 import sys
@@ -65,15 +64,14 @@ def _lines(change: Change, module: ModuleType, nodes: list[ast.AST]) -> Iterator
 
 def _instead(change: Change) -> str:
     thing, other, key = change.holder.thing, change.holder.mod, change.key
+    if inspect.isfunction(thing):
+        return f"Write `@around({thing.__qualname__})` above `{header('wrapper', thing)}`."
     if key and isinstance(thing, type):
-        fields = getattr(getattr(thing, "_layout_", None), "fields", ())
-        if dataclasses.is_dataclass(thing):
-            fields = [field.name for field in dataclasses.fields(thing)]
-        if key in fields:
-            is_hidden = not dataclasses.is_dataclass(thing)
-            return "It hides a field, which saves then miss. " * is_hidden + defaults_advice(
-                thing, key
-            )
+        if key in getattr(getattr(thing, "_layout_", None), "fields", ()):
+            hides = "" if change.is_default else "It hides a field, which saves then miss. "
+            return hides + defaults_advice(thing, key)
+        if key in getattr(thing, "__dataclass_fields__", ()):
+            return f"A new {thing.__name__} keeps the old default. {defaults_advice(thing, key)}"
     old = change.old
     if key and isinstance(thing, type) and old is ABSENT:
         old = inspect.getattr_static(thing, key, ABSENT)  # it may be inherited

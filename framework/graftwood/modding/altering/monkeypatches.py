@@ -2,7 +2,8 @@
 
 Their namespaces, classes, lists, dicts and sets are copied before the import and compared after it.
 Each difference is taken back at once and kept as a `Change`, which `layers` makes again for as long
-as the mod runs.
+as the mod runs. A value given to a node class's field would hide the field, so that one is kept as
+a new default instead.
 """
 
 import sys
@@ -16,9 +17,10 @@ from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graftwood.base.ownership import owner_of
-from graftwood.scene.fields import SCALARS
+from graftwood.scene.fields import SCALARS, NodeType
 from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
+from graftwood.scene.signals import Signal
 
 if TYPE_CHECKING:
     from graftwood.modding.mod import Mod
@@ -28,11 +30,12 @@ Undo = Callable[[], object]
 
 _MOST_HOLDERS = 20_000
 """Of one mod, the outermost first. Copying all of a vast table would slow every import."""
-_LEAVES = frozenset({*SCALARS, bytes, FunctionType, ModuleType})
+_LEAVES = frozenset({*SCALARS, bytes, ModuleType})
+_OF_FUNCTIONS = ("__code__", "__defaults__", "__kwdefaults__")
 
 
 class Holder(NamedTuple):
-    """A module, class, object or container of `mod`. `name` is the variable that leads to it."""
+    """A module, class, function, object or container of `mod`, and the `name` that leads to it."""
 
     thing: Any
     mod: "Mod"
@@ -43,7 +46,9 @@ def put(holder: Any, key: Any, value: Any) -> Undo:
     """Set, or with `ABSENT` delete, an entry of a dict or an attribute."""
     entries = _entries(holder)
     old = entries.get(key, ABSENT)
-    if value is not ABSENT:
+    if type(holder) is FunctionType:
+        setattr(holder, key, value)
+    elif value is not ABSENT:
         (type.__setattr__ if isinstance(holder, type) else _set)(holder, key, value)
     elif old is not ABSENT and isinstance(holder, type):
         type.__delattr__(holder, key)
@@ -57,6 +62,8 @@ def _set(holder: Any, key: Any, value: Any) -> None:
 
 
 def _entries(holder: Any) -> Any:
+    if type(holder) is FunctionType:
+        return {name: getattr(holder, name) for name in _OF_FUNCTIONS}
     return holder if isinstance(holder, dict) else vars(holder)
 
 
@@ -69,7 +76,16 @@ class Change:
     old: Any
     new: Any
 
+    @property
+    def is_default(self) -> bool:
+        """Whether it gives a plain value to a field of a node class."""
+        cls = self.holder.thing
+        is_field = isinstance(cls, NodeType) and self.key in cls._layout_.fields
+        return is_field and self.new is not ABSENT and not hasattr(self.new, "__get__")
+
     def make(self) -> Undo:
+        if self.is_default:
+            return lambda: None
         self._turn(self.old, self.new)
         return self.undo
 
@@ -118,6 +134,8 @@ def _differing_keys(old: dict[Any, Any], new: dict[Any, Any]) -> list[Any]:
 
 def _is_bookkeeping(name: str, value: object) -> bool:
     """What Python and the engine note on modules and classes as they go, such as submodules."""
+    if name in _OF_FUNCTIONS:
+        return False
     if isinstance(value, ModuleType):
         return value.__name__.endswith(f".{name}")
     return (name.startswith("__") or is_reserved(name)) and not isinstance(value, FunctionType)
@@ -134,7 +152,7 @@ def _holders(mod: "Mod", seen: set[int]) -> list[Holder]:
         else:
             inside = [
                 (key, value)
-                for key, value in vars(thing).items()
+                for key, value in _entries(thing).items()
                 if type(value) not in _LEAVES and not _is_bookkeeping(key, value)
             ]
         for key, value in inside:
@@ -149,7 +167,7 @@ def _can_change(value: object, mod: "Mod") -> bool:
     kind = type(value)
     if issubclass(kind, list | tuple | dict | set):
         return True
-    if issubclass(kind, type):
+    if issubclass(kind, type | FunctionType):
         return owner_of(value) == mod.id
     return bool(owner_of(kind)) and not issubclass(kind, Node) and kind.__dictoffset__ != 0
 
@@ -198,15 +216,17 @@ def undoing_changes(mod: "Mod") -> Iterator[None]:
             change.undo()
         for change in watch.changes:
             mod._changes_.setdefault(change.holder.mod, []).append(change)
-            _name_method(change, mod)
+            _name_member(change, mod)
 
 
-def _name_method(change: Change, mod: "Mod") -> None:
-    """A method is stored as a callback by its name, which must then lead back to it."""
-    function = change.new
-    is_method = isinstance(change.holder.thing, type) and isinstance(function, FunctionType)
-    if change.key and is_method and owner_of(function) == mod.id:
-        function.__name__ = change.key
+def _name_member(change: Change, mod: "Mod") -> None:
+    """A method or a signal is stored by its name, which must then lead back to it."""
+    member, cls = change.new, change.holder.thing
+    if change.key and isinstance(cls, type):
+        if isinstance(member, FunctionType) and owner_of(member) == mod.id:
+            member.__name__ = change.key
+        elif isinstance(member, Signal) and not hasattr(member, "name"):
+            member.__set_name__(cls, change.key)
 
 
 @contextmanager
