@@ -280,3 +280,22 @@ def test_saves_past_the_limits_are_refused_both_ways(start, path, monkeypatch):
                     action(path)
     game.load(path)
     assert len(game.root.get_children()) == 20
+
+
+@pytest.mark.parametrize("base", ["Exception", "list", "dict", "int"])
+def test_a_dataclass_on_a_built_in_type_is_reported_and_the_save_loads(play, tmp_path, base):
+    source = f"""
+    @dataclass
+    class Odd({base}):
+        n: int = 1
+
+    class Box(Node):
+        held: Any = None
+        coins: int = 0
+    """
+    game, _ = play(source, "Box m:Box\ncoins = 3")
+    game.get_node("Box").held = game.mods["m"].module.Odd()
+    game.save(tmp_path / "a.save")
+    assert [problem.code for problem in game.problems] == ["unsaved-value"]
+    game.load(tmp_path / "a.save")
+    assert game.get_node("Box").coins == 3

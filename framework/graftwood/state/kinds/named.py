@@ -5,6 +5,7 @@ kind as the real thing. A save loads as these, and a migration then gives them t
 """
 
 import enum
+import inspect
 from collections import Counter, OrderedDict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -230,7 +231,9 @@ class RecordKind(Kind):
     tag, mutable = "record", True
 
     def covers(self, cls: type) -> bool:
-        return is_record_type(cls)
+        """Not a dataclass that is also an exception or a list, which holds more than fields."""
+        made = (vars(base).get("__new__") for base in cls.__mro__ if base not in (object, tuple))
+        return is_record_type(cls) and not any(map(inspect.isbuiltin, made))
 
     def names(self, record: Any) -> Sequence[str]:
         if type(record) is MissingRecord:
