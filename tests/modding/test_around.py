@@ -382,3 +382,55 @@ def test_a_records_patched_default_outlasts_a_wrapper_of_its_constructor(write_m
     shutil.rmtree(home)
     game.refresh()
     assert game.mods["loot"].module.Club().weight == 5
+
+
+BAG = """
+class Bag(Node):
+    seen: list[int] = []
+
+    def items(self, last=3):
+        yield from (1, 2, 6 // last)
+
+    async def fill(self):
+        self.seen.append(1)
+
+    def _ready(self):
+        self.start(self.fill())
+"""
+
+
+@pytest.fixture
+def bag(play, write_mod):
+    def bag(wrapper):
+        write_mod("w", code(f"from mods.m import Bag\n{wrapper}"), 'requires = ["m"]')
+        game, _ = play(BAG, "Bag m:Bag")
+        game.step(2)
+        return game, game.get_node("Bag")
+
+    return bag
+
+
+def test_a_generators_wrapper_is_guarded_like_any_other(bag):
+    wrapper = "def w(original, bag, last=3):\n    for n in original(bag, last): yield 10 // (n - 2)"
+    game, node = bag(f"@around(Bag.items)\n{wrapper}")
+    assert list(node.items(1)) == [-10, 6]
+    assert the_problem(game).mod == "w"
+    assert list(node.items(1)) == [1, 2, 6]
+
+
+def test_what_a_wrapped_generator_raises_passes_through(bag):
+    game, node = bag("@around(Bag.items)\ndef w(original, *args): yield from original(*args)")
+    with pytest.raises(ZeroDivisionError):
+        list(node.items(0))
+    assert game.problems == []
+
+
+def test_an_async_wrapper_may_return_the_call_of_its_original(bag):
+    game, node = bag("@around(Bag.fill)\nasync def w(original, bag): return original(bag)")
+    assert (node.seen, game.problems, game.warnings) == ([1], [], [])
+
+
+def test_an_original_that_is_not_awaited_is_named(bag):
+    game, _ = bag("@around(Bag.fill)\nasync def w(original, bag): original(bag)")
+    [warning] = game.warnings
+    assert "`await original(...)`" in warning.message

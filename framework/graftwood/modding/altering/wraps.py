@@ -41,6 +41,8 @@ class Wrap:
         """The same shell for the same `inner`, so taking it off and putting it back is cheap."""
         if self._made is None or self._made[0] is not inner:
             make = _async_shell if inspect.iscoroutinefunction(self.target) else _plain_shell
+            if inspect.isgeneratorfunction(self.function):
+                make = _generator_shell
             shell = make(self, inner, faults)
             update_wrapper(shell, inner)
             # Tracebacks and routines go by the code's name.
@@ -76,12 +78,26 @@ class _Original:
             raise
         return self.result
 
-    async def wait(self, /, *args: Any, **keywords: Any) -> Any:
+    async def original(self, /, *args: Any, **keywords: Any) -> Any:
+        """For an async call. A warning that it was not awaited shows this name."""
         try:
             self.result = await self._inner(*args, **keywords)
         except CAUGHT as error:
             self._failed(error, args, keywords)
             raise
+        return self.result
+
+    def iterate(self, /, *args: Any, **keywords: Any) -> Any:
+        inner = self._inner(*args, **keywords)
+
+        def items() -> Any:
+            try:
+                return (yield from inner)
+            except CAUGHT as error:
+                self._failed(error, args, keywords)
+                raise
+
+        self.result = items()
         return self.result
 
     def _failed(
@@ -128,7 +144,9 @@ def _async_shell(wrap: Wrap, inner: Function, faults: Faults) -> Function:
             return await inner(*args, **keywords)
         original = _Original(inner)
         try:
-            result = await function(original.wait, *args, **keywords)
+            result = await function(original.original, *args, **keywords)
+            if getattr(result, "cr_code", None) is _Original.original.__code__:
+                result = await result  # `return original(...)`, as in a plain wrapper
         except CAUGHT as error:
             if not original.is_to_blame(error, args, keywords):
                 raise
@@ -137,6 +155,28 @@ def _async_shell(wrap: Wrap, inner: Function, faults: Faults) -> Function:
             faults.completed[function] = faults.swaps
             return result
         return await inner(*args, **keywords) if original.result is _NOT_YET else original.result
+
+    return shell
+
+
+def _generator_shell(wrap: Wrap, inner: Function, faults: Faults) -> Function:
+    """After a fault, the caller gets the items that the wrapper had not yet taken."""
+    function = wrap.function
+
+    def shell(*args: Any, **keywords: Any) -> Any:
+        original = _Original(inner)
+        if not (faults.off and faults.is_off(function, _subject(args))):
+            try:
+                result = yield from function(original.iterate, *args, **keywords)
+            except CAUGHT as error:
+                if not original.is_to_blame(error, args, keywords):
+                    raise
+                faults.caught(error, function, _subject(args))
+            else:
+                faults.completed[function] = faults.swaps
+                return result
+        is_begun = original.result is not _NOT_YET
+        return (yield from original.result if is_begun else inner(*args, **keywords))
 
     return shell
 
