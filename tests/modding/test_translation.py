@@ -136,3 +136,13 @@ def test_a_missing_glyph_warns_once_until_a_mod_brings_a_font(play, write_mod):
     assert measure_text("ﬁA", game=game).size == (font.getlength("ﬁ") + 6, 11)
     heart = measure_text("♥", font="font:locale/spare.ttf", game=game)
     assert heart.widths == measure_text("♥").widths and game.warnings == []
+
+
+@pytest.mark.parametrize("language", ["fr", "es", "it", "pt"])
+@pytest.mark.parametrize("third", ["", 'msgstr[2] ""'])
+def test_two_plural_forms_are_enough(write_mod, start, language, third):
+    entry = f'msgid "a"\nmsgid_plural "as"\nmsgstr[0] "one"\nmsgstr[1] "many"\n{third}'
+    write_mod("words", files={f"locale/{language}.po": entry})
+    game = start()
+    game.locale.language = language
+    assert [game.tr_n("a", "as", n) for n in (1, 2, 10**6)] == ["one", "many", "many"]

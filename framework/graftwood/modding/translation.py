@@ -179,7 +179,9 @@ class Locale:
             raise GraftwoodError(f"tr_n() counts with a whole number, not {n!r:.40}.")
         phrase = self._phrases().get((context, singular))
         form = phrase.choose(abs(int(n))) if phrase else 0
-        found = phrase.forms[form] if phrase and form < len(phrase.forms) else ""
+        # French has a form for millions before its usual plural, so many files leave out the last.
+        forms = phrase.forms[min(form, 1) : form + 1] if phrase else ()
+        found = next(filter(None, reversed(forms)), "")
         return found or (singular if abs(n) == 1 else plural)
 
     def _check_(self) -> None:
