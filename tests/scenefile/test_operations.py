@@ -310,3 +310,26 @@ def test_an_old_name_stated_after_the_rename_brings_back_what_a_scene_gave(game,
     )
     game.refresh()
     assert (game.get_node("A").pace, game.problems) == (9, [])
+
+
+def test_a_patch_takes_a_node_out_of_a_group_and_into_another(game, patch, write, start):
+    write("scenes/main.toml", scene('A ogres:Ogre\ngroups = ["foes", "big"]'))
+    file = patch(f'{NODE}groups = {{ "$remove" = "foes", "$append" = ["pets"] }}')
+    other = patch(f'{NODE}groups."$remove" = ["foes"]', "other")
+    game.restore(game.snapshot())
+    for each in (game, start()):
+        assert (each.get_node("A").groups, each.get_nodes_in_group("foes")) == (("big", "pets"), [])
+        assert each.problems + each.warnings == []
+    shutil.rmtree(file.parent)
+    edit(other, "foes", "fose")
+    game.refresh()
+    assert game.get_node("A").groups == ("big", "foes")
+    assert 'Did you mean "foes"?' in game.warnings[0].message
+
+
+def test_a_written_scene_keeps_an_instance_out_of_a_group(game, write, folder, start):
+    write("scenes/den.toml", scene('A ogres:Ogre\ngroups = ["foes"]'))
+    game.refresh()
+    game.root.add_child(game.instantiate("den", name="Den")).get_node("A").remove_from_group("foes")
+    game.save_scene(folder / "scenes/copy.toml")
+    assert start(scene="copy", strict=True).get_node("Den/A").groups == ()

@@ -64,6 +64,8 @@ class NodeSpec(NamedTuple):
     """What each file says of it, in turn: instances, the scene, and then patches."""
     additive: bool = False
     """Whether a layer has an operation, such as "$add"."""
+    left: tuple[str, ...] = ()
+    """The groups that a layer has taken it out of. Two mods may well remove the same one."""
 
     def place(self, key: str = "type") -> Place:
         own = (place for values, place in reversed(self.layers) if key in values)

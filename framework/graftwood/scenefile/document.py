@@ -30,6 +30,8 @@ class Entry(NamedTuple):
     values: dict[str, Any]
     place: Place
     additive: bool
+    leaves: tuple[str, ...] = ()
+    """The groups that it takes the node out of."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,16 +112,27 @@ def read_entry(table: Table, is_root: bool) -> Entry:
         if type(value) not in SCALARS:
             refuse_dates(table, key, value)
             additive |= is_operation(value)
+    groups, leaves = _groups(table) if "groups" in said else ((), ())
     return Entry(
         ROOT if is_root else join(parent, name),
         name,
         kind,
         instance and scene_name(instance),
-        table.texts("groups") if "groups" in said else (),
+        groups,
         values,
         table.place,
         additive,
+        leaves,
     )
+
+
+def _groups(table: Table) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those to join, and those to leave."""
+    if not isinstance(table.values["groups"], dict):
+        return table.texts("groups"), ()
+    operations = table.table("groups")
+    operations.only(("$append", "$remove"))
+    return operations.texts("$append"), operations.texts("$remove")
 
 
 def refuse_dates(table: Table, key: str, value: object) -> None:

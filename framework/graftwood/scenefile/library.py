@@ -252,7 +252,14 @@ class SceneLibrary:
             return
         if old is not _NEW:  # the order counts, as `position` and `x` change each other
             values = {key: item for key, item in old.values.items() if key not in values} | values
-            groups = tuple(dict.fromkeys(old.groups + groups))
+            groups = tuple(
+                dict.fromkeys((*(g for g in old.groups if g not in entry.leaves), *groups))
+            )
+        for group in entry.leaves:
+            if group not in old.groups + old.left:
+                advice = suggest(group, old.groups) or " Check its spelling."
+                message = f'no file puts "{entry.name}" in the group "{group}".{advice}'
+                draft.problems.append(replace(place.problem(message, "groups"), warning=True))
         draft.nodes[path] = NodeSpec(
             entry.type or old.type,
             values,
@@ -262,6 +269,7 @@ class SceneLibrary:
             {"type": place if entry.type else old.place(), "name": place},
             (*old.layers, (entry.values, place)),
             old.additive or entry.additive,
+            old.left + entry.leaves,
         )
         _check_size(draft, path, place, chain)
 

@@ -80,6 +80,8 @@ def scene_text(root: Node, scenes: Scenes, file: Path) -> str:
             entry["type"] = kind
         if groups := [group for group in node._groups_ if group not in base.groups]:
             entry["groups"] = groups
+        if left := [group for group in base.groups if group not in node._groups_]:
+            entry["groups"] = {"$remove": left} | ({"$append": groups} if groups else {})
         values = _values(node, base, catalog) | {k: spec.values[k] for k in waiting.get(node, ())}
         if path in replaced and replaced[path].additive:
             _keep_operations(values, node, replaced[path], catalog, file)

@@ -155,7 +155,7 @@ def _scene_keys(types: dict[str, type], scenes: list[str]) -> Json:
         "parent": _text("A path from the root."),
         "type": _text('A built-in type, or "mod:Class". Leave it out to change a node.', nodes),
         "instance": _text("A scene to make here.", scenes),
-        "groups": _texts("Groups to join."),
+        "groups": {"description": "Groups to join.", "anyOf": [_texts("Their names."), _CHANGE]},
         "data": _table("Mods' state on this node, by dataclass.", data, True),
     }
     by_type = [
