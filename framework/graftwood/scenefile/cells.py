@@ -17,8 +17,8 @@ def with_cells(rows: Any, cells: Any, rising: bool) -> str | list[str]:
     """Characters run to the right of their cell. With `rising`, y counts from the last row."""
     if not rows or not (isinstance(rows, str) or _all_are(rows, str)):
         raise GraftwoodError(
-            '"$cells" changes a map that is written as rows, and there are none here. Over a '
-            "map from a file, add a TileMapLayer."
+            '"$cells" changes a map that is written as rows, and there are none here. For a '
+            'map from a file, write `cells."$append" = [[x, y, "tile"]]`.'
         )
     if not _all_are(cells, list):
         raise GraftwoodError(_FORM)

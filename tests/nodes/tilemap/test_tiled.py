@@ -2,6 +2,7 @@ import base64
 import gzip
 import json
 import math
+import shutil
 import struct
 import zipfile
 import zlib
@@ -390,3 +391,36 @@ def test_a_class_property_sets_a_record_and_an_unset_one_leaves_the_default(load
     )
     bat = load(bat_with(body)).get_node("Things/Bat1")
     assert (bat.home, bat.modulate, bat.friend) == ((1.5, 2), "#ffffff", None)
+
+
+def test_patches_change_cells_of_a_tiled_map_and_take_them_back(caves, start, write_mod, tmp_path):
+    caves(tmx(GROUND))
+    game = start(record=True)
+    level, before = game.get_node("Map"), keys(game.get_node("Map"))
+
+    def patch(mod, cells):
+        text = f'[[scene.main.node]]\nname = "Map"\ncells."$append" = {cells}'
+        home = write_mod(mod, files={"patch.toml": text})
+        game.refresh()
+        game.step()
+        return home
+
+    first = patch("a", '[[0, 0, ""], [-20, 3, "t:2", "Ground"]]')
+    second = patch("b", '[[1, 0, "t:3"]]')
+    patched = {(0, 1): "t:0", (1, 1): "t:0", (-20, 3): "t:2", (1, 0): "t:3"}
+    assert (keys(level), keys(start().get_node("Map")), game.problems) == (patched, patched, [])
+    level.set_cell((1, 1), "t:1")
+    game.save(tmp_path / "a.save")
+    game.load(tmp_path / "a.save")
+    game.step(3)
+    game.rewind(2)
+    assert keys(game.get_node("Map")) == patched | {(1, 1): "t:1"}
+
+    patch("b", '[[1, 0, "t:3", "Gruond"]]')
+    assert 'Did you mean "Ground"?' in game.problems[0].message
+    patch("b", "[[1, 0]]")
+    assert '[x, y, "tile"]' in game.problems[0].message
+    for home in (first, second):
+        shutil.rmtree(home)
+    game.refresh()
+    assert (keys(game.get_node("Map")), game.problems) == (before | {(1, 1): "t:1"}, [])

@@ -1,12 +1,13 @@
 """The tile map node."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.nodes.tilemap.layer import TileMapLayer
 from graftwood.nodes.tilemap.legend import HEX_KEYS, MAP_KEYS, compile_map
 from graftwood.nodes.tilemap.model import Layer, MapData
+from graftwood.nodes.tilemap.retouching import check_cells, retouched
 from graftwood.nodes.tilemap.sources import load_map
 from graftwood.scene.fields import transient, watched
 from graftwood.scene.namespaces import reserved
@@ -23,12 +24,13 @@ class TileMap(TileMapLayer):
     - `texture`: a sheet of pictures of `texture_region_size`, with `margin` and `spacing`.
     - `tile_size`: the size of a cell.
     - `source`: "mod:level.tmx", or a .tmj, .json or .toml file.
+    - `cells`: changes to the map as it is read, each [x, y, tile] or [x, y, tile, "layer"].
     - `stagger_axis`, `stagger_index`: in a hexagonal or staggered map, whether rows ("y") or
       columns ("x") are shifted by half a cell, and whether the odd ones or the even.
     - `hex_side_length`: the length of a hexagon's sides along that axis; by default half a cell.
     """
 
-    _added_ = dict.fromkeys(HEX_KEYS, "0.2")
+    _added_ = dict.fromkeys((*HEX_KEYS, "cells"), "0.2")
 
     source: str = watched("", "_rebuild_")
     texture: str = watched("", "_rebuild_")
@@ -45,6 +47,9 @@ class TileMap(TileMapLayer):
     stagger_axis: Literal["x", "y"] = watched("y", "_rebuild_")
     stagger_index: Literal["odd", "even"] = watched("odd", "_rebuild_")
     hex_side_length: float | None = watched(None, "_rebuild_")
+    cells: list[list[int | str]] = watched([], "_rebuild_")
+    if TYPE_CHECKING:
+        _cells_: list[list[int | str]] = []
 
     _first_: TileMapLayer | None = transient(None)
 
@@ -68,6 +73,8 @@ class TileMap(TileMapLayer):
                 "a map with a source has no rows or legend of its own. Move them to that file, "
                 "or to a TileMapLayer below it."
             )
+        if "cells" not in cls._kept_:
+            check_cells(values.get("cells", []))
         fields = cls._layout_.fields
         keys = (key for key in MAP_KEYS if key not in cls._kept_)
         compile_map({key: values.get(key, fields[key].default) for key in keys})
@@ -103,6 +110,8 @@ class TileMap(TileMapLayer):
                     raise
                 data = None
                 errors.append(str(error))
+        if data and self._cells_:
+            data = retouched(data, self._cells_)
         data = data or compile_map({})
         for texture in data.textures() if self._tree_ else ():
             self._size_of_(
