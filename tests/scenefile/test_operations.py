@@ -333,3 +333,16 @@ def test_a_written_scene_keeps_an_instance_out_of_a_group(game, write, folder, s
     game.root.add_child(game.instantiate("den", name="Den")).get_node("A").remove_from_group("foes")
     game.save_scene(folder / "scenes/copy.toml")
     assert start(scene="copy", strict=True).get_node("Den/A").groups == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (f"{DEFAULTS}health.add = 1", 'write "$add"'),
+        (f"{DEFAULTS}position = [1, 2]", "on a node of a scene"),
+        ('[[scene.main.node]]\nname = "World"\nx = 1', 'The root goes by "."'),
+    ],
+)
+def test_a_patch_that_is_nearly_right_is_told_what_to_write(game, patch, text, advice):
+    patch(text)
+    assert advice in the_problem(game).message

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from graftwood.kit import typo_of
 from graftwood.toolkit.check import check
 from graftwood.view.inspector.probes import facts_of
 from tests.helpers import code, edit, line_of, scene
@@ -195,3 +196,47 @@ def test_check_lists_wrappers_and_warns_of_a_wrong_annotation(write, write_mod, 
     assert "rage wraps ogres:Ogre.damage" in cli("check")
     assert [(w["mod"], w["wraps"]) for w in report["wrappers"]] == [("rage", "ogres:Ogre.damage")]
     assert ['"scene" as Node' in problem["message"] for problem in report["problems"]] == [True]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "advice"),
+    [
+        ("patches.toml", "[defaults.Sprite]", "patch.toml"),
+        ("patch.toml.txt", "[[scene.main.node]]", "patch.toml"),
+        ("_init_.py", "x = 1", "__init__.py"),
+        ("main.py", "x = 1", "__init__.py"),
+        ("scene/den.toml", "[[node]]", "scenes/NAME.toml"),
+        ("patches.txt", "Notes on each release", None),
+    ],
+)
+def test_a_file_under_a_name_that_nothing_reads(write_mod, start, path, text, advice):
+    home = write_mod("m", files={path: text})
+    game = start()
+    found = [(each.code, advice in each.message) for each in game.warnings]
+    assert found == [("unused-file", True)] * bool(advice)
+    (home / path).unlink()
+    game.refresh()
+    assert game.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("def process(self, dt): ...", '"_process"'),
+        ("died = Signal", "Signal()"),
+        ("health: int = 5,", "comma"),
+        ("x = 5,", "comma"),
+    ],
+)
+def test_a_slip_in_a_node_class(play, line, advice):
+    game, _ = play(f"class Bee(Node2D):\n    {line}")
+    [warning] = game.warnings
+    assert advice in warning.message and game.problems == []
+
+
+def test_another_form_of_a_known_word_is_a_typo_and_another_word_is_none():
+    known = ["poisoned", "stunned", "burning", "walk_north", "frozen", "bed", "hit_1"]
+    meant = {"poison": "poisoned", "stun": "stunned", "Burned": "burning"}
+    others = ["walk_south", "unfrozen", "bing", "hit_11", "poisonous"]
+    assert {name: typo_of(name, known) for name in meant} == meant
+    assert [name for name in others if typo_of(name, known)] == []

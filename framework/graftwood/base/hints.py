@@ -43,6 +43,7 @@ _BY_MESSAGE = {
     "`node.position += (1, 0)`",
     "'member_descriptor'": "A field belongs to each node. Read it from one, or annotate a value "
     "of the whole class as ClassVar",
+    "'BoundSignal' object is not callable": "Send a signal with .emit(...)",
     "metaclass conflict": "A node class cannot have another metaclass. Leave out ABC",
     "no running event loop": "A routine runs on the game clock. Use `await wait(seconds)`",
     "'types.UnionType' object is not callable": 'A Color is "#ff0000" or (1, 0, 0)',

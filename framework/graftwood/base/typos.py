@@ -1,5 +1,6 @@
 """Tell a typing slip from a new name, where any name is allowed."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from string import ascii_lowercase
@@ -12,9 +13,19 @@ def typo_of(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is one slip of the finger from, or None if it is known or new.
 
     A slip is a letter missing, added, changed or swapped, or only another case. A digit is none.
+    Another form of the same word counts too: "poison" for "poisoned", or "stuned" for "stunning".
     """
     known = list(known)
-    return None if name in known else typo_among(name, {folded(each): each for each in known})
+    if name in known:
+        return None
+    close = typo_among(name, {folded(each): each for each in known})
+    stem = _stem(name)
+    forms = (each for each in known if len(stem) >= _SHORTEST and _stem(each) == stem)
+    return close or next(forms, None)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"(ing|ed|es|e|s)$", "", re.sub(r"([a-z])\1+", r"\1", folded(name)))
 
 
 def typo_among(name: str, words: Mapping[str, str]) -> str | None:

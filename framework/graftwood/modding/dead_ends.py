@@ -1,5 +1,5 @@
-"""Warn of what the running mods declare in vain: a hook key that no call has, and an input action
-that another mod declares otherwise. Both depend on all the mods, so they are judged at each change.
+"""Warn of what the running mods declare in vain: a hook key that no call has, an input action
+that another mod declares otherwise, and a misnamed file. They are judged at each change.
 """
 
 import ast
@@ -17,15 +17,22 @@ from graftwood.modding.loading.oversights import code_files, syntax_nodes
 from graftwood.modding.sources.edition import Edition
 from graftwood.modding.sources.files import Files
 from graftwood.scene.names import mod_of, type_name
+from graftwood.scenefile.patches import PATCH_FILE
 
 _DATA = (".toml", ".txt", ".csv", ".json", ".tmx", ".tmj")
 _LARGEST_DATA = 20_000
 """Bytes. Larger files are maps and sprite sheets, which would be slow to search."""
 _words_by_edition: WeakKeyDictionary[Edition, dict[str, str]] = WeakKeyDictionary()
+_misnamed_by_edition: WeakKeyDictionary[Edition, list[Problem]] = WeakKeyDictionary()
 
 
 def dead_ends(new: Installation) -> Iterator[Problem]:
-    for problem in (*_Keys(new).problems(), *_action_clashes(new)):
+    misnamed: list[Problem] = []
+    for edition in new.plan.editions.values():
+        if edition not in _misnamed_by_edition:
+            _misnamed_by_edition[edition] = list(_misnamed_files(edition))
+        misnamed += _misnamed_by_edition[edition]
+    for problem in (*_Keys(new).problems(), *_action_clashes(new), *misnamed):
         yield replace(problem, warning=True)
 
 
@@ -42,6 +49,26 @@ def _action_clashes(new: Installation) -> Iterator[Problem]:
                     "them, or choose its controls under [tool.graftwood.input] in pyproject.toml."
                 )
                 yield edition.manifest.problem(message, action, "clash")
+
+
+def _misnamed_files(edition: Edition) -> Iterator[Problem]:
+    """A patch, a scene or code under a name that is not read, where the right name is absent."""
+    files = edition.files
+    names = {path.casefold() for path in files}
+    found = {}
+    for path, data in files.items():
+        name = path.casefold()
+        if PATCH_FILE not in names and re.fullmatch(r"_?patch(es|s)?(\.tom?l|\.tmol|\.txt)*", name):
+            if re.search(rb"(?m)^\[+(scene|defaults|settings|assets)\b", data):
+                found[path] = f"Name it {PATCH_FILE}."
+        elif "__init__.py" not in names and re.fullmatch(r"_*(init|main|mod)_*\.py(\.txt)?", name):
+            found[path] = "Name it __init__.py."
+        elif re.fullmatch(r"scene/.*\.toml|scenes/.*\.toml\.txt", name) and b"[[node]]" in data:
+            found[path] = "A scene is scenes/NAME.toml."
+    for path, advice in found.items():
+        if not any(path.encode() in source for source in code_files(files).values()):
+            message, mod = f"nothing reads this file. {advice}", edition.manifest.id
+            yield Problem(message, mod, files.locate(path), code="unused-file")
 
 
 def _listed(controls: tuple[str, ...]) -> str:

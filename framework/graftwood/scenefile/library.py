@@ -248,6 +248,8 @@ class SceneLibrary:
         old, values, groups = draft.nodes.get(path, _NEW), entry.values, entry.groups
         if old is _NEW and not entry.type:
             needs = "needs a `type` or an `instance`: there is none of that name to change."
+            if ROOT in draft.nodes and draft.nodes[ROOT].name == path:
+                needs += ' The root goes by ".".'
             draft.lacks(path, place, f'node "{path}" {needs}', "")
             return
         if old is not _NEW:  # the order counts, as `position` and `x` change each other

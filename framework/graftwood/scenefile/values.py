@@ -50,8 +50,10 @@ class ValueReader:
                 errors.append(error)
         if deeper := [error for error in errors if not isinstance(error, Mismatch)]:
             raise deeper[0]
+        bare = [key for key in written if f"${key}" in OPERATIONS] if type(written) is dict else []
+        advice = f' For the operation, write "${bare[0]}".' if bare else ""
         wanted = " or ".join(dict.fromkeys(map(self._wanted, choices))) or "nothing"
-        raise GraftwoodError(f"it must be {wanted}, not {written!r:.60}.")
+        raise GraftwoodError(f"it must be {wanted}, not {written!r:.60}.{advice}")
 
     def node(self, path: str) -> Node:
         if self._find_node is None:

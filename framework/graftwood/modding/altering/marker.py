@@ -88,6 +88,8 @@ def _as_written(frame: FrameType) -> tuple[type, str] | None:
 def _as_defined(target: Any) -> tuple[type | None, str]:
     """The class that defines a function, if one does, and its name there."""
     function = _function_of(target)
+    if hasattr(function, "cache_info"):
+        _refuse(f"{function.__name__} is cached, so it cannot be wrapped. Wrap what calls it.")
     if not inspect.isfunction(function):
         _refuse(f"@around takes a method, as in `@around(Ogre.damage)`, not {target!r:.40}.")
     *path, name = function.__qualname__.split(".")

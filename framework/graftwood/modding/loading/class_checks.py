@@ -10,9 +10,10 @@ from graftwood.base.hints import instead_of
 from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.modding.mod import Mod
-from graftwood.scene.fields import NOT_FIELDS, NodeType
+from graftwood.scene.fields import NOT_FIELDS, SCALARS, NodeType
 from graftwood.scene.namespaces import added_names, is_reserved, kept_advice, reserved
 from graftwood.scene.node import Node
+from graftwood.scene.signals import Signal
 
 _CALLBACKS = {
     "_enter_tree": "self",
@@ -36,8 +37,9 @@ def check_node_class(cls: type[Node], mod: Mod) -> None:
         if owner is cls or not isinstance(owner, NodeType):
             message = kept_advice(f"{owner.__name__}.{name}", version)
             mod._warnings_.append(replace(_problem(cls, name, message, "kept-name"), warning=True))
-    for code, mistakes in (("reserved-name", _reserved_names), ("bad-class", _base_callbacks)):
-        for name, message in mistakes(cls):
+    slips = chain(_base_callbacks(cls), _slips(cls, mod))
+    for code, mistakes in (("reserved-name", _reserved_names(cls)), ("bad-class", slips)):
+        for name, message in mistakes:
             problem = _problem(cls, name, f"{cls.__name__} {message}", code)
             mod._warnings_.append(replace(problem, warning=True))
 
@@ -69,6 +71,20 @@ def _base_callbacks(cls: type[Node]) -> Iterator[_Mistake]:
                 yield name, f"has an async {name}, which never runs. Use a plain `def`."
             elif len(owners) > 1 and name not in function.__code__.co_names:
                 yield name, f"turns off {owners[0].__name__}'s {name}. Call super().{name}(...)."
+
+
+def _slips(cls: type[Node], mod: Mod) -> Iterator[_Mistake]:
+    """A callback without its "_", a signal without its "()", and a default with a comma after it."""
+    for name, value in vars(cls).items():
+        callback = f"_{name}"
+        if value is Signal:
+            yield name, f'has "{name}", which is no signal yet. Write `{name} = Signal()`.'
+        elif callback in _CALLBACKS and callback not in vars(cls) and inspect.isfunction(value):
+            if not hasattr(super(cls, cls), name) and not mod._mentions_(name):
+                yield name, f'has "{name}", which nothing calls. Did you mean "{callback}"?'
+    for name, field in cls._declared_.items():
+        if type(field.default) is tuple and len(field.default) == 1 and field.type in SCALARS:
+            yield name, f'has {field.default!r:.40} as the default of "{name}". Remove the comma.'
 
 
 def _methods(cls: type[Node]) -> Iterator[_Mistake]:

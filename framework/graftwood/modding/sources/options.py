@@ -80,7 +80,8 @@ def _option(table: Table, name: str, default: Any) -> Option:
     low, high, step = numbers = [table.values.get(key) for key in ("min", "max", "step")]
     for key, number in zip(("min", "max", "step"), numbers, strict=True):
         if number is not None and not _are_numbers(default):
-            raise table.error(f'"{key}" is for a number, and "{name}" is none. Remove it.', key)
+            message = f'"{key}" is for a number, and the default of "{name}" is {default!r:.40}.'
+            raise table.error(f"{message} Make that a number, or remove this.", key)
         if number is not None and not (_are_numbers(number) and number == number):
             raise table.error(f'"{key}" must be a number, not {number!r:.60}.', key)
     if low is not None and high is not None and low > high:
