@@ -417,9 +417,10 @@ def test_patches_change_cells_of_a_tiled_map_and_take_them_back(caves, start, wr
     assert keys(game.get_node("Map")) == patched | {(1, 1): "t:1"}
 
     patch("b", '[[1, 0, "t:3", "Gruond"]]')
-    assert 'Did you mean "Ground"?' in game.problems[0].message
+    [problem] = game.problems
+    assert 'Did you mean "Ground"?' in problem.message and (problem.mod, problem.line) == ("b", 3)
     patch("b", "[[1, 0]]")
-    assert '[x, y, "tile"]' in game.problems[0].message
+    assert any('[x, y, "tile"]' in problem.message for problem in game.problems)
     for home in (first, second):
         shutil.rmtree(home)
     game.refresh()

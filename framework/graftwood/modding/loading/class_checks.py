@@ -74,13 +74,14 @@ def _base_callbacks(cls: type[Node]) -> Iterator[_Mistake]:
 
 
 def _slips(cls: type[Node], mod: Mod) -> Iterator[_Mistake]:
-    """A callback without its "_", a signal without its "()", and a default with a comma after it."""
+    """A callback with no "_", a signal with no "()", and a default with a comma after it."""
     for name, value in vars(cls).items():
         callback = f"_{name}"
         if value is Signal:
             yield name, f'has "{name}", which is no signal yet. Write `{name} = Signal()`.'
         elif callback in _CALLBACKS and callback not in vars(cls) and inspect.isfunction(value):
-            if not hasattr(super(cls, cls), name) and not mod._mentions_(name):
+            is_used = hasattr(super(cls, cls), name) or mod._mentions_(name)
+            if not is_used:
                 yield name, f'has "{name}", which nothing calls. Did you mean "{callback}"?'
     for name, field in cls._declared_.items():
         if type(field.default) is tuple and len(field.default) == 1 and field.type in SCALARS:

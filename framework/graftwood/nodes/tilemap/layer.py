@@ -257,6 +257,8 @@ class TileMapLayer(Node2D):
         ]
         errors = live.errors or (live.data.warnings if self._map_() is self else []) + lost
         problems = [self._problem_(error) for error in errors if error]
+        if self._map_() is self:
+            problems += [self._problem_(error, "cells") for error in live.data.bad_cells]
         if self.source_layer is None and not live.errors:
             try:
                 Spawner(self, live.data).graft(live.layer)
@@ -272,17 +274,17 @@ class TileMapLayer(Node2D):
             self._known_.untold = []
         runtime_of(self.game).problems.find(("map", self._id_), problems)
 
-    def _problem_(self, message: str) -> Problem:
-        """Placed at the map's file, or else at this node in its scene."""
+    def _problem_(self, message: str, key: str = "") -> Problem:
+        """Placed at `key`, or the map's file, or else at this node in its scene."""
         message = f'map "{self.name}": {message}'
-        if (source := self._map_().source) and not self.rows:
+        if (source := self._map_().source) and not self.rows and not key:
             return Problem(message, mod_of(source), self.game.assets.path(source), code="bad-file")
         for host in (self, *ancestors(self)):
             for link in (host._origins_ or {}).values():
                 paths = [path for path, node in link.nodes.items() if node is self]
                 path = ROOT if host is self else next(iter(paths), "")
                 if spec := link.blueprint.nodes.get(path):
-                    return spec.place("name").problem(message)
+                    return spec.place(key or "name").problem(message, key)
         return Problem(message, code="bad-value")
 
     # Physics

@@ -182,6 +182,8 @@ class MapData:
     """Slips that leave the map playable."""
     grafted: tuple[int, Blueprint] | None = None
     """The version of the assets, and the blueprint that its nodes came to then."""
+    bad_cells: list[str] = field(default_factory=list)
+    """What is wrong with the `cells` of the node that shows it."""
 
     def textures(self) -> list[str]:
         names = [picture.texture for tile in self.tiles.tiles for picture in tile.frames]

@@ -23,10 +23,10 @@ def check_cells(cells: Any) -> None:
 
 
 def retouched(data: MapData, cells: Any) -> MapData:
-    """A copy, since other nodes share `data`. A wrong cell is left out, with a warning."""
+    """A copy, since other nodes share `data`. A wrong cell is left out, and noted."""
     layers = [layer for layer in (data.top, *data.top.walk()) if layer.kind == "tiles"]
     changed: dict[Layer, Chunks] = {}
-    warnings = list(data.warnings)
+    errors = []
     for cell in cells:
         try:
             check_cells([cell])
@@ -38,7 +38,7 @@ def retouched(data: MapData, cells: Any) -> MapData:
                 raise GraftwoodError(f'the map has no tile layer "{wanted}".{advice}')
             code = 0 if tile == "" else data.tiles.need(tile)
         except GraftwoodError as error:
-            warnings.append(f'{cell!r:.60} of its "cells" is left out: {error}')
+            errors.append(f'{cell!r:.60} of its "cells" is left out: {error}')
             continue
         if layer not in changed:
             changed[layer] = dict(layer.chunks)
@@ -52,4 +52,4 @@ def retouched(data: MapData, cells: Any) -> MapData:
             return replace(layer, chunks=changed[layer], bands={})
         return replace(layer, layers=list(map(copy, layer.layers))) if layer.layers else layer
 
-    return replace(data, top=copy(data.top), warnings=warnings, grafted=None)
+    return replace(data, top=copy(data.top), bad_cells=errors, grafted=None)
