@@ -202,3 +202,10 @@ def test_a_signal_given_to_a_class_works(meddle, start):
     queen.crowned.connect(queen.queue_free)
     queen.crowned.emit()
     assert queen.is_queued_for_deletion()
+
+
+def test_a_value_that_cannot_be_copied_is_no_default(meddle, start):
+    meddle("Queen.health = (n for n in [1])")
+    game = start()
+    game.restore(game.snapshot())
+    assert "It hides a field" in game.warnings[0].message and game.problems == []

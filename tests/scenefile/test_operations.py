@@ -346,3 +346,18 @@ def test_a_written_scene_keeps_an_instance_out_of_a_group(game, write, folder, s
 def test_a_patch_that_is_nearly_right_is_told_what_to_write(game, patch, text, advice):
     patch(text)
     assert advice in the_problem(game).message
+
+
+def test_a_records_patch_leaves_other_defaults_as_they_are(play):
+    source = """
+    UNSET = object()
+
+    @dataclass
+    class Stats:
+        luck: int = 1
+        mark: Any = UNSET
+        tool: Any = enum
+    """
+    game, _ = play(source, files={"patch.toml": '[defaults."m:Stats"]\nluck = 2'})
+    module = game.mods["m"].module
+    assert (module.Stats().luck, module.Stats().mark, game.problems) == (2, module.UNSET, [])

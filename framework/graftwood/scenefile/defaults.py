@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from graftwood.base.faults import CAUGHT
 from graftwood.base.problems import Problem, suggest
 from graftwood.scene.fields import NOT_FIELDS, SCALARS, Field, NodeType, fresh
 from graftwood.scene.names import type_name
@@ -21,7 +22,7 @@ from graftwood.scenefile.values import ValueReader
 from graftwood.state.catalog import Catalog, Varying, builtin_types
 from graftwood.state.fitting import converted
 from graftwood.state.migration import Migration
-from graftwood.state.walk import same
+from graftwood.state.walk import contents, same
 
 
 def rows_rise(cls: type) -> bool:
@@ -90,8 +91,15 @@ class PatchedDefaults:
         """A record in a default was made at import, so it takes its type's patches here."""
         if not self._records.defaults or default is REQUIRED or type(default) in SCALARS:
             return default
-        moved = Migration(self._plain, self._records)(fresh(default))
-        return default if same(moved, default, self._plain.kinds) else moved
+        kinds = self._plain.kinds
+        held = {type(part) for part in (default, *contents(default, kinds, lambda kind: True))}
+        if not any(issubclass(kind, cls) for kind in held for cls in self._lines):
+            return default
+        try:
+            moved = Migration(self._plain, self._records)(fresh(default))
+        except CAUGHT:  # it raises again where one is made, and is reported there
+            return default
+        return default if same(moved, default, kinds) else moved
 
     def values(self) -> dict[str, dict[str, Any]]:
         """By type name and field."""

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from operator import is_
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graftwood.base.ownership import owner_of
-from graftwood.scene.fields import SCALARS, NodeType
+from graftwood.scene.fields import SCALARS, NodeType, fresh
 from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.node import Node
 from graftwood.scene.signals import Signal
@@ -76,12 +76,18 @@ class Change:
     old: Any
     new: Any
 
-    @property
+    @cached_property
     def is_default(self) -> bool:
-        """Whether it gives a plain value to a field of a node class."""
+        """Whether it gives a field of a node class a value that each node can have a copy of."""
         cls = self.holder.thing
         is_field = isinstance(cls, NodeType) and self.key in cls._layout_.fields
-        return is_field and self.new is not ABSENT and not hasattr(self.new, "__get__")
+        if not is_field or self.new is ABSENT or hasattr(self.new, "__get__"):
+            return False
+        try:
+            fresh(self.new)
+        except Exception:
+            return False
+        return True
 
     def make(self) -> Undo:
         if self.is_default:
