@@ -1,5 +1,6 @@
 """The hooks of the core. The two kits each have a file like this one."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import Problem
@@ -16,7 +17,15 @@ def _is_problems(answer: object) -> bool:
     return all(isinstance(p, Problem) for p in (answer if isinstance(answer, list) else [answer]))
 
 
+def _is_commands(answer: object) -> bool:
+    return isinstance(answer, dict) and all(
+        isinstance(name, str) and name.isidentifier() and callable(function)
+        for name, function in answer.items()
+    )
+
+
 _PROBLEMS = (_is_problems, "a Problem, or a list of them")
+_COMMANDS = (_is_commands, 'a dict of functions by their names, such as {"heal": heal}')
 
 
 # Play
@@ -68,4 +77,12 @@ def draw_panel(game: "Game", panel: "InspectorPanel", selected: "Node | None") -
     """Fill a tab of the inspector. The key is the tab's title, and implementing a key makes one.
 
     Runs for each picture while that tab shows. `selected` is the node chosen in the inspector.
+    """
+
+
+@hookspec(answer=_COMMANDS, since="0.2")
+def console_commands(game: "Game") -> dict[str, Callable[..., object]] | None:
+    """Add commands to the inspector's console: return functions by the names to call them by.
+
+    Runs before each line that is entered. Of two commands with one name, the later mod's counts.
     """

@@ -1,13 +1,15 @@
 """Play a game from a test. The `game` fixture that goes with these is in `_graftwood_pytest`."""
 
+import os
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
-from graftwood.game import Game
+from graftwood.game import Game, runtime_of
 from graftwood.scene.clock import to_frames
 from graftwood.scene.routines import Routine, start_routine
 
-__all__ = ["finish", "step_until"]
+__all__ = ["finish", "play_recording", "step_until"]
 
 T = TypeVar("T")
 
@@ -33,6 +35,39 @@ def finish(game: Game, action: Awaitable[Any], seconds: float = 60) -> Any:
     if routine.state == "failed":
         raise AssertionError(f"The routine failed.{_problems(game)}")
     return routine.result
+
+
+def play_recording(
+    game: Game,
+    path: str | os.PathLike[str],
+    each_frame: Callable[[], object] | None = None,
+    until: Callable[[], object] | None = None,
+) -> None:
+    """Put the game at a recording's start, and play its inputs under today's code.
+
+    Nothing is compared with what happened then. `each_frame()` is called after every frame. With
+    `until`, it stops as soon as `until()` is true, and fails the test if it never is.
+    """
+    from graftwood.timeline.recording import read_recording
+    from graftwood.timeline.transport import timeline_of
+
+    __tracebackhide__ = True
+    # As the work of no code that is running, so that old faults and hangs count for nothing.
+    history = read_recording(Path(path), code={}).history
+    timeline = timeline_of(runtime_of(game))
+    history.forget_hangs(history.keyframes[0].position)
+    timeline.open(history)
+    while not (until and until()):
+        if timeline.tick >= history.end:
+            if until:
+                raise AssertionError(
+                    f"{Path(path).name} ended after {history.end} frames, and the condition is "
+                    f"still false.{_problems(game)}"
+                )
+            return
+        timeline.advance()
+        if each_frame:
+            each_frame()
 
 
 async def _await(action: Awaitable[Any]) -> Any:

@@ -13,7 +13,7 @@ from graftwood.ai.library import tracers
 from graftwood.ai.mind import Mind, minds_of
 from graftwood.ai.program import BrainProgram, Tick
 from graftwood.ai.shape import BranchShape, Memory
-from graftwood.game import runtime_of
+from graftwood.game import Game, runtime_of
 from graftwood.scene.clock import FPS
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
@@ -162,6 +162,14 @@ def watch(node: Node, listener: Callable[[TickTrace], None] | None) -> None:
         watched[node._id_] = lambda plain: TracedProgram(plain, listener)
     for mind in minds_of(node):
         mind._unbind_()
+
+
+def watch_none(game: Game) -> None:
+    """End every watch, also of nodes that are not in the tree just now."""
+    tree = runtime_of(game).tree
+    for number in tracers.pop(tree, ()):
+        for mind in minds_of(node) if (node := tree.known.get(number)) else ():
+            mind._unbind_()
 
 
 def current_path(node: Node) -> list[Vector2]:

@@ -19,6 +19,8 @@ from graftwood.base.ownership import frame_owner
 
 _INTERVAL = 0.1
 _IDLE_SAMPLES = 10
+CONSOLE = "<console>"
+"""The file name of a line from the inspector's console, which is watched like a mod's code."""
 
 
 class Hang(BaseException):
@@ -46,7 +48,7 @@ class _Unrelenting(Hang):
         frames = [frame for frame, _ in traceback.walk_stack(here and here.f_back)]
         del here  # or this frame would keep itself, and so the exception, alive
         if any(call in frames for call in self.hung):
-            for frame in filter(frame_owner, frames):
+            for frame in filter(_is_watched, frames):
                 frame.f_trace = self._trace
             sys.settrace(lambda *_: None)
 
@@ -60,6 +62,10 @@ class _Unrelenting(Hang):
         return cls._trace
 
 
+def _is_watched(frame: FrameType) -> bool:
+    return bool(frame_owner(frame)) or frame.f_code.co_filename == CONSOLE
+
+
 def _running_call(frame: FrameType | None) -> FrameType | None:
     """The outermost mod frame, or None while a debugger or a library's import holds it up."""
     call = None
@@ -67,7 +73,7 @@ def _running_call(frame: FrameType | None) -> FrameType | None:
         module = frame.f_globals.get("__name__", "")
         if module == "bdb" or (call is None and module.startswith("importlib.")):
             return None
-        if frame_owner(frame):
+        if _is_watched(frame):
             call = frame
         frame = frame.f_back
     return None if "pydevd" in sys.modules else call

@@ -48,8 +48,8 @@ class Edition:
 
     @cached_property
     def content_hash(self) -> int:
-        """Of all its files, wherever they lie. It holds within this process."""
-        return hash(tuple(self.files.items()))
+        """Of all its files but tests, wherever they lie. It holds within this process."""
+        return hash(tuple(each for each in self.files.items() if not each[0].startswith("tests/")))
 
     def code_digest(self, formats: frozenset[str]) -> str:
         """Of what importing the mod may depend on: all but assets, scenes, the patch and tests.
