@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from graftwood.scene.clock import FPS
-from graftwood.timeline.events import Event, Feed, Load, Write
+from graftwood.timeline.events import Event, Feed, FieldEdit, Load, Write
 from graftwood.timeline.moments import Code, Moment
 
 _EVENT_BYTES, _KEYFRAME_BYTES = 500, 2_000
@@ -107,6 +107,19 @@ class History:
                 event = events[index]
                 if isinstance(event, Write) and event.cut_short and (tick, index) >= after:
                     self.remove_event(Position(tick, index))
+
+    def forget_edits(self, after: Position, last: int, path: str, key: str) -> list[int]:
+        """Drop the edits of one value up to the tick `last`. Returns their ticks."""
+        found = [
+            Position(tick, done)
+            for tick in range(after.tick, last + 1)
+            for done, event in enumerate(self.events.get(tick, ()))
+            if isinstance(event, FieldEdit) and (event.path, event.key) == (path, key)
+            if (tick, done) >= after
+        ]
+        for position in reversed(found):
+            self.remove_event(position)
+        return [position.tick for position in found]
 
     def forget_inputs(self, after: Position) -> None:
         for tick in range(after.tick, self.end + 1):

@@ -32,6 +32,10 @@ class Recorder:
         self._unexplained = self._cut_short = False
         self._familiar = self.in_frame = False
         self.on_keyframe: list[Callable[[Keyframe], None]] = []
+        self.on_frame: list[Callable[[], None]] = []
+        """Told after each frame, also one that is played again."""
+        self.on_forget: list[Callable[[], None]] = []
+        """Told when what followed the present tick no longer holds."""
         runtime.input._listeners_.append(self._fed)
         runtime.answers.listeners.append(self._answered)
         runtime.faults.on_fault.append(self._faulted)
@@ -63,8 +67,11 @@ class Recorder:
                 self.cut()
                 self.catch_up()
 
-    def edit(self, path: str, key: str, written: object) -> None:
-        """Set a value, as an input among the others. Raises if it does not suit its field."""
+    def edit(self, path: str, key: str, written: object, holds_until: int = -1) -> None:
+        """Set a value, as an input among the others. Raises if it does not suit its field.
+
+        It takes the place of later edits of that value, up to the tick `holds_until`.
+        """
         self.catch_up()
         event = FieldEdit(path, key, written)
         event.apply(self.runtime)
@@ -78,6 +85,8 @@ class Recorder:
             self._done -= 1
         self._log(event)
         text = f"Set {path.rpartition('/')[2]}.{key}"
+        gone = self.history.forget_edits(self.position, holds_until, path, key)
+        self.history.marks = [m for m in self.history.marks if m.text != text or m.tick not in gone]
         self.history.add_mark(Mark(self.tick, "edit", text, is_input=True))
 
     def cut(self) -> None:
@@ -153,6 +162,8 @@ class Recorder:
             last = base.position if base else Position(self.tick, self._done)
             self.history.forget_outcomes(last, self.tick)
             self.known = self.tick
+            for listener in self.on_forget:
+                listener()
         if base:
             if base.code is not self.code and base.code != self.code:
                 self.history.forget_hangs(Position(self.tick, self._done))
@@ -185,6 +196,8 @@ class Recorder:
             self.in_frame = False
         if (shown := self.runtime.tree.scene) and shown is not scene:
             self.history.add_mark(Mark(self.tick, "scene", f"Went to {shown._name_}"))
+        for listener in self.on_frame:
+            listener()
 
     def catch_up(self) -> None:
         """Keep what is due. It runs between frames, before and after anything happens."""

@@ -75,14 +75,19 @@ def recording_to(runtime: Runtime, path: Path) -> Iterator[None]:
             log.info("The %d before them ran under other code, or no longer fitted.", earlier)
 
 
-def write_recording(path: Path, runtime: Runtime, timeline: Timeline) -> tuple[int, int]:
+def write_recording(
+    path: Path, runtime: Runtime, timeline: Timeline, since: Position | None = None
+) -> tuple[int, int]:
     """Write all that today's code has played without a break, up to now.
 
+    With `since`, it begins no earlier than the keyframe that leads there.
     Returns how many frames that is, and how many came before it.
     """
     timeline.catch_up()
     history, now = timeline.history, timeline.position
     keyframes = _unbroken(timeline)
+    while since is not None and keyframes[1:] and keyframes[1].position <= since:
+        del keyframes[0]
     first = keyframes[0].position
     stride = math.ceil(len(keyframes) / MOST_CHECKS)
     checked = {k.position: k.moment.packed for k in keyframes[::stride]}

@@ -5,6 +5,7 @@ its keyframes taken. Any other frame is played as if for the first time, and rec
 """
 
 import operator
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -38,6 +39,7 @@ class Timeline(Recorder):
         self._wanted = 0
         """Frames that a mod has asked to rewind."""
         self._fell_short = False
+        self.is_looking_back = False
         super().__init__(runtime, scene)
 
     def step(self) -> None:
@@ -46,6 +48,10 @@ class Timeline(Recorder):
         self.catch_up()
         self._play_frame()
         self.catch_up()
+        self.rewind_as_asked()
+
+    def rewind_as_asked(self) -> None:
+        """Carry out the `game.rewind` that a mod's code has called."""
         if self._wanted:
             frames, self._wanted = self._wanted, 0
             try:
@@ -58,6 +64,44 @@ class Timeline(Recorder):
         self.catch_up()
         with self.runtime.playing_again():
             self._play_to(self.history.position_of(self.tick + 1), exactly=False)
+
+    def play_on(self, tick: int) -> None:
+        """Play up to a tick at once, with the inputs that the frames had."""
+        self.catch_up()
+        with self.runtime.playing_again(), self._silent(), in_bulk():
+            self._play_to(self.history.position_of(min(tick, self.history.end)), exactly=False)
+
+    def look_back(self, keyframe: Keyframe, last: int, seconds: float) -> None:
+        """Play the familiar frames after a keyframe again for `on_frame`, and return to now.
+
+        It stops at the tick `last`, or after `seconds`. It does nothing if the way back is unsure.
+        """
+        self.keep()
+        base, here = self.base, Position(self.tick, self._done)
+        if base is None or not (here == base.position or self._is_plain_since(base)):
+            return
+        deadline, self.is_looking_back = time.perf_counter() + seconds, True
+        with self.runtime.playing_again(), self._silent(), in_bulk():
+            try:
+                self._restore(keyframe)
+                while self.tick < last and self._is_familiar(Position(self.tick + 1)):
+                    self._play_to(Position(self.tick + 1), exactly=True)
+                    if time.perf_counter() > deadline:
+                        break
+            except _Unreachable:
+                pass
+            finally:
+                self._restore(base)
+                self._play_to(here, exactly=False)
+                self.is_looking_back = False
+
+    def _is_plain_since(self, base: Keyframe) -> bool:
+        """Whether today's code and inputs alone lead from the keyframe to now."""
+        return self._is_familiar(Position(self.tick, self._done)) and not any(
+            isinstance(event, Write) and (tick, done) >= base.position
+            for tick in range(base.position.tick, self.tick + 1)
+            for done, event in enumerate(self.history.events.get(tick, ()))
+        )
 
     def rewind(self, frames: int) -> None:
         """Go back, and drop what came after."""
@@ -131,7 +175,7 @@ class Timeline(Recorder):
             keyframe.moment.put_back(self.runtime, self.code)
         self.tick, self._done = self.idle = keyframe.position
         self.base, self._due, self._before_input = keyframe, False, None
-        for listener in self.on_restore:
+        for listener in () if self.is_looking_back else self.on_restore:
             listener()
 
     def _play_to(self, target: Position, exactly: bool) -> None:

@@ -36,6 +36,12 @@ class Transport:
         """What is played over and over, and from its start after each save."""
         self.before_live_frame: Callable[[], None] = lambda: None
         """The last chance to feed input."""
+        self.after_frame: list[Callable[[], None]] = []
+        """Told of each frame that is played in real time, and of none on the way to a seek."""
+        self.before_replay: list[Callable[[Span], None]] = []
+        """Told that an edit is about to start a span again. Each may move in time."""
+        self.on_replay: list[Callable[[], None]] = []
+        """Told once that edit is in."""
         self._action: Span | None = None
         """From the start of an action to where it was paused. Each save plays it once."""
         self._owed = 0.0
@@ -52,12 +58,19 @@ class Transport:
         """Whether the player's input is wanted."""
         return not (self.paused or self.in_past or self.span)
 
+    @property
+    def repeated(self) -> Span | None:
+        """What a save would play again: the loop, or the action that it was paused in."""
+        return self.span or self._action
+
     def tick(self) -> None:
         self.runtime.poll()
         self._owed = 0.0 if self.paused else self._owed + self.speed
         while self._owed >= 1 and not (self.paused or self.runtime.quitting):
             self._owed -= 1
             self._frame()
+            for listener in self.after_frame:
+                listener()
             if self._action and self.timeline.tick >= self._action.end:
                 self.paused = True
 
@@ -85,6 +98,27 @@ class Transport:
         span = self._span_to(min(max(start, end), self.timeline.history.end))
         self.span = span if span.end > span.start.tick else None
         self.paused = self.span is None
+
+    def edit_from_start(self, path: str, key: str, written: object) -> None:
+        """Set a value at the loop's start. A paused loop comes back to the frame that it shows."""
+        span, timeline, shown = self.span, self.timeline, self.timeline.tick
+        assert span
+        self._leave_for_start(span)
+        try:
+            if self.runtime.tree.top.get_node_or_null(path) is None:
+                raise GraftwoodError(
+                    f'"{path.rpartition("/")[2]}" is not there when the loop starts. Switch '
+                    '"From start" off, or start the loop later.'
+                )
+            timeline.edit(path, key, written, holds_until=span.end)
+        except GraftwoodError:
+            timeline.play_on(shown)
+            raise
+        self.span = Span(timeline.position, span.end)
+        for listener in self.on_replay:
+            listener()
+        if self.paused:
+            timeline.play_on(shown)
 
     def stop_repeating(self) -> None:
         self.span = self._action = None
@@ -118,19 +152,25 @@ class Transport:
     def _go_to_start(self) -> None:
         """Go to the start of what the new code is to play, while the old can still get there."""
         timeline, end = self.timeline, self.timeline.history.end
-        if span := self.span or self._action:
-            timeline.go(span.start)
-        elif self.in_past:
+        is_in_action = self.runtime.tree.routines and timeline.history.keyframes
+        if self.repeated is None and self.in_past:
             self.span = self._span_to(end)
-        elif self.paused and self.runtime.tree.routines and timeline.history.keyframes:
+        elif self.repeated is None and self.paused and is_in_action:
             self._action = self._span_to(end)
-        else:
-            return
-        self._to_replay = True
+        if span := self.repeated:
+            self._leave_for_start(span)
+            self._to_replay = True
+
+    def _leave_for_start(self, span: Span) -> None:
+        for listener in self.before_replay:
+            listener(span)
+        self.timeline.go(span.start)
 
     def _swapped(self, swap: Swap) -> None:
         if self._to_replay:
             self.paused = self._to_replay = False
+            for listener in self.on_replay:
+                listener()
 
     def _guarded(self, move: Callable[[], object]) -> None:
         """Nobody is there to raise to, so report, and stop."""

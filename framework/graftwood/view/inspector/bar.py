@@ -4,6 +4,8 @@ from imgui_bundle import ImVec2, imgui
 
 from graftwood.scene.clock import FPS
 from graftwood.view.inspector import look
+from graftwood.view.inspector.lane import Lane
+from graftwood.view.inspector.probes import short_path
 from graftwood.view.inspector.session import Session
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -24,6 +26,12 @@ class Bar:
         self._sought: int | None = None
         self._marking: int | None = None
         self._left = self._right = 0.0
+        self.lane = Lane(session, self.x_of)
+
+    @property
+    def first(self) -> int:
+        """The tick at its left end."""
+        return round(self._timeline.history.end - self._reach)
 
     def toggle(self) -> None:
         (self._transport.play if self._transport.paused else self._transport.pause)()
@@ -88,6 +96,8 @@ class Bar:
         words = "A click in the world selects. Switch this off to give clicks to the game."
         if look.button(f"{look.PICK} Select", words, on=session.picking, width=76):
             session.picking = not session.picking
+        if transport.repeated:
+            self._loop_buttons()
         imgui.same_line(0, 14)
         state, ink, advice = self._status()
         look.text(state, ink)
@@ -95,9 +105,26 @@ class Bar:
         fits = imgui.calc_text_size(advice).x <= imgui.get_content_region_avail().x
         look.text(advice if fits else f"frame {session.game.frame}", look.DIM)
 
+    def _loop_buttons(self) -> None:
+        session = self._session
+        imgui.same_line()
+        words = "Make your edits of fields at the loop's start, and not at the playhead."
+        able = self._transport.span is not None
+        if look.button("From start", words, on=session.from_start, able=able):
+            session.from_start = not session.from_start
+        imgui.same_line()
+        if look.button("Keep as test", ""):
+            session.later(session.keep_as_test)
+        if imgui.is_item_hovered():
+            folder = short_path(session.game, str(session.tests_folder))
+            look.tip(f"Write this loop's start and inputs, and a pytest file, into {folder}.")
+
     def _status(self) -> tuple[str, str, str]:
         transport, frame = self._transport, f"frame {self._session.game.frame}"
         ago = (self._timeline.history.end - self._timeline.tick) / FPS
+        stop = self._session.thoughts.stopped_at
+        if transport.paused and stop and stop[0] == self._timeline.tick:
+            return "Paused", PLAYHEAD, f'{frame}. It entered "{stop[1]}".'
         if transport.span and not transport.paused:
             return "Looping", look.GOOD, f"{frame}. Each save starts it again."
         if transport.paused and ago:
@@ -112,13 +139,15 @@ class Bar:
         (left, top), width = (*imgui.get_cursor_screen_pos(),), imgui.get_content_region_avail().x
         self._left, self._right = left + _INSET, left + max(width - _INSET, 2 * _INSET)
         flags = imgui.ButtonFlags_.mouse_button_left | imgui.ButtonFlags_.mouse_button_right
-        imgui.invisible_button("timeline", ImVec2(max(width, 1), HEIGHT), flags)
-        marked = self._follow_mouse()
+        foot = top + HEIGHT + self.lane.height
+        imgui.invisible_button("timeline", ImVec2(max(width, 1), foot - top), flags)
+        in_lane = imgui.get_mouse_pos().y >= top + HEIGHT
+        marked = self._follow_mouse(in_lane)
         history, span, bottom = self._timeline.history, self._transport.span, top + HEIGHT
         earliest = min(self._timeline.tick, span.start.tick if span else history.end)
         self._reach = max(self._reach, history.end - earliest)
         paint = imgui.get_window_draw_list()
-        paint.push_clip_rect(ImVec2(left, top), ImVec2(left + width, bottom), True)
+        paint.push_clip_rect(ImVec2(left, top), ImVec2(left + width, foot), True)
 
         def fill(first: float, last: float, color: str, high: float = 0, low: float = 0) -> None:
             corners = ImVec2(round(first), top + high), ImVec2(round(last), bottom - low)
@@ -134,9 +163,22 @@ class Bar:
         if shown := marked or (span and (span.start.tick, span.end)):
             fill(self.x_of(min(shown)), self.x_of(max(shown)), SPAN)
         self._ruler(paint, top)
-        self._marks(paint, bottom)
+        hovered = imgui.is_item_hovered() and not imgui.is_item_active()
+        self._marks(paint, bottom, hovered and not in_lane)
+        fill(left, left + width, look.WELL, HEIGHT, bottom - foot)
+        self.lane.draw(paint, bottom, max(self.first, history.start))
+        if hovered and in_lane:
+            self.lane.explain(self._tick_at(imgui.get_mouse_pos().x), bottom)
+        if parting := self._session.ghosts.first_parting:
+            x = round(self.x_of(parting[0]))
+            fill(x - 1, x + 1, look.GHOST, 0, bottom - foot)
+            words = f"parts at {parting[1]}"
+            size = imgui.calc_text_size(words).x + 8
+            x = x - size if x + size > left + width else x
+            fill(x, x + size, look.GHOST, HEIGHT - 17)
+            paint.add_text(ImVec2(x + 4, bottom - 16), look.packed(look.WELL), words)
         x = round(self.x_of(self._timeline.tick))
-        fill(x - 1, x + 2, PLAYHEAD)
+        fill(x - 1, x + 2, PLAYHEAD, 0, bottom - foot)
         tip = (ImVec2(x - 6, top), ImVec2(x + 7, top), ImVec2(x + 0.5, top + 8))
         paint.add_triangle_filled(*tip, look.packed(PLAYHEAD))
         paint.pop_clip_rect()
@@ -161,9 +203,8 @@ class Bar:
             words = f"{ago // 60} min" if ago % 60 == 0 else f"{ago} s"
             paint.add_text(ImVec2(x + 4, top + 1), look.packed(look.INK, 0.65), words)
 
-    def _marks(self, paint: imgui.ImDrawList, bottom: float) -> None:
+    def _marks(self, paint: imgui.ImDrawList, bottom: float, hovered: bool) -> None:
         near = []
-        hovered = imgui.is_item_hovered() and not imgui.is_item_active()
         for mark in reversed(self._timeline.history.marks):
             if (x := self.x_of(mark.tick)) < self._left - _INSET:
                 break
@@ -177,7 +218,7 @@ class Bar:
                 look.text(mark.text[:120], _MARKS[mark.kind])
             imgui.end_tooltip()
 
-    def _follow_mouse(self) -> tuple[int, int] | None:
+    def _follow_mouse(self, in_lane: bool) -> tuple[int, int] | None:
         """Seek, zoom or mark. Returns the span that is being marked."""
         io, later, history = imgui.get_io(), self._session.later, self._timeline.history
         longest = max(history.end - history.start, 10 * FPS)
@@ -186,6 +227,8 @@ class Bar:
         if imgui.is_item_active() and io.mouse_pos.x < self._left:
             self._reach = min(self._reach * 1.02, longest)
         tick = self._tick_at(io.mouse_pos.x)
+        if in_lane and not imgui.is_mouse_dragging(0):
+            tick = self.lane.snapped(tick, io.mouse_pos.x)
         if imgui.is_item_activated():
             self._transport.pause()
             self._marking = tick if io.key_shift or imgui.is_mouse_down(1) else None

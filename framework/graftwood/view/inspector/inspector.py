@@ -13,6 +13,8 @@ from graftwood.timeline.transport import Transport
 from graftwood.view.inspector import activity, fields, look, mods, world
 from graftwood.view.inspector.backend import Backend
 from graftwood.view.inspector.bar import Bar
+from graftwood.view.inspector.brain_panel import BrainPanel
+from graftwood.view.inspector.console_panel import ConsolePanel
 from graftwood.view.inspector.mod_panels import ModPanels
 from graftwood.view.inspector.session import Session
 from graftwood.view.inspector.tree import TreePanel
@@ -41,6 +43,7 @@ class Inspector:
         self.bar, self._tree = Bar(session), TreePanel(session)
         self._fields, self._mods = fields.FieldsPanel(session), mods.ModsPanel(session)
         self._mod_panels = ModPanels(session, self._fields)
+        self.brain, self.console = BrainPanel(session), ConsolePanel(session)
         self._plain_step = loop.step
         self._times_mods = self._dragging = False
         self.transport.before_live_frame = self._hear_player
@@ -54,7 +57,7 @@ class Inspector:
             self._backend = self._backend or Backend(self.window)
             self._plain_step, self._loop.step = self._loop.step, self._tick
             self.window.add_overlay(self)
-            self.session.hooks.listen(True)
+            self.session.listen(True)
             self._make_room(self._backend)
 
     def close(self) -> None:
@@ -63,7 +66,7 @@ class Inspector:
         window.overlays.remove(self)
         window.native.remove_handlers(self)
         self._loop.step = self._plain_step
-        self.session.hooks.listen(False)
+        self.session.listen(False)
         transport.speed = 1.0
         transport.stop_repeating()
         if self._is_replay:
@@ -79,6 +82,7 @@ class Inspector:
 
     def _tick(self) -> None:
         self.session.act()
+        self.session.watch(self.bar.first)
         if self._times_mods:
             self.session.clock.run(self._play)
         else:
@@ -144,6 +148,12 @@ class Inspector:
             imgui.pop_style_color()
             if chosen:
                 self._mods.draw_problems(backend.mono)
+                imgui.end_tab_item()
+            if imgui.begin_tab_item_simple("Brain"):
+                self.brain.draw()
+                imgui.end_tab_item()
+            if imgui.begin_tab_item_simple("Console"):
+                self.console.draw(backend.mono)
                 imgui.end_tab_item()
             self._mod_panels.draw_tabs()
             imgui.end_tab_bar()

@@ -16,6 +16,8 @@ GOOD, WARNING, BAD = NOTICE, PENDING, PROBLEM
 PLAY, PAUSE, BACK, FORWARD, REWIND = "\uf04b", "\uf04c", "\uf048", "\uf051", "\uf04a"
 LOOP, GAMEPAD, PICK, SAVE = "\uf363", "\uf11b", "\uf05b", "\uf0c7"
 OPEN, SHUT = "\uf0d7", "\uf0da"
+TICK, CROSS, DOT, ARROW = "\uf00c", "\uf00d", "\uf111", "\uf061"
+GHOST = "#e2d4ff"
 
 
 def color(name: str, alpha: float = 1.0) -> imgui.ImVec4:

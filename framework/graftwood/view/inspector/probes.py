@@ -19,6 +19,7 @@ from graftwood.game import runtime_of
 from graftwood.hooks.markers import Implementation
 from graftwood.modding.altering.listing import alterations
 from graftwood.scene.blame import problem_with
+from graftwood.scene.branches import ancestors
 from graftwood.scene.clock import FPS
 from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
@@ -31,6 +32,10 @@ _CALLS_KEPT = 40
 _SAMPLE_EVERY = 20
 _SHORT = reprlib.Repr()
 _SHORT.maxother = _SHORT.maxstring = 60
+
+
+def full_path(node: Node) -> str:
+    return "/" + "/".join(each._name_ for each in reversed([node, *ancestors(node)]))
 
 
 def brief(value: object) -> str:
@@ -106,7 +111,7 @@ class HookLog:
         self, hook: str, impl: Implementation, arguments: dict[str, Any], result: object
     ) -> None:
         timeline = self._timeline
-        if not timeline.in_frame:  # drawing, or the inspector's own questions
+        if not timeline.in_frame or timeline.is_looking_back:  # the inspector's own questions
             return
         running = inspect.iscoroutine(result) or inspect.isgenerator(result)
         answer = "" if result is None or running else brief(result)

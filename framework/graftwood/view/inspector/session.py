@@ -3,24 +3,27 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
-from graftwood.scene.branches import ancestors
+from graftwood.modding.installation import Swap
 from graftwood.scene.node import Node
 from graftwood.timeline.transport import Transport
 from graftwood.view.inspector import refuse
-from graftwood.view.inspector.probes import HookLog, ModClock, short_path
+from graftwood.view.inspector.ghosts import Ghosts
+from graftwood.view.inspector.keeping import keep_as_test, tests_folder
+from graftwood.view.inspector.probes import HookLog, ModClock, full_path, short_path
+from graftwood.view.inspector.thoughts import ThoughtLog
 from graftwood.view.inspector.writeback import home_of, write_back
 
 if TYPE_CHECKING:
     from graftwood.view.window import Window
 
 
-def full_path(node: Node) -> str:
-    return "/" + "/".join(each._name_ for each in reversed([node, *ancestors(node)]))
+__all__ = ["Session", "full_path"]
 
 
 class Session:
@@ -28,6 +31,10 @@ class Session:
         self.window, self.game, self.transport = window, window.game, transport
         self.timeline = transport.timeline
         self.hooks, self.clock = HookLog(self.timeline), ModClock()
+        self.thoughts = ThoughtLog(transport)
+        self.ghosts = Ghosts(transport, self.thoughts)
+        self.from_start = False
+        """Whether an edit in a loop is made at the loop's start."""
         self.picking = True
         """Whether a click in the world selects, or goes to the game."""
         self.path: str | None = None
@@ -38,6 +45,22 @@ class Session:
         self.measured: tuple[Node, Sequence[float], float] | None = None
         """The selected node, its rectangle, and the time at which to measure it again."""
         self._actions: list[Callable[[], object]] = []
+        self._edited_mod: str | None = None
+        transport.runtime.on_swap.append(self._swapped)
+
+    def listen(self, listening: bool) -> None:
+        """Start or stop all that watches the frames."""
+        self.hooks.listen(listening)
+        self.ghosts.listen(listening)
+        if not listening:
+            self.thoughts.follow(None, None)
+
+    def watch(self, first: int) -> None:
+        """Keep up with the selection and the loop. A pause traces the past, back to `first`."""
+        self.thoughts.follow(self.path, self.selected)
+        self.ghosts.update()
+        if self.transport.paused:
+            self.later(self.thoughts.fill_in, first)
 
     @property
     def selected(self) -> Node | None:
@@ -63,9 +86,12 @@ class Session:
 
     def edit(self, node: Node, key: str, written: Any) -> None:
         path = full_path(node)
-        self.timeline.edit(path, key, written)
+        if self.from_start and self.transport.span:
+            self.transport.edit_from_start(path, key, written)
+        else:
+            self.timeline.edit(path, key, written)
         try:
-            home_of(self.game, node, key)
+            home_of(self.game, self._find(path) or node, key)
         except GraftwoodError:
             return
         self.unsaved[path, key] = written
@@ -80,6 +106,18 @@ class Session:
             runtime_of(self.game).problems.notice(f"Wrote {short_path(self.game, file)}")
         self.unsaved = {entry: value for entry, value in self.unsaved.items() if entry not in found}
         self.game.refresh()
+
+    @property
+    def tests_folder(self) -> Path:
+        return tests_folder(self.game, self.selected, self._edited_mod)
+
+    def keep_as_test(self) -> None:
+        test = keep_as_test(self.transport, self.tests_folder, self.path)
+        caveat = ". It may fail until the open problems are fixed" * bool(self.game.problems)
+        runtime_of(self.game).problems.notice(f"Wrote {short_path(self.game, str(test))}{caveat}")
+
+    def _swapped(self, swap: Swap) -> None:
+        self._edited_mod = next(iter((*swap.reloaded, *swap.updated)), self._edited_mod)
 
     def _find(self, path: str) -> Node | None:
         node: Node | None = runtime_of(self.game).tree.top.get_node_or_null(path)

@@ -1,18 +1,23 @@
 """The selection in the game's picture: picking it, and drawing its box, ranges and target."""
 
+import itertools
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
+from graftwood.ai.debug import current_path
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.drawing.canvas import QUAD, Canvas
 from graftwood.drawing.pictures import Pictures
+from graftwood.drawing.transform import Transform
 from graftwood.game import runtime_of
+from graftwood.nodes.camera import world_transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.control import Control
 from graftwood.scene.branches import ancestors
@@ -21,13 +26,19 @@ from graftwood.scene.vector import Vector2
 from graftwood.view.inspector import look
 from graftwood.view.inspector.session import Session
 
-SELECTION = "#7cc4fe"
+SELECTION, WAY = "#7cc4fe", "#fff3af"
 COLORS = ("#ffb03b", "#ff6ad5", "#5ef2e0", "#ffffff", "#b69cff")
 _CAPTION = Vector2(64, 19)
 """About the room that one takes. A caption that would cover another goes above it."""
 
 _REACH = 6
 """Half the size, in the viewport, of a node that does not say how large it is."""
+
+_MOST_GHOSTS = 8
+
+Projection = Callable[[Sequence[float]], ImVec2]
+Caption = tuple[str, ImVec2, str]
+"""Its words, the point that it stands over, and its colour."""
 
 
 class Fact(NamedTuple):
@@ -137,24 +148,92 @@ def pick(session: Session, point: Vector2) -> None:
 
 
 def draw(session: Session, facts: list[Fact], scale: float) -> None:
-    node, box = session.selected, session.window.letterbox
+    flat = partial(_at, session.window.letterbox.transform, scale)
+    paint = imgui.get_background_draw_list()
+    paint.push_clip_rect(flat((0, 0)), flat(session.game.config.viewport))
+    ghosts = _draw_ghosts(session, paint, flat)
+    captions = _draw_selected(session, facts, paint, flat) + ghosts
+    for index, (words, below, color) in enumerate(captions):
+        for _, other, _ in sorted(captions[:index], key=lambda caption: -caption[1].y):
+            if abs(other.x - below.x) < _CAPTION.x and abs(other.y - below.y) < _CAPTION.y:
+                below.y = other.y - _CAPTION.y
+        _caption(paint, words, below, color)
+    paint.pop_clip_rect()
+
+
+def _at(letterbox: Transform, scale: float, point: Sequence[float]) -> ImVec2:
+    """From the viewport to imgui's points."""
+    return ImVec2(*(n / scale if math.isfinite(n) else -1e6 for n in letterbox.apply(point)))
+
+
+def _draw_ghosts(session: Session, paint: imgui.ImDrawList, flat: Projection) -> list[Caption]:
+    """Each node that goes another way than before the edit: its old path faint, its new bright."""
+    ghosts, tree = session.ghosts, runtime_of(session.game).tree
+    captions: list[Caption] = []
+    paths = [p for p in ghosts.parted if p.rpartition("/")[0] not in ghosts.parted]
+    paths.sort(key=lambda path: (path != session.path, ghosts.parted[path], path))
+    for path in paths[:_MOST_GHOSTS]:
+        node, canvas = tree.top.get_node_or_null(path), Transform()
+        with _unless_it_fails(), runtime_of(session.game).faults.running:
+            canvas = (
+                node._canvas_transform_() if isinstance(node, Node2D) else world_transform(tree)
+            )
+        old, new = (
+            [flat(canvas.apply(point)) for point in ghosts.trail(take, path, 120)]
+            for take in (ghosts.earlier, ghosts.now)
+        )
+        _line(paint, old, look.packed(look.GHOST, 0.6), 10)
+        _edged_line(paint, new, SELECTION)
+        places = ghosts.earlier.get(session.timeline.tick)
+        if places and (then := places.of(path)):
+            center = flat(canvas.apply(then))
+            paint.add_circle_filled(center, 13, look.packed(look.GHOST, 0.55))
+            paint.add_circle(center, 13, look.packed(look.GHOST), thickness=1.5)
+            words = f"{path.rpartition('/')[2]}, before"
+            captions.append((words, ImVec2(center.x, center.y + 38), look.GHOST))
+        tick, frame = ghosts.parted[path]
+        if path == paths[0] and (
+            fork := ghosts.now[tick].of(path) or ghosts.earlier[tick].of(path)
+        ):
+            center = flat(canvas.apply(fork))
+            paint.add_ngon_filled(center, 8, look.packed(look.WELL), 4)
+            paint.add_ngon_filled(center, 6, look.packed(look.GHOST), 4)
+            captions.append((f"parts at frame {frame}", ImVec2(center.x, center.y - 12), look.GHOST))
+    if ghosts.earlier and ghosts.is_whole and not ghosts.parted:
+        top = flat((session.game.config.viewport[0] / 2, 0))
+        captions.append(("Everything moves as before the edit", top + ImVec2(0, 28), look.GHOST))
+    return captions
+
+
+def _line(paint: imgui.ImDrawList, points: list[ImVec2], color: int, width: float) -> None:
+    for a, b in itertools.pairwise(points):
+        if a.x != b.x or a.y != b.y:
+            paint.add_line(a, b, color, width)
+
+
+def _edged_line(paint: imgui.ImDrawList, points: list[ImVec2], color: str) -> None:
+    """It shows on any ground."""
+    _line(paint, points, look.packed(look.WELL, 0.7), 5)
+    _line(paint, points, look.packed(color), 2.5)
+
+
+def _draw_selected(
+    session: Session, facts: list[Fact], paint: imgui.ImDrawList, flat: Projection
+) -> list[Caption]:
+    node, placed = session.selected, None
     if not isinstance(node, Node2D):
-        return
-    placed = None
+        return []
     with _unless_it_fails(), runtime_of(session.game).faults.running:
         around = _box(node, _recent_rect(session, node))
-        placed = around, node.global_position, node._canvas_transform_()
+        placed = around, node.global_position, node._canvas_transform_(), current_path(node)
     if placed is None:
-        return
-    (left, top, right, bottom, _), origin, canvas = placed
+        return []
+    (left, top, right, bottom, _), origin, canvas, way = placed
 
-    def at(point: Sequence[float], in_world: bool = True) -> ImVec2:
-        x, y = box.transform.apply(canvas.apply(point) if in_world else point)
-        return ImVec2(*(n / scale if math.isfinite(n) else -1e6 for n in (x, y)))
+    def at(point: Sequence[float]) -> ImVec2:
+        return flat(canvas.apply(point))
 
-    paint = imgui.get_background_draw_list()
-    paint.push_clip_rect(at((0, 0), False), at(session.game.config.viewport, False))
-    corner, far = at((left, top), False), at((right, bottom), False)
+    corner, far = flat((left, top)), flat((right, bottom))
     captions = [(node._name_, ImVec2((corner.x + far.x) / 2, corner.y), SELECTION)]
     for fact in facts:
         for outline in fact.outlines:
@@ -168,13 +247,12 @@ def draw(session: Session, facts: list[Fact], scale: float) -> None:
             captions.append((fact.label, ImVec2(sum(xs) / len(xs), highest), fact.color))
         if fact.target is not None:
             _arrow(paint, at(origin), at(fact.target), fact.color)
+    _edged_line(paint, [at(point) for point in (origin, *way)], WAY)
+    for point in way:
+        paint.add_circle_filled(at(point), 5, look.packed(look.WELL, 0.7))
+        paint.add_circle_filled(at(point), 3.5, look.packed(WAY))
     paint.add_rect(corner, far, look.packed(SELECTION), 2, thickness=2)
-    for index, (words, below, color) in enumerate(captions):
-        for _, other, _ in sorted(captions[:index], key=lambda caption: -caption[1].y):
-            if abs(other.x - below.x) < _CAPTION.x and abs(other.y - below.y) < _CAPTION.y:
-                below.y = other.y - _CAPTION.y
-        _caption(paint, words, below, color)
-    paint.pop_clip_rect()
+    return captions
 
 
 def _caption(paint: imgui.ImDrawList, words: str, below: ImVec2, color: str) -> None:
