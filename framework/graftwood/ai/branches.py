@@ -115,6 +115,7 @@ def as_branch(thing: object) -> Branch:
     if isinstance(thing, Branch):
         return thing
     if isinstance(thing, _Frames):
+        thing.is_awaited = True  # by the brain, so it is no forgotten `await`
         return Branch("wait", "wait", here(), _number_=thing.count)
     if isinstance(thing, tuple) and len(thing) == 2:
         worth, child = thing
