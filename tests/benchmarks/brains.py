@@ -1,16 +1,20 @@
-"""Brains against py_trees, and paths against tcod alone. All in CPU time, with no window."""
+"""Brains against py_trees, and paths against tcod alone, and the closed debugger. In CPU time."""
 
 import json
 import math
+import statistics
 import subprocess
+import sys
+import tempfile
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from graftwood import AStarGrid2D, Game, NavigationRegion2D
 from graftwood.ai import BrainPlayer, debug
-from tests.benchmarks.harness import PROGRAMS, Figure, Target, row
+from tests.benchmarks.harness import NO_RASTER, PROGRAMS, ROOT, Figure, Target, row
 
 AGENTS, TICKS, SIDE = 1000, 30, 512
 
@@ -49,6 +53,48 @@ def brains(ours, theirs):
     yield Target(f"{work}, a frame", ours["tick"], theirs["tick"], "py_trees", 0.1)
     yield Figure(f"{work}, while one is traced", ours["watched"], "ms")
     yield Figure(f"{work}, once it no longer is", ours["closed"], "ms")
+
+
+def inspected(frames=600):
+    """Two windows play the same frames in turn. One has debugged a guard, and closed again."""
+    from graftwood.view.inspector import Launcher
+    from graftwood.view.loop import Loop
+    from graftwood.view.window import Window
+    from tests.timeline import story
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = story.write_game(Path(scratch))
+        windows = [Window(Game(folder, "ledge", record=True), vsync=False) for _ in range(2)]
+        used, unused = (Loop(window.game, window) for window in windows)
+
+        def play():
+            spent = {used: [], unused: []}
+            for frame in range(frames):
+                for loop in (used, unused)[:: 1 if frame % 2 else -1]:
+                    loop.window.native.switch_to()
+                    spent[loop].append(timed(loop.step)[0] + timed(loop.window.show)[0])
+            return [statistics.fmean(ms[60:]) for ms in spent.values()]
+
+        used.window.native.switch_to()
+        launcher = Launcher(used.window, used)
+        launcher.open()
+        launcher.inspector.session.select(used.game.get_node("Guard"))
+        opened = play()[0]
+        assert launcher.inspector.session.thoughts.ticks
+        launcher.inspector.close()
+        closed, never = play()
+        assert used.game.state_hash() == unused.game.state_hash()
+        return {"open": opened, "closed": closed, "never": never}
+
+
+def with_a_window(bench):
+    return bench.run([sys.executable, "-m", __name__], NO_RASTER | {"PYTHONPATH": ROOT})[0]
+
+
+@row(with_a_window)
+def debugger(ms):
+    yield Target("A frame, with the debugger closed", ms["closed"], ms["never"], "Never open", 1.03)
+    yield Figure("The same frame, with the inspector open on a brain", ms["open"], "ms")
 
 
 def grid_paths(bench):
@@ -104,3 +150,7 @@ def paths(grid, region):
     yield Figure("Steering 10,000 agents by a flow field", grid["steer"], "ms")
     yield Figure("Making the floor of a region with 300 obstacles", region["bake"], "ms")
     yield Figure("A path from corner to corner of that region", region["path"], "ms")
+
+
+if __name__ == "__main__":
+    print(json.dumps(inspected()))

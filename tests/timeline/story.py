@@ -147,8 +147,7 @@ class Modder:
         return found and tuple(n + where[i % 2] for i, n in enumerate(found))
 
 
-@contextmanager
-def at_the_window(folder, person=Modder):
+def write_game(folder):
     copy_shipped(folder)
     rewrite(folder / "pyproject.toml", "[1280, 720]", str(list(SIZE)))
     rewrite(folder / "scenes/overworld.toml", 'follow = "Hero"\n', "")
@@ -158,8 +157,13 @@ def at_the_window(folder, person=Modder):
     (folder / "mods/guard").mkdir()
     (folder / "mods/guard/mod.toml").write_text('id = "guard"\nversion = "1.0.0"\n')
     (folder / FILE).write_text(BRAIN_CODE)
+    return folder
+
+
+@contextmanager
+def at_the_window(folder, person=Modder):
     with (
-        Game(folder, "ledge", watch=True, record=True, strict=True) as game,
+        Game(write_game(folder), "ledge", watch=True, record=True, strict=True) as game,
         closing(Window(game)) as window,
     ):
         yield person(window)
@@ -250,12 +254,14 @@ def use_the_console_and_a_breakpoint(modder):
     assert inspector.session.thoughts.ticks[game.frame].traces["guard:guard"].entered == ["arrest"]
 
     modder.click(CONSOLE_TAB)
+    modder.settle()
     modder.type("selected.speed += 1")
     for key in ("ENTER", "UP", "ENTER"):
         modder.settle(2)
         modder.key(key)
         modder.settle(2)
-    assert game.get_node("Guard").speed == 7
+    assert game.get_node("Guard").speed == 7, inspector.console.console.entries
+    assert game.warnings == []
     modder.key("F1")
 
 

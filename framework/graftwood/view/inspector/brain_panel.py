@@ -24,10 +24,15 @@ _STATUS = {
 }
 
 
+def _ink_of_reason(row: BranchRow) -> str:
+    return look.BAD if row.outcome is FAILURE else look.GHOST
+
+
 class BrainPanel:
     def __init__(self, session: Session) -> None:
         self._session, self._thoughts = session, session.thoughts
         self._folded: set[tuple[str, str]] = set()
+        self._reasons: list[BranchRow] = []
         self.switches: dict[str, tuple[float, float]] = {}
         """Where the breakpoint of each state was last drawn."""
 
@@ -44,11 +49,18 @@ class BrainPanel:
             self._thinkers()
             imgui.end_combo()
         running = debug.running_branches(node)
-        with look.scrolling("branches", 0, -imgui.get_text_line_height_with_spacing(), well=True):
+        line, self._reasons = imgui.get_text_line_height_with_spacing(), []
+        with look.scrolling("branches", 0, -9 * line, well=True):
             imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(5, 3))
             for brain, shape in shapes.items():
                 self._brain(brain, shape, running[brain])
             imgui.pop_style_var()
+        with look.scrolling("why", 0, -line, well=True):
+            look.text("Why", look.ACCENT)
+            for row in self._reasons:
+                look.text(row.reason, _ink_of_reason(row), wrap=True)
+            if not self._reasons:
+                look.text("Nothing failed, and nothing was passed over.", look.DIM, wrap=True)
         for icon, ink, words in [*[*_STATUS.values()][:3], (look.DOT, look.BAD, "pause")]:
             look.text(icon, ink)
             imgui.same_line()
@@ -84,6 +96,7 @@ class BrainPanel:
         imgui.push_id(look.printable(brain))
         deepest = None
         for row in rows_of(shape, trace, running):
+            self._reasons += [row] * bool(row.reason)
             if deepest is None or row.depth <= deepest:
                 deepest = row.depth if (brain, row.branch.key) in self._folded else None
                 imgui.push_id(look.printable(row.branch.key))
@@ -124,9 +137,9 @@ class BrainPanel:
             if words:
                 imgui.same_line()
                 look.text(words, color)
-        if row.why and row.is_telling:
-            imgui.set_cursor_pos_x(left + 16)
-            look.text(row.why, look.BAD if row.outcome is FAILURE else look.GHOST, wrap=True)
+        if row.reason:  # on the same line, so that no row moves from under the mouse
+            imgui.same_line(0, 10)
+            look.text(row.why.removeprefix(f"{row.title} "), _ink_of_reason(row))
 
     def _tip(self, row: BranchRow, status: str) -> str:
         game, place = self._session.game, row.branch.place

@@ -17,7 +17,7 @@ from graftwood.timeline.transport import Transport
 
 _MOST_ENTRIES, _MOST_CHARACTERS = 300, 4_000
 ABOUT = (
-    "Python, with `game` and `selected`. `_` is the last result, and Up and Down go through what "
+    "Python, with game and selected. _ is the last result, and Up and Down go through what "
     "you have entered. help() lists the commands of mods."
 )
 

@@ -19,10 +19,8 @@ class ConsolePanel:
         self._drawn_on = -1
 
     def draw(self, mono: imgui.ImFont) -> None:
-        has_appeared, self._drawn_on = (
-            imgui.get_frame_count() != self._drawn_on + 1,
-            imgui.get_frame_count(),
-        )
+        has_appeared = imgui.get_frame_count() != self._drawn_on + 1
+        self._drawn_on = imgui.get_frame_count()
         imgui.push_font(mono, 0)
         with look.scrolling("said", 0, -imgui.get_frame_height_with_spacing(), well=True):
             for kind, text in self.console.entries:
@@ -32,13 +30,17 @@ class ConsolePanel:
                 imgui.set_scroll_here_y(1.0)
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.callback_history
         imgui.set_next_item_width(-1)
+        imgui.get_io().config_input_text_enter_keep_active = True  # for the next line
         entered, self._line = imgui.input_text_with_hint(
-            "##line", "game.frame", self._line, flags, self._recall
+            "##line", "Type Python, and press Enter", self._line, flags, self._recall
         )
+        imgui.get_io().config_input_text_enter_keep_active = False
         if entered:
+            if typed := imgui.internal.get_input_text_state(imgui.get_item_id()):
+                typed.reload_user_buf_and_move_to_end()
             line, self._line, self._back = self._line, "", 0
             self._session.later(lambda: self.console.run(line, self._session.selected))
-        if entered or has_appeared:
+        if has_appeared:
             imgui.set_keyboard_focus_here(-1)
         imgui.pop_font()
 

@@ -163,7 +163,10 @@ class Inspector:
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         assert self._backend
         transport, later = self.transport, self.session.later
-        self._backend.renderer.on_key_press(symbol, modifiers)
+        # imgui takes a picture for each key and one for its text, which fast typing outruns.
+        is_text = key.SPACE <= symbol <= key.ASCIITILDE and not modifiers & key.MOD_ACCEL
+        if not (is_text and self._backend.io.want_text_input):
+            self._backend.renderer.on_key_press(symbol, modifiers)
         if symbol == key.F1:
             self.close()
         elif symbol == key.F2:

@@ -116,7 +116,8 @@ def _leaf(thought: Thought) -> tuple[str, str]:
 def _runs(
     thoughts: dict[int, Thought], ticks: range, show: Callable[[Thought], tuple[str, str]]
 ) -> Iterator[Run]:
-    ticks = ticks[:: len(ticks) // _MOST_SAMPLES + 1]
+    stride = len(ticks) // _MOST_SAMPLES + 1
+    ticks = ticks[-ticks.start % stride :: stride]
     for shown, group in itertools.groupby(ticks, lambda t: t in thoughts and show(thoughts[t])):
         if isinstance(shown, tuple):
             alike = list(group)

@@ -42,10 +42,7 @@ class Thought(NamedTuple):
         lines = [f"{self.leaf.name} is running"] if self.leaf and self.outcome is RUNNING else []
         for trace in self.traces.values():
             lines += [f"entered {path}" for path in trace.entered]
-            for row in rows_of(trace.shape, trace, []):
-                if row.why and row.is_telling:
-                    is_own = row.why.startswith(row.branch.name)
-                    lines.append(row.why if is_own else f"not {row.branch.name}: {row.why}")
+            lines += [row.reason for row in rows_of(trace.shape, trace, []) if row.reason]
         return lines
 
 
@@ -62,6 +59,14 @@ class BranchRow(NamedTuple):
     is_telling: bool
     """Whether that explains the choice: it failed, was passed over, or is a state within reach."""
 
+    @property
+    def reason(self) -> str:
+        """`why` as a line that stands alone, if it is telling."""
+        if not (self.why and self.is_telling):
+            return ""
+        name = self.branch.name
+        return self.why if name in self.why.split(" ") else f"not {name}: {self.why}"
+
 
 def rows_of(
     shape: BranchShape, trace: TickTrace | None, running: list[BranchShape]
@@ -69,7 +74,7 @@ def rows_of(
     """With no trace, only what is running is known. A transition follows its state's branches."""
     under_way = {each.key for each in running}
 
-    def rows(branch: BranchShape, depth: int, lost: bool) -> Iterator[BranchRow]:
+    def rows(branch: BranchShape, depth: int, lost: bool, is_told: bool) -> Iterator[BranchRow]:
         kind, outcome, why, detail = branch.kind, None, "", branch.detail
         if trace is None:
             outcome = RUNNING if branch.key in under_way else None
@@ -89,16 +94,18 @@ def rows_of(
         is_cause = outcome is FAILURE and kind not in ("when", "on")
         is_cause &= not any(trace and trace.outcomes[c.key] is FAILURE for c in ticked)
         title = kind if kind in WRAPPERS else branch.name
-        yield BranchRow(branch, depth, title, detail, outcome, why, lost or is_cause)
+        is_telling = (lost or is_cause) and not is_told
+        yield BranchRow(branch, depth, title, detail, outcome, why, is_telling)
         for place, child in enumerate(branch.children):
             is_above = bool(ticked) and place < branch.children.index(ticked[-1])
             could_win = kind in (*CHOOSERS, "machine") or (kind == "selector" and is_above)
-            is_asked = outcome is not None and could_win and child not in ticked
-            yield from rows(child, depth + 1, is_asked)
+            got = trace.outcomes.get(child.key) if trace else None
+            has_lost = outcome is not None and could_win and got in (None, FAILURE)
+            yield from rows(child, depth + 1, has_lost, is_told or is_telling)
         for way in branch.transitions:
-            yield from rows(way, depth + 1, False)
+            yield from rows(way, depth + 1, False, True)
 
-    return rows(trace.shape if trace else shape, 0, False)
+    return rows(trace.shape if trace else shape, 0, False, False)
 
 
 class ThoughtLog:

@@ -184,21 +184,19 @@ def _draw_ghosts(session: Session, paint: imgui.ImDrawList, flat: Projection) ->
         )
         _line(paint, old, look.packed(look.GHOST, 0.6), 10)
         _edged_line(paint, new, SELECTION)
-        places = ghosts.earlier.get(session.timeline.tick)
-        if places and (then := places.of(path)):
+        (tick, frame), now = ghosts.parted[path], session.timeline.tick
+        if now >= tick and now in ghosts.earlier and (then := ghosts.earlier[now].of(path)):
             center = flat(canvas.apply(then))
             paint.add_circle_filled(center, 13, look.packed(look.GHOST, 0.55))
             paint.add_circle(center, 13, look.packed(look.GHOST), thickness=1.5)
             words = f"{path.rpartition('/')[2]}, before"
-            captions.append((words, ImVec2(center.x, center.y + 38), look.GHOST))
-        tick, frame = ghosts.parted[path]
-        if path == paths[0] and (
-            fork := ghosts.now[tick].of(path) or ghosts.earlier[tick].of(path)
-        ):
+            captions.append((words, center - ImVec2(0, 13), look.GHOST))
+        fork = ghosts.now[tick].of(path) or ghosts.earlier[tick].of(path)
+        if fork and path == paths[0]:
             center = flat(canvas.apply(fork))
             paint.add_ngon_filled(center, 8, look.packed(look.WELL), 4)
             paint.add_ngon_filled(center, 6, look.packed(look.GHOST), 4)
-            captions.append((f"parts at frame {frame}", ImVec2(center.x, center.y - 12), look.GHOST))
+            captions.append((f"parts at frame {frame}", center + ImVec2(0, 38), look.GHOST))
     if ghosts.earlier and ghosts.is_whole and not ghosts.parted:
         top = flat((session.game.config.viewport[0] / 2, 0))
         captions.append(("Everything moves as before the edit", top + ImVec2(0, 28), look.GHOST))
