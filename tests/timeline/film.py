@@ -51,8 +51,9 @@ class Film(story.Modder):
         paint.text((400, 21), self.caption, "#fff3b0", bold, anchor="mm")
         if self.editor:
             file, text = self.editor
-            top = 392 - 26 * len(text.splitlines())
-            paint.rounded_rectangle((50, top, 750, 440), 6, "#15121c", "#7cc4ff", 2)
+            height = 48 + 26 * len(text.splitlines())
+            top = 440 - height if "tests" in file else 60  # clear of the guard
+            paint.rounded_rectangle((50, top, 750, top + height), 6, "#15121c", "#7cc4ff", 2)
             paint.text((66, top + 8), file, "#a9a2ba", mono.font_variant(size=17))
             paint.text((66, top + 38), text, "#ffffff", mono, spacing=7)
         if self.pointer:

@@ -247,9 +247,11 @@ def tell(modder):
 
 def use_the_console_and_a_breakpoint(modder):
     game, inspector = modder.game, modder.launcher.inspector
-    wait_for(lambda: modder.tick() or not inspector.transport.paused, "the test to be noticed")
-    assert inspector.session.ghosts.earlier
+    game.refresh()
+    modder.settle()
+    assert inspector.transport.paused and inspector.session.ghosts.parted
     modder.click(inspector.brain.switches["arrest"])
+    modder.key("F2")
     wait_for(lambda: modder.tick() or inspector.transport.paused, "the breakpoint")
     assert inspector.session.thoughts.ticks[game.frame].traces["guard:guard"].entered == ["arrest"]
 

@@ -271,10 +271,12 @@ def test_an_edit_that_is_rolled_back_or_only_adds_a_test_is_no_ghost(game, debug
 
     edit(game, "cat.speed * 1", "cat.speed * 3", CAT)
     debugger.run(80)
+    debugger.transport.pause()
     write("mods/cat/tests/test_nothing.py", "")
     game.refresh()
-    debugger.run(80)
+    debugger.run(3)
 
+    assert (game.frame, debugger.transport.paused) == (END, True)
     assert ends(debugger) == [60, 180]
 
 

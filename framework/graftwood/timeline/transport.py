@@ -7,6 +7,7 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.modding.installation import Swap
 from graftwood.runtime import Runtime
 from graftwood.timeline.history import Position
+from graftwood.timeline.moments import Code
 from graftwood.timeline.timeline import Timeline
 
 
@@ -45,7 +46,9 @@ class Transport:
         self._action: Span | None = None
         """From the start of an action to where it was paused. Each save plays it once."""
         self._owed = 0.0
-        self._to_replay = False
+        self._left: tuple[int, Code] | None = None
+        """The tick that it left for the start of a replay, and the code that it was under."""
+        self._return_to: int | None = None
         runtime.reloader.before_swap.append(self._before_swap)
         runtime.on_swap.append(self._swapped)
 
@@ -65,6 +68,9 @@ class Transport:
 
     def tick(self) -> None:
         self.runtime.poll()
+        if (tick := self._return_to) is not None:
+            self._return_to = None
+            self._guarded(lambda: self.timeline.play_on(tick))
         self._owed = 0.0 if self.paused else self._owed + self.speed
         while self._owed >= 1 and not (self.paused or self.runtime.quitting):
             self._owed -= 1
@@ -152,6 +158,7 @@ class Transport:
     def _go_to_start(self) -> None:
         """Go to the start of what the new code is to play, while the old can still get there."""
         timeline, end = self.timeline, self.timeline.history.end
+        left = self._left or (timeline.tick, timeline.code)
         is_in_action = self.runtime.tree.routines and timeline.history.keyframes
         if self.repeated is None and self.in_past:
             self.span = self._span_to(end)
@@ -159,7 +166,7 @@ class Transport:
             self._action = self._span_to(end)
         if span := self.repeated:
             self._leave_for_start(span)
-            self._to_replay = True
+            self._left = left
 
     def _leave_for_start(self, span: Span) -> None:
         for listener in self.before_replay:
@@ -167,8 +174,13 @@ class Transport:
         self.timeline.go(span.start)
 
     def _swapped(self, swap: Swap) -> None:
-        if self._to_replay:
-            self.paused = self._to_replay = False
+        if self._left is None:
+            return
+        (tick, code), self._left = self._left, None
+        if code == self.timeline.code and not swap.reloaded:  # only a mod's tests have changed
+            self._return_to = tick
+        else:
+            self.paused = False
             for listener in self.on_replay:
                 listener()
 

@@ -31,8 +31,8 @@ from graftwood.state.walk import contents
 from graftwood.toolkit.origins import of_node
 from graftwood.toolkit.settings import toml_text
 from graftwood.view.inspector import look
-from graftwood.view.inspector.probes import brief
-from graftwood.view.inspector.session import Session, full_path
+from graftwood.view.inspector.probes import brief, full_path
+from graftwood.view.inspector.session import Session
 from graftwood.view.inspector.tree import kind_of
 
 _SAME: Any = object()

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graftwood.ai.mind import minds_of
+from graftwood.base.faults import CAUGHT, explain
 from graftwood.nodes.camera import Camera2D
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.control import Control
@@ -54,7 +55,6 @@ class Ghosts:
         self._ticks = range(0)
         self._outgoing: Take = {}
         self._outgoing_thoughts: tuple[str | None, dict[int, Thought]] = (None, {})
-        self._outgoing_code = self._timeline.code
         self._edited_at = 0.0
         self._listed: object = None
         self._nodes: list[Node2D] = []
@@ -107,7 +107,8 @@ class Ghosts:
             self._list_nodes()
         try:
             points = np.array([node.global_position for node in self._nodes], float).reshape(-1, 2)
-        except (TypeError, ValueError, ArithmeticError):  # the view reports what is no position
+        except CAUGHT as error:  # the view reports a node that cannot be placed
+            explain(error)
             return
         self.now[tick] = places = Places(self._rows, points)
         if tick in self.earlier:
@@ -139,17 +140,12 @@ class Ghosts:
                 timeline.play_on(self._ticks[-1])
         self._outgoing = dict(self.now) if self.is_whole else {}
         self._outgoing_thoughts = thoughts.node_path, dict(thoughts.ticks)
-        self._outgoing_code = timeline.code
 
     def _begin_take(self) -> None:
         """A version that never got to the end, such as one that was rolled back, is no ghost."""
-        is_reload = self._timeline.base is None
-        if is_reload:
-            is_new = self._timeline.code != self._outgoing_code
-        else:
-            is_new = time.monotonic() - self._edited_at > _ONE_DRAG
-            self._edited_at = time.monotonic()
-        if self._outgoing and is_new:
+        is_reload, last = self._timeline.base is None, self._edited_at
+        self._edited_at = 0.0 if is_reload else time.monotonic()
+        if self._outgoing and (is_reload or self._edited_at - last > _ONE_DRAG):
             self.earlier, self.earlier_thoughts = self._outgoing, self._outgoing_thoughts
         self.now, self.parted, self._outgoing = {}, {}, {}
 

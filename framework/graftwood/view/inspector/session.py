@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from graftwood.view.window import Window
 
 
-__all__ = ["Session", "full_path"]
-
-
 class Session:
     def __init__(self, window: "Window", transport: Transport) -> None:
         self.window, self.game, self.transport = window, window.game, transport
