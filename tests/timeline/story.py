@@ -8,6 +8,8 @@ import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from imgui_bundle import imgui
+
 from graftwood import Game
 from graftwood.ai import active_states
 from graftwood.view.inspector import Launcher, lane, look, world
@@ -256,7 +258,7 @@ def use_the_console_and_a_breakpoint(modder):
     assert inspector.session.thoughts.ticks[game.frame].traces["guard:guard"].entered == ["arrest"]
 
     modder.click(CONSOLE_TAB)
-    modder.settle()
+    wait_for(lambda: modder.settle(1) or imgui.get_io().want_text_input, "the console's cursor")
     modder.type("selected.speed += 1")
     for key in ("ENTER", "UP", "ENTER"):
         modder.settle(2)

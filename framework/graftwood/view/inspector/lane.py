@@ -21,7 +21,7 @@ _SNAP = 5
 _MOST_SAMPLES = 1200
 
 
-class Run(NamedTuple):
+class LaneRun(NamedTuple):
     """Frames that are alike. `first` is the tick on which they began."""
 
     first: int
@@ -96,7 +96,7 @@ class Lane:
             return f"{thought.state}: {_leaf(thought)[0]}", FAILED
         return self._state(thought)
 
-    def _row(self, paint: imgui.ImDrawList, top: float, runs: list[Run], alpha: float) -> None:
+    def _row(self, paint: imgui.ImDrawList, top: float, runs: list[LaneRun], alpha: float) -> None:
         for run in runs:
             left, right = round(self._x_of(run.first)), round(self._x_of(run.last + 1))
             corners = ImVec2(left, top), ImVec2(max(right - 1, left + 1), top + ROW - 1)
@@ -115,10 +115,10 @@ def _leaf(thought: Thought) -> tuple[str, str]:
 
 def _runs(
     thoughts: dict[int, Thought], ticks: range, show: Callable[[Thought], tuple[str, str]]
-) -> Iterator[Run]:
+) -> Iterator[LaneRun]:
     stride = len(ticks) // _MOST_SAMPLES + 1
     ticks = ticks[-ticks.start % stride :: stride]
     for shown, group in itertools.groupby(ticks, lambda t: t in thoughts and show(thoughts[t])):
         if isinstance(shown, tuple):
             alike = list(group)
-            yield Run(alike[0], alike[-1] + ticks.step - 1, *shown)
+            yield LaneRun(alike[0], alike[-1] + ticks.step - 1, *shown)
