@@ -35,6 +35,7 @@ from graftwood.kit.running import (
     run_routine,
     running_mods,
 )
+from graftwood.kit.trials import hurry_routines, undone
 from graftwood.nodes.animation.sheets import Cel, Sheet, Track
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import DT, FPS, to_frames
@@ -61,6 +62,7 @@ __all__ = [
     "find_type",
     "guarded",
     "has_failed",
+    "hurry_routines",
     "is_away",
     "is_live",
     "is_ready",
@@ -85,5 +87,6 @@ __all__ = [
     "to_rgba",
     "tree_version",
     "typo_of",
+    "undone",
     "watched",
 ]
