@@ -40,7 +40,7 @@ from graftwood.nodes.animation.sheets import Cel, Sheet, Track
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import DT, FPS, to_frames
 from graftwood.scene.fields import stored, watched
-from graftwood.scene.names import mod_of
+from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.routines import current_routine
 
 __all__ = [
@@ -86,6 +86,7 @@ __all__ = [
     "to_frames",
     "to_rgba",
     "tree_version",
+    "type_name",
     "typo_of",
     "undone",
     "watched",
