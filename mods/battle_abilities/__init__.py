@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from graftwood import Node, wait
+from graftwood import Node, hookimpl, wait
+from graftwood.kit import field_default, find_type
 from graftwood.tactics import Cell, Entity, Unit
 from mods.battle_rules import first_enemy
 from mods.battle_stage import show
@@ -55,10 +56,14 @@ class Ability(Node):
             self.damage and f"{self.damage} damage",
             self.push and f"pushes {self.push}",
             self.heal and f"heals {self.heal}",
-            self.status and f"{self.stacks} {self.status.rpartition(':')[2]}",
-            self.paint and f"{self.paint.rpartition(':')[2]} for {turns}",
+            self.status and f"{self.stacks} {self._title_of(self.status)}",
+            self.paint and f"{self._title_of(self.paint)} for {turns}",
         ]
         return f"{self.label}: {', '.join(part for part in parts if part)}. {self.hint}".strip()
+
+    def _title_of(self, kind: str) -> str:
+        cls = find_type(self.game, kind, Node)
+        return (cls and field_default(cls, "title")) or kind.rpartition(":")[2]
 
     # Aiming
 
@@ -141,3 +146,8 @@ class Ability(Node):
                 target.add_status(self.status, self.stacks, hero)
         for each in self.area(cell) if self.paint else ():
             hero.grid.paint(each, self.paint, hero, self.turns)
+
+
+@hookimpl
+def list_moves(unit: Unit) -> list[str]:
+    return [ability.label for ability in unit.get_children(Ability)]

@@ -67,11 +67,14 @@ def limit_damage(blow: Blow, amount: float) -> float | None:
 @hookimpl("on_hit", priority=150)
 def applaud(entity: Entity) -> None:
     if block := block_of(entity):
+        entity.battle.tally(entity, "Super blocks" if block == 2 else "Blocks")
         show.sound(entity, "super_block" if block == 2 else "block")
         show.effect(entity, "block", show.offset(entity, 0, 0.8))
         show.popup(entity, "Super block!" if block == 2 else "Block", "#c2f0f2")
-    elif entity.team == "player" and entity.game.autoload(Guard).was_early(entity.battle):
-        show.popup(entity, "Too early", "#adb2bd")
+    elif entity.team == "player":
+        entity.battle.tally(entity, "Hits not blocked")
+        if entity.game.autoload(Guard).was_early(entity.battle):
+            show.popup(entity, "Too early", "#adb2bd")
 
 
 @hookimpl("on_hit", priority=-100)

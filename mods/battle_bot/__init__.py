@@ -1,10 +1,13 @@
-"""A stand-in for the player. It knows abilities only by their fields, so it plays new ones too."""
+"""A stand-in for the player. It names no ability, state or enemy, so it plays new ones too."""
+
+from dataclasses import dataclass
 
 from graftwood import GraftwoodError, frames, hookimpl, this_mod
-from graftwood.tactics import Battle, Entity, Unit
+from graftwood.tactics import Battle, Cell, Entity, Unit
 from mods.battle_abilities import Ability
 
-from .judgement import best_order
+from .foresight import tried_order
+from .greed import greedy_order, usable_abilities
 
 try:
     from mods.battle_blocking import Guard
@@ -18,27 +21,37 @@ STYLE = SETTINGS["style"]
 LEAD_FRAMES = 8
 """How long before a blow it means to press."""
 
-if STYLE not in ("good", "random", "idle"):
-    raise GraftwoodError(f'the setting "style" is "good", "random" or "idle", not "{STYLE}".')
+if STYLE not in ("good", "greedy", "random", "idle"):
+    raise GraftwoodError(
+        f'the setting "style" is "good", "greedy", "random" or "idle", not "{STYLE}".'
+    )
 
 
 @hookimpl
 def play_turn(battle: Battle) -> None:
-    play = play_well if STYLE == "good" else play_at_random
+    play = play_at_random if STYLE == "random" else play_well
     for hero in battle.units("player") if STYLE != "idle" else ():
         if not hero.acted and hero.can_act() and play(hero):
             return
 
 
-def usable_abilities(hero: Unit) -> list[Ability]:
-    return [ability for ability in hero.get_children(Ability) if not ability.why_unusable()]
+@dataclass
+class Plan:
+    """On a hero who is walking to where it means to use an ability."""
+
+    order: tuple[Cell, Ability | None, Cell] | None = None
 
 
 def play_well(hero: Unit) -> bool:
-    stand_on, ability, target = best_order(hero, usable_abilities(hero))
-    if stand_on != hero.cell:
-        return hero.battle.order_move(hero, stand_on)
-    return ability is not None and ability.use(target)
+    plan = hero.data(Plan)
+    planned, plan.order = plan.order, None
+    if planned and planned[0] == hero.cell and planned[1] and planned[1].use(planned[2]):
+        return True
+    order = tried_order(hero) if STYLE == "good" and not hero.moved else greedy_order(hero)
+    if order.stand_on != hero.cell:
+        plan.order = (order.stand_on, order.ability, order.target)
+        return hero.battle.order_move(hero, order.stand_on)
+    return order.ability is not None and order.ability.use(order.target)
 
 
 def play_at_random(hero: Unit) -> bool:

@@ -4,15 +4,14 @@ A battle is pushed over the current scene. When the player closes it, that scene
 its first frame `then(won)` is called.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Literal
 
-from graftwood import Callback, Game, Node, frames, hookimpl, hookspec, this_mod
+from graftwood import Callback, Game, GraftwoodError, Node, frames, hookimpl, hookspec, this_mod
+from graftwood.kit import find_type, suggest
 from graftwood.tactics import Battle, Unit
-
-from .lineups import DEFAULT, LINEUPS
 
 try:
     from mods.battle_partners import Story
@@ -23,16 +22,23 @@ except ImportError:
 
 Advantage = Literal["player", "enemy", "neutral"]
 Then = Callable[..., object] | Callback
-PLACES = (((6, 3), "#dd82bd"), ((7, 5), "#a9d36a"), ((7, 1), "#72c8e0"))
+LINEUPS: dict[str, list[str]] = this_mod().settings["lineups"]
+PLACES = (((6, 3), "#dd82bd"), ((7, 5), "#a9d36a"), ((7, 1), "#72c8e0"), ((8, 3), "#f79a3e"))
 """Where each enemy stands, and the colour of its card and of the states that it owns."""
 
 
 @dataclass
 class Skirmish:
-    """On a battle: who the player ran into, and who saw it coming."""
+    """On a battle: who the player ran into, who saw it coming, and on what `ground`.
+
+    `also` are other names for the `foe`, which are tried in turn if that has no line-up. The
+    one that has takes its place.
+    """
 
     foe: str = this_mod().settings["foe"]
     advantage: Advantage = "neutral"
+    also: list[str] = field(default_factory=list)
+    ground: str = this_mod().settings["ground"]
 
 
 class Courier(Node):
@@ -40,25 +46,28 @@ class Courier(Node):
 
     then: Callback | None = None
     skirmish: Skirmish | None = None
+    boss: str = ""
 
     def attend(self, battle: Battle) -> None:
         battle.closed.connect(self.post)
         if self.skirmish:
-            own = battle.data(Skirmish)
-            own.foe, own.advantage = self.skirmish.foe, self.skirmish.advantage
+            vars(battle.data(Skirmish)).update(vars(self.skirmish))
 
     def post(self, won: bool) -> None:
         if self.then:
             self.after(frames(1), self.deliver, won, self.then)
+            battle = self.game.root
+            foe = battle.data(Skirmish).foe if battle.has_data(Skirmish) else self.boss
+            self.game.hook.on_encounter_end(key=foe, foe=foe, won=won, battle=battle)
         self.then = self.skirmish = None
 
     def deliver(self, won: bool, then: Callback) -> None:
         self.game.call(then, won)
 
 
-def start_skirmish(game: Game, foe: str, advantage: Advantage, then: Then) -> Battle:
+def start_skirmish(game: Game, foe: str, advantage: Advantage, then: Then, also: Sequence[str] = (), ground: str = "grass") -> Battle:
     """With the player's advantage the enemies start Dizzy; with theirs, they go first."""
-    return _push(game, "battle_encounters:skirmish", then, Skirmish(foe, advantage))
+    return _push(game, "battle_encounters:skirmish", then, Skirmish(foe, advantage, list(also), ground))
 
 
 def start_boss_fight(game: Game, then: Then) -> Battle:
@@ -73,13 +82,13 @@ def boss_stage(game: Game) -> Literal["first", "rematch", "beaten"]:
 
 def _push(game: Game, scene: str, then: Then, skirmish: Skirmish | None = None) -> Battle:
     courier = game.autoload(Courier)
-    courier.then, courier.skirmish = Callback.of(then), skirmish
+    courier.then, courier.skirmish, courier.boss = Callback.of(then), skirmish, scene
     battle: Battle = game.instantiate(scene)
     game.push_scene(battle)
     return battle
 
 
-@hookimpl
+@hookimpl(priority=10)  # before whatever depends on who fights, and where
 def on_scene_ready(game: Game, scene: Node) -> None:
     if not isinstance(scene, Battle):
         return
@@ -93,7 +102,16 @@ def on_scene_ready(game: Game, scene: Node) -> None:
 
 
 def line_up(battle: Battle, skirmish: Skirmish) -> None:
-    enemies = battle.game.hook.get_lineup(key=skirmish.foe, foe=skirmish.foe) or []
+    game = battle.game
+    for foe in (skirmish.foe, *skirmish.also):
+        if (enemies := game.hook.get_lineup(key=foe, foe=foe)) is not None:
+            skirmish.foe = foe
+            break
+    else:
+        if not game.suspended_scenes:
+            advice = suggest(skirmish.foe, LINEUPS) or " They are in this mod's `lineups`."
+            raise GraftwoodError(f'there is no line-up "{skirmish.foe}".{advice}')
+        enemies = game.hook.get_lineup(key="other", foe="other") or []
     for enemy, (cell, color) in zip(enemies, cycle(PLACES), strict=False):
         if free := battle.grid.nearest_free(cell):
             enemy.color = color
@@ -106,16 +124,25 @@ def line_up(battle: Battle, skirmish: Skirmish) -> None:
 
 @hookspec(combine="first")
 def get_lineup(game: Game, foe: str) -> list[Unit] | None:
-    """Make the enemies of an encounter. The key is `foe`: the name of the actor's sheet."""
+    """Make the enemies of an encounter.
+
+    The key is `foe`. The actor's own `foe` is asked for first, then its class and each base as
+    "mod:Class", and then the name of its sheet.
+    """
+
+
+@hookspec
+def on_encounter_end(game: Game, foe: str, won: bool, battle: Battle) -> None:
+    """React once, as the player leaves a battle that this mod started.
+
+    The key is `foe`: that of an ordinary encounter, or the scene of a boss fight, "battle" or
+    "rematch". The scene that the player goes back to is `game.suspended_scenes[-1]`.
+    """
 
 
 @hookimpl("get_lineup", priority=-1)
-def usual_lineup(game: Game, foe: str) -> list[Unit]:
-    enemies = []
-    for kind, look, health in LINEUPS.get(foe, DEFAULT):
-        mod, _, name = kind.partition(":")
-        if mod in game.mods:
-            cls, title = getattr(game.mods[mod].module, name), look.title()
-            sheet = f"art_cast:{look}.json"
-            enemies.append(cls(name=title, title=title, sheet=sheet, health=health))
-    return enemies
+def usual_lineup(game: Game, foe: str) -> list[Unit] | None:
+    if foe not in LINEUPS:
+        return None
+    classes = (find_type(game, kind, Unit) for kind in LINEUPS[foe])
+    return [cls() for cls in classes if cls]

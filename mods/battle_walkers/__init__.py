@@ -1,28 +1,30 @@
-"""The base of enemies that walk. It names no cell state: it reads their `danger`."""
+"""What ordinary enemies are made of: two ways to fight, as leaves for a brain.
 
-from collections.abc import Callable
+They name no cell state. They read each one's `danger`, and so avoid a mod's too.
+"""
 
-from graftwood import Vector2
-from graftwood.tactics import Cell, Unit
+from graftwood import GraftwoodError, hookimpl
+from graftwood.ai import find_brain
 
-PASSING = 0.5
-"""How much the danger of a cell counts when it is only crossed."""
+from .brawling import Brawler, close_in, strike
+from .sniping import Sniper, shoot, take_aim
+from .walker import Walker, advance
+
+__all__ = [
+    "Brawler",
+    "Sniper",
+    "Walker",
+    "advance",
+    "close_in",
+    "shoot",
+    "strike",
+    "take_aim",
+]
 
 
-class Walker(Unit):
-    criticals = False
-    offset = Vector2(0, -14)
-
-    async def reposition(self, worth: Callable[[Cell], float]) -> None:
-        """Walk to the cell of the most worth, less its danger and that of the way there."""
-
-        def score(cell: Cell) -> float:
-            state = self.grid.state_at(cell)
-            return worth(cell) - (state.danger if state else 0)
-
-        for _ in range(self.points):  # a slide ends a walk, but the points left may be used
-            here, routes = score(self.cell), self.routes()
-            scores = [score(r.end) - PASSING * max(r.danger, 0) - r.cost / 100 for r in routes]
-            if not routes or max(scores) <= here:
-                return
-            await self.walk(routes[scores.index(max(scores))].steps)
+@hookimpl(key=Walker)
+async def do_action(unit: Walker) -> None:
+    if brain := find_brain(unit.game, unit.brain):
+        await brain.act(unit)
+    elif unit.brain:
+        raise GraftwoodError(f'no mod has the brain "{unit.brain}". Write it as "mod:name".')

@@ -4,16 +4,19 @@ With no battle mods, a clash is settled on the spot: a dizzy enemy is beaten, an
 """
 
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Literal
 
 from graftwood import CanvasLayer, ColorRect, Label, Particles2D, hookimpl
 from graftwood.overworld import Actor, Overworld
 
+from .foes import Foe, ground_near, names_of
+
 try:
     from mods import battle_encounters as battles
 except ImportError:
     battles = None  # type: ignore[assignment]
+
+__all__ = ["Clash", "Encounters", "Foe"]
 
 Advantage = Literal["player", "enemy", "neutral"]
 BANNERS = {
@@ -73,8 +76,8 @@ class Clash(CanvasLayer):
         if not self.world.data(Encounters).fights or not isinstance(self.enemy, Actor):
             self.resume()
         elif battles:
-            foe = PurePosixPath(self.enemy.sheet.rpartition(":")[2]).stem
-            battles.start_skirmish(self.game, foe, self.advantage, self.on_battle_over)
+            (foe, *also), ground = names_of(self.enemy), ground_near(self.enemy)
+            battles.start_skirmish(self.game, foe, self.advantage, self.on_battle_over, also, ground)
             self.after(0.1, self.resume)  # counts only in the world: in case no result comes
         elif self.advantage == "player":
             self.on_battle_over(won=True)

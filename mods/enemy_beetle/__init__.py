@@ -1,54 +1,55 @@
-"""A brawler."""
+"""An armoured brawler. Ice flips it over."""
 
-from graftwood import hookimpl, wait
-from graftwood.tactics import Cell, Unit
-from mods.battle_rules import possible_targets, warn
-from mods.battle_stage import show
-from mods.battle_walkers import Walker
+from graftwood import Vector2, hookimpl
+from graftwood.ai import Brain, do, selector, sequence
+from graftwood.tactics import Blow, Status
+from mods.battle_walkers import Brawler, advance, close_in, strike
 
 
-class Beetle(Walker):
+class Beetle(Brawler):
+    title = "Beetle"
+    description = "Butts a hero back. Its shell softens attacks, until a slide on ice flips it."
     sheet = "art_cast:beetle.json"
     color = "#dd82bd"
     role = "tank"
-    health = 9
+    health = 12
     speed = 4
-    power: int = 3
+    power = 5
+    knockback = 1
+    brain = "enemy_beetle:beetle"
+    shell: int = 2
 
 
-def worth_of_butt(origin: Cell, hero: Unit) -> float:
-    """A weak hero is worth more, and so is one who would end up somewhere nasty."""
-    trail = hero.preview_push(origin.direction_to(hero.cell))
-    state = hero.grid.state_at(trail[-1] if trail else hero.cell)
-    return 2 + (state.danger if state else 0) - hero.hp / 100
+class Flipped(Status):
+    title = "Flipped"
+    description = "On its back until its next turn, with its soft belly up."
+    icon = "art_battle:status/dizzy.png"
+    sheet = "art_cast:emotes.json"
+    animation = "dizzy"
+    offset = Vector2(0, -24)
+
+
+brain = Brain("beetle", sequence(close_in, selector(do(strike, "Butt"), advance)))
 
 
 @hookimpl(key=Beetle)
-async def do_action(unit: Beetle) -> None:
-    heroes = possible_targets(unit)
+def modify_damage_taken(blow: Blow, amount: float) -> float | None:
+    beetle = blow.target
+    assert isinstance(beetle, Beetle)
+    return None if beetle.status(Flipped) else max(amount - beetle.shell, min(amount, 1))
 
-    def worth(cell: Cell) -> float:
-        return max(
-            worth_of_butt(cell, hero)
-            if cell.is_adjacent(hero.cell)
-            else -cell.distance_to(hero.cell) / 2
-            for hero in heroes
-        )
 
-    if not heroes:
-        return
-    await unit.reposition(worth)
-    beside = [hero for hero in possible_targets(unit) if hero.cell.is_adjacent(unit.cell)]
-    if not beside:
-        return unit.battle.announce("Advance")
-    target = max(beside, key=lambda hero: worth_of_butt(unit.cell, hero))
-    unit.battle.announce("Butt")
-    unit.face(target.position)
-    unit.pose("windup")
-    warn(target, 0.6)
-    await wait(0.6)
-    unit.pose("attack")
-    show.sound(unit, "strike")
-    if unit.attack(target, unit.power) and target.cell.is_adjacent(unit.cell):
-        target.push(unit.cell.direction_to(target.cell))
-    await wait(0.5)
+@hookimpl(key=Beetle)
+def on_cell_enter(entity: Beetle, cause: str) -> None:
+    if cause == "slide" and not entity.status(Flipped):
+        entity.add_status(Flipped)
+
+
+@hookimpl(key=Flipped)
+def can_act() -> bool:
+    return False
+
+
+@hookimpl(key=Flipped)
+def on_turn_start(entity: Beetle) -> None:
+    entity.remove_status(Flipped)

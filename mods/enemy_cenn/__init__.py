@@ -17,6 +17,7 @@ class Cenn(Partner):
     sheet = "enemy_cenn:cenn.json"
     color = "#a057b5"
     health = 24
+    description = "Slashes, or throws a stick that hits twice, at any range. Heals Pisci."
     farewell = "Ow! That was only our warm-up, you hear? Pisci, the exit!"
 
 

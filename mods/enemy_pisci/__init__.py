@@ -19,6 +19,7 @@ class Pisci(Partner):
     color = "#e0b878"
     role = "support"
     health = 20
+    description = "Throws rocks at any range, or raises a wall. Heals Cenn."
     farewell = "Dig now, brag later. We will be back, with bigger rocks!"
 
     cooldown: int = 0

@@ -5,7 +5,8 @@ from graftwood.tactics import Battle, Unit
 
 
 class PisciWall(Unit):
-    title = "PisciWall"
+    title = "Earth wall"
+    description = "Never acts. It counts as the front enemy."
     sheet = "enemy_pisci_wall:wall.json"
     offset = Vector2(0, -22)
     color = "#bb8550"

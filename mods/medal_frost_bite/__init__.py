@@ -10,7 +10,7 @@ ROUNDS = 3
 
 
 class FrostBite(Status):
-    title = "FrostBite"
+    title = "Frostbite"
     description = "While frozen: turns a physical hit back and freezes the attacker; halves others."
     icon = "art_battle:icons/medal_frost_bite.png"
 
@@ -42,7 +42,7 @@ def limit_damage(blow: Blow) -> int | None:
 @hookimpl(key=FrostBite, priority=101)  # before the hit thaws the wearer
 def on_hit(entity: Entity, blow: Blow) -> None:
     if turns_back(blow) and (attacker := blow.source) and attacker.alive:
-        attacker.hurt(min(blow.power, attacker.hp - 1), entity, "FrostBite")
+        attacker.hurt(min(blow.power, attacker.hp - 1), entity, "Frostbite")
         attacker.data(Bitten).by = entity
 
 

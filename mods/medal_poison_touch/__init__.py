@@ -8,7 +8,7 @@ ROUNDS = 2
 
 
 class PoisonTouch(Status):
-    title = "PoisonTouch"
+    title = "Poison touch"
     description = "While poisoned: a physical hit poisons the attacker."
     icon = "art_battle:icons/medal_poison_touch.png"
 

@@ -6,7 +6,7 @@ from mods.battle_blocking import block_of
 
 
 class SpikeBod(Status):
-    title = "SpikeBod"
+    title = "Spiky shell"
     description = "Blocking a physical hit costs the attacker 1 HP, and 1 more for each copy."
     icon = "art_battle:icons/medal_spike_bod.png"
 
@@ -14,4 +14,4 @@ class SpikeBod(Status):
 @hookimpl(key=SpikeBod, priority=101)  # before the hit thaws the wearer, who could not block
 def on_hit(entity: Entity, blow: Blow) -> None:
     if blow.physical and block_of(entity) and (attacker := blow.source) and attacker.alive:
-        attacker.hurt(min(1 + entity.stacks(SpikeBod), attacker.hp - 1), entity, "SpikeBod")
+        attacker.hurt(min(1 + entity.stacks(SpikeBod), attacker.hp - 1), entity, "Spiky shell")

@@ -14,6 +14,7 @@ PREFIXES = ("cell_", "status_", "medal_")
 MODS = [
     *sorted(mod.name for mod in (ROOT / "mods").iterdir() if mod.name.startswith(PREFIXES)),
     *("enemy_cenn", "enemy_pisci", "enemy_pisci_wall", "enemy_beetle", "enemy_spitter"),
+    *("enemy_mite", "enemy_wasp", "enemy_grub", "enemy_mimic", "enemy_guard", "enemy_strider"),
     *("battle_heroes", "battle_bot", "battle_blocking"),
 ]
 

@@ -10,6 +10,7 @@ from collections import Counter
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,13 @@ from graftwood.toolkit.project import is_game
 from graftwood.toolkit.shipped import shipped_game
 
 Settings = dict[str, dict[str, Any]]
+FIGURES = (
+    ("win_rate", "Win rate", ".1%"),
+    ("rounds", "Rounds", ".1f"),
+    ("seconds", "Seconds", ".1f"),
+    ("health", "Party's health left", ".1f"),
+    ("deaths", "Party's deaths", ".2f"),
+)
 
 
 def _read_settings(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> Settings:
@@ -68,6 +76,13 @@ def _read_value(text: str) -> Any:
     callback=_read_settings,
     help="Change a mod's setting. May be repeated.",
 )
+@click.option(
+    "--against",
+    metavar="MOD.SETTING=VALUE",
+    multiple=True,
+    callback=_read_settings,
+    help="Play the same seeds again with this setting too, and compare. May be repeated.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the report for programs.")
 @click.option(
     "--plot",
@@ -82,13 +97,14 @@ def command(
     seed: int,
     jobs: int,
     settings: Settings,
+    against: Settings,
     as_json: bool,
     plot: Path | None,
 ) -> None:
     """Play a battle N times with a scripted player and no window.
 
-    Reports the win rate, the length, each unit's moves and the damage by source, with 95%
-    confidence intervals.
+    Reports the win rate, the length, the health left, each unit's moves and the damage by source,
+    with 95% confidence intervals.
     """
     if plot and not importlib.util.find_spec("matplotlib"):
         raise GraftwoodError("--plot needs matplotlib. Run: pip install matplotlib")
@@ -96,18 +112,25 @@ def command(
     if source is click.core.ParameterSource.DEFAULT and not is_game(game):
         say("There is no game in this folder, so this is the one that comes with Graftwood.", True)
         game = shipped_game()
-    report = _play(game, scene, runs, seed, min(jobs, runs), settings)
+    changed = settings | {mod: settings.get(mod, {}) | each for mod, each in against.items()}
+    sides = [settings, changed] if against else [settings]
+    report, *others = _play(game, scene, runs, seed, min(jobs, runs), sides)
+    plain, lines = _plain(report, scene, settings), _lines(report, scene)
+    for other in others:
+        plain["against"] = _plain(other, scene, changed)
+        plain["difference"] = {n: e._asdict() for n, e in vars(report.minus(other)).items()}
+        lines += ["", *_comparison(report, other, against)]
     if as_json:
-        click.echo(json.dumps(_plain(report, scene, settings), indent=2, default=str))
+        click.echo(json.dumps(plain, indent=2, default=str))
     else:
-        say("\n".join(_lines(report, scene)))
+        say("\n".join(lines))
     if plot:
         from graftwood.cli.chart import save_chart
 
         save_chart(report, scene, plot)
 
 
-def _play(game: Path, scene: str, runs: int, seed: int, jobs: int, settings: Settings) -> SimReport:
+def _play(game: Path, scene: str, runs: int, seed: int, jobs: int, sides: list[Settings]) -> list[SimReport]:
     with ExitStack() as stack:
         pool = stack.enter_context(_pool(jobs)) if jobs > 1 else None
         console = Console(stderr=True)
@@ -119,18 +142,12 @@ def _play(game: Path, scene: str, runs: int, seed: int, jobs: int, settings: Set
             disable=not console.is_terminal,
             redirect_stdout=False,
         )
-        task = stack.enter_context(bar).add_task("Battles", total=runs)
+        task = stack.enter_context(bar).add_task("Battles", total=runs * len(sides))
         stack.enter_context(redirect_stdout(sys.stderr))
         try:
-            return simulate(
-                game,
-                scene,
-                runs,
-                seed=seed,
-                settings=settings,
-                executor=pool,
-                progress=lambda _: bar.advance(task),
-            )
+            play = partial(simulate, game, scene, runs, seed=seed, executor=pool)
+            # The last goes first, so that a slip in --against is found without a wait.
+            return [play(settings=s, progress=lambda _: bar.advance(task)) for s in sides[::-1]][::-1]
         except BrokenExecutor:
             raise GraftwoodError(
                 "a worker process died, perhaps for lack of memory. Try fewer --jobs."
@@ -156,11 +173,10 @@ def _plain(report: SimReport, scene: str, settings: Settings) -> dict[str, Any]:
         "scene": scene,
         "settings": settings,
         "runs": report.runs,
-        "win_rate": report.win_rate._asdict(),
-        "rounds": report.rounds._asdict(),
-        "seconds": report.seconds._asdict(),
+        **{name: getattr(report, name)._asdict() for name, _, _ in FIGURES},
         "moves": table(report.moves),
         "damage": table(report.damage),
+        "tallies": table(report.tallies),
         "battles": [asdict(battle) for battle in report.battles],
     }
 
@@ -172,11 +188,13 @@ def _lines(report: SimReport, scene: str) -> list[str]:
         summary += f", {results['unfinished']} unfinished after {MOST_ROUNDS} rounds"
     rows = [
         ("", "", "95% interval"),
-        _row("Win rate", report.win_rate, ".1%"),
-        _row("Rounds", report.rounds, ".1f"),
-        _row("Seconds", report.seconds, ".1f"),
+        *(_row(label, getattr(report, name), form) for name, label, form in FIGURES),
     ]
-    tables = ("Share of moves", report.moves, ".1%"), ("Damage in a battle", report.damage, ".1f")
+    tables = (
+        ("Share of moves", report.moves, ".1%"),
+        ("Damage in a battle", report.damage, ".1f"),
+        ("Counted in a battle", report.tallies, ".1f"),
+    )
     for title, table, form in tables:
         rows += [("", "", ""), (title, "", "")] if table else []
         for unit, row in table.items():
@@ -185,6 +203,18 @@ def _lines(report: SimReport, scene: str) -> list[str]:
     return [
         f"{scene}: {count(report.runs, 'battle')} from seed {report.battles[0].seed}, {summary}",
         *(f"{label:{width}}  {value:>6}  {ends}".rstrip() for label, value, ends in rows),
+    ]
+
+
+def _comparison(report: SimReport, other: SimReport, against: Settings) -> list[str]:
+    changes = (f"{mod}.{name}={v}" for mod, each in against.items() for name, v in each.items())
+    rows, difference = [("", "Above", "Against", "Difference", "95% interval")], report.minus(other)
+    for name, label, form in FIGURES:
+        ours, theirs = (f"{getattr(each, name).value:{form}}" for each in (report, other))
+        rows.append((label, ours, theirs, *_row(label, getattr(difference, name), f"+{form}")[1:]))
+    return [
+        f"Against {', '.join(changes)}, on the same seeds",
+        *("{:19}  {:>6}  {:>7}  {:>10}  {}".format(*row) for row in rows),
     ]
 
 

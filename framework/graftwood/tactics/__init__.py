@@ -12,7 +12,7 @@ from graftwood.tactics.entity import Entity
 from graftwood.tactics.estimates import Estimate
 from graftwood.tactics.grid import Grid
 from graftwood.tactics.movement import Route
-from graftwood.tactics.sim import SimBattle, SimReport, simulate
+from graftwood.tactics.sim import SimBattle, SimDifference, SimReport, simulate
 from graftwood.tactics.unit import Unit
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Grid",
     "Route",
     "SimBattle",
+    "SimDifference",
     "SimReport",
     "Status",
     "Unit",

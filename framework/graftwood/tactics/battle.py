@@ -6,14 +6,16 @@ a fault, a load or a reload on any frame still leads to the next turn.
 """
 
 import inspect
-from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from graftwood import GraftwoodError, Node, Node2D, Placeholder, Problem, Routine, Signal, transient
 from graftwood.kit import (
     FPS,
     current_routine,
     has_failed,
+    hurry_routines,
     notice,
     record_if_outside,
     report,
@@ -24,12 +26,13 @@ from graftwood.kit import (
     run_routine,
     stored,
     to_frames,
+    undone,
 )
 from graftwood.tactics import movement
 from graftwood.tactics.damage import Blow, is_standing
 from graftwood.tactics.entity import Entity, Team
 from graftwood.tactics.grid import Grid
-from graftwood.tactics.procs import Keys, Procs
+from graftwood.tactics.procs import Keys, Procs, need_count
 from graftwood.tactics.unit import Unit
 
 N = TypeVar("N", bound=Node)
@@ -51,7 +54,10 @@ class Battle(Node2D):
     - `actor`, `move`: who is acting, and the name of what they do.
     - `clock`: the frames that it has run for.
     - `moves_made`, `damage_dealt`: tallies by unit, and then by move or cause.
+    - `tallies`: what else was counted, by unit: "Deaths", and whatever mods give to `tally`.
     """
+
+    _added_ = {"tallies": "0.2", "tally": "0.2", "trial": "0.2", "skip_ahead": "0.2"}
 
     round: int = 0
     team: Team = "player"
@@ -63,6 +69,9 @@ class Battle(Node2D):
     clock: int = 0
     moves_made: dict[str, dict[str, int]] = {}
     damage_dealt: dict[str, dict[str, int]] = {}
+    tallies: dict[str, dict[str, int]] = {}
+    if TYPE_CHECKING:
+        _tallies_: dict[str, dict[str, int]] = {}
 
     _agenda_: list[tuple[Task, Entity | None]] = stored([], "_agenda")
     _action_: Routine | None = stored(None, "_action")
@@ -75,6 +84,7 @@ class Battle(Node2D):
     _procs_: Procs | None = transient(None)
     _grid_: Grid | None = transient(None)
     _procs_shown_: int = transient(0)
+    _is_on_trial_: bool = transient(False)
 
     announced = Signal()
     """Emitted with the unit and the name of its move."""
@@ -146,6 +156,10 @@ class Battle(Node2D):
         _tally(self.moves_made, self.actor, self.move, 1)
         self.announced.emit(self.actor, self.move)
 
+    def tally(self, entity: Entity, what: str, count: int = 1) -> None:
+        """Count something that happened to an entity, such as "Blocks", for `graftwood sim`."""
+        _tally(self._tallies_, entity, str(what), need_count(count, "a count"))
+
     def cancel_action(self) -> None:
         """End the action under way, at its next `await` if this is called from inside it."""
         if self._action_:
@@ -175,6 +189,39 @@ class Battle(Node2D):
             self.closed.emit(self.result == "won")
             if self.game.suspended_scenes and self.is_inside_tree() and self.get_path() == ".":
                 self.game.pop_scene()
+
+    # Looking ahead
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """A `with` block in which to give orders and `skip_ahead`. All of it is then undone.
+
+        The dice are not those of the real battle, and are the same in each trial of one moment.
+        """
+        if not self.awaits_orders:
+            raise GraftwoodError("a trial can begin only while `battle.awaits_orders`.")
+        with undone(self.game):
+            self.scripted, self._is_on_trial_ = False, True
+            yield
+
+    def skip_ahead(self) -> bool:
+        """In a trial, play on at once until orders are awaited. False if it ends or is held first.
+
+        Actions run with their waits cut short, and no `_process` or `after` runs.
+        """
+        if not self._is_on_trial_:
+            raise GraftwoodError("skip_ahead() works only inside `with battle.trial():`.")
+        while not (self.awaits_orders or self.result or self._holders_ or self._party_is_away_):
+            self.clock += 1
+            while self._action_ and self._action_.running and self._is_in_time_():
+                self.clock += 1
+                hurry_routines(self._action_)
+            self._resume_at_ = 0
+            self._run_()
+        return self.awaits_orders
+
+    def _is_in_time_(self) -> bool:
+        return self.clock - self._action_began_ <= LONGEST_ACTION
 
     # The loop
 
@@ -329,7 +376,7 @@ class Battle(Node2D):
 
     def _watch_action_(self, action: Routine) -> None:
         unit, age = self.actor, self.clock - self._action_began_
-        overdue = _overdue(action) if action.running and age > LONGEST_ACTION else None
+        overdue = _overdue(action) if action.running and not self._is_in_time_() else None
         if action.running and not overdue and unit and is_standing(unit):
             return
         self._action_, self.actor, self.move = None, None, ""
@@ -343,7 +390,7 @@ class Battle(Node2D):
                 unit._rest_()
             self._fire_("on_action_end", unit._keys_(), unit=unit)
             self._pause_(_GAP)
-        if overdue:
+        if overdue and not self._is_on_trial_:  # there it may only wait for a timer
             report(self.game, overdue)
 
     # For the rest of the kit
@@ -357,6 +404,9 @@ class Battle(Node2D):
         self, hook: str, keys: Keys, only_while: Callable[[], bool] | None = None, /, **named: Any
     ) -> None:
         self._get_procs_().fire(self, hook, keys, only_while, **named)
+
+    def _count_death_(self, entity: Entity) -> None:
+        _tally(self._tallies_, entity, "Deaths", 1)
 
     def _count_damage_(self, blow: Blow) -> None:
         _tally(self.damage_dealt, blow.source, blow.cause, blow.amount)

@@ -35,9 +35,11 @@ class Entity(Figure):
     - `hp`: what it has left. It starts full unless this is set.
     - `alive`: whether it is on the board. The dead fade, and are then freed.
     - `opaque`: it blocks sight. `immovable`: it ignores pushes.
-    - `title`: what the player is told, if not its name.
+    - `title`: what the player is told, if not its name. `description`: what it does.
     - `color`: that of the pawn that stands for it while it has no `sheet`.
     """
+
+    _added_ = {"description": "0.2"}
 
     cell: Cell = watched(Cell(), "_relocated_")
     team: Team | None = None
@@ -49,6 +51,7 @@ class Entity(Figure):
     opaque: bool = False
     immovable: bool = False
     title: str = ""
+    description: str = ""
 
     _arrival_: int = stored(0, "_arrival")
     """Counts up across the board with each change of cell."""
@@ -113,6 +116,7 @@ class Entity(Figure):
 
     def _fall_(self) -> None:
         self.hp = 0
+        self.battle._count_death_(self)
         self.leave()
         self.pose("down", "hurt")
 

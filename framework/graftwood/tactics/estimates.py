@@ -28,11 +28,28 @@ def proportion(count: int, trials: int) -> Estimate:
 
 def mean(values: Sequence[float]) -> Estimate:
     """Student's interval, for a quantity that cannot be negative."""
+    value, low, high = signed_mean(values)
+    return Estimate(value, low and max(low, 0.0), high)
+
+
+def signed_mean(values: Sequence[float]) -> Estimate:
+    """Student's interval."""
     value, count = statistics.fmean(values), len(values)
     if count < 2:
         return Estimate(value, None, None)
     margin = student_t(count - 1) * statistics.stdev(values) / math.sqrt(count)
-    return Estimate(value, max(value - margin, 0.0), value + margin)
+    return Estimate(value, value - margin, value + margin)
+
+
+def paired_proportions(gained: int, lost: int, pairs: int) -> Estimate:
+    """The change in a rate, from the pairs that went each way.
+
+    This is Wald's interval with one pair added to each, so it has a width when none differed.
+    """
+    up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
+    margin = _Z * math.sqrt((up + down - (up - down) ** 2) / (pairs + 2))
+    value, low, high = (gained - lost) / pairs, up - down - margin, up - down + margin
+    return Estimate(value, max(min(low, value), -1.0), min(max(high, value), 1.0))
 
 
 def share(parts: Sequence[int], wholes: Sequence[int]) -> Estimate:
@@ -43,7 +60,7 @@ def share(parts: Sequence[int], wholes: Sequence[int]) -> Estimate:
     """
     pairs = [(part, whole) for part, whole in zip(parts, wholes, strict=True) if whole]
     total, count = sum(wholes), len(pairs)
-    value = sum(parts) / total
+    value = sum(parts) / total if total else 0.0
     if count < 2:
         return Estimate(value, None, None)
     variance = sum((part - value * whole) ** 2 for part, whole in pairs) / total**2

@@ -65,6 +65,11 @@ async def do_action(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """
 
 
+@hookspec(keys="types", since="0.2")
+def list_moves(game: "Game", unit: "Unit") -> list[str] | None:
+    """Name moves that a unit could make, so that `graftwood sim` lists the unused ones too."""
+
+
 @hookspec(keys="types")
 def on_action_end(game: "Game", unit: "Unit", battle: "Battle") -> None:
     """Tidy up after any unit's action or movement, whether it finished, failed or was cut off."""

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -20,6 +20,7 @@ from graftwood.tactics import estimates
 from graftwood.tactics.battle import Battle
 from graftwood.tactics.estimates import Estimate
 from graftwood.tactics.procs import need_count
+from graftwood.tactics.unit import Unit
 
 LOOKS = "looks"
 """The group of nodes that only show a battle. They are freed before it begins."""
@@ -32,7 +33,7 @@ Tally = dict[str, dict[str, int]]
 
 @dataclass(frozen=True)
 class SimBattle:
-    """One battle. `moves` and `damage` are by unit, and then by move or cause."""
+    """One battle. `moves`, `damage` and `tallies` are by unit, and then by what was counted."""
 
     seed: int
     """The seed of its game."""
@@ -44,6 +45,28 @@ class SimBattle:
     """How long it took, in game time."""
     moves: Tally
     damage: Tally
+    health: int = 0
+    """The HP that the player's units had left."""
+    deaths: int = 0
+    """How many of the player's units fell."""
+    tallies: Tally = field(default_factory=dict)
+    """Each unit's "Health left" and "Deaths", and what mods gave to `battle.tally`."""
+
+
+@dataclass(frozen=True)
+class SimDifference:
+    """One report's figures less another's. The intervals come from pairs of battles."""
+
+    win_rate: Estimate
+    """In the share that the player won."""
+    rounds: Estimate
+    """In the mean number of rounds."""
+    seconds: Estimate
+    """In the mean length."""
+    health: Estimate
+    """In the mean HP that the player's units had left."""
+    deaths: Estimate
+    """In the mean number of them that fell."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +101,16 @@ class SimReport:
         return estimates.mean([battle.seconds for battle in self.battles])
 
     @property
+    def health(self) -> Estimate:
+        """The mean HP that the player's units had left."""
+        return estimates.mean([battle.health for battle in self.battles])
+
+    @property
+    def deaths(self) -> Estimate:
+        """The mean number of the player's units that fell."""
+        return estimates.mean([battle.deaths for battle in self.battles])
+
+    @property
     def moves(self) -> dict[str, dict[str, Estimate]]:
         """By unit, the share of its moves that each was."""
         return _by_name([battle.moves for battle in self.battles], estimates.share)
@@ -86,6 +119,25 @@ class SimReport:
     def damage(self) -> dict[str, dict[str, Estimate]]:
         """By who got the credit and then by cause, the mean HP taken in a battle."""
         return _by_name([b.damage for b in self.battles], lambda parts, _: estimates.mean(parts))
+
+    @property
+    def tallies(self) -> dict[str, dict[str, Estimate]]:
+        """By unit, its mean health left and deaths, and what mods gave to `battle.tally`."""
+        return _by_name([b.tallies for b in self.battles], lambda parts, _: estimates.mean(parts))
+
+    def minus(self, other: "SimReport") -> SimDifference:
+        """How its figures differ from those of a report on the same seeds."""
+        if [battle.seed for battle in self.battles] != [battle.seed for battle in other.battles]:
+            raise GraftwoodError("the reports are of different seeds. Use one `seed` and `runs`.")
+        pairs = list(zip(self.battles, other.battles, strict=True))
+        wins = [(ours.result == "won") - (theirs.result == "won") for ours, theirs in pairs]
+        return SimDifference(
+            estimates.paired_proportions(wins.count(1), wins.count(-1), self.runs),
+            *(
+                estimates.signed_mean([getattr(a, name) - getattr(b, name) for a, b in pairs])
+                for name in ("rounds", "seconds", "health", "deaths")
+            ),
+        )
 
 
 def _by_name(
@@ -187,20 +239,42 @@ def _prepare(game: Game, scene: str, settings: Settings) -> Battle:
 
 def _play(game: Game, battle: Battle, seed: int) -> SimBattle:
     round, began = 0, game.frame
+    met: dict[Unit, list[str]] = {}
     while not battle.result and battle.round <= MOST_ROUNDS:
         game.step()
         if battle.round != round:
             round, began = battle.round, game.frame
+            _meet(battle, met)
         elif game.frame - began > LONGEST_ROUND:
             raise GraftwoodError(_why_stuck(battle))
+    _meet(battle, met)
+    moves, tallies = battle.moves_made, battle._tallies_
+    for unit, known in met.items():
+        name = unit.title or unit.name
+        moves |= {name: dict.fromkeys(known, 0) | moves.get(name, {})} if known else {}
+        row = tallies.setdefault(name, {})
+        row["Health left"] = row.get("Health left", 0) + unit.hp
+        row.setdefault("Deaths", 0)
+    party = [unit for unit in met if unit.team == "player"]
     return SimBattle(
         seed,
         battle.result or "unfinished",
         min(battle.round, MOST_ROUNDS),
         battle.clock / FPS,
-        battle.moves_made,
+        moves,
         battle.damage_dealt,
+        sum(unit.hp for unit in party),
+        sum(not unit.hp for unit in party),
+        tallies,
     )
+
+
+def _meet(battle: Battle, met: dict[Unit, list[str]]) -> None:
+    """Note who is there and what they can do, before they fall and are freed."""
+    for unit in battle.grid.get_children(Unit):
+        if unit not in met:
+            answers = battle.game.hook._list_moves_(key=type(unit), unit=unit)
+            met[unit] = [str(move) for answer in answers for move in answer]
 
 
 def _why_stuck(battle: Battle) -> str:

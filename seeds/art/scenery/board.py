@@ -68,6 +68,7 @@ def pictures() -> Iterator[Picture]:
     yield Picture("floor_grass", floor(LEAF[2:], 1), block)
     yield Picture("floor_moss", floor(LEAF[1:4], 5), block)
     yield Picture("floor_earth", floor(BARK[2:5], 3), block)
+    yield Picture("floor_stone", floor(STONE[1:4], 7), block)
     for kind in ("fill", "outline", "dot"):
         yield Picture(f"mark_{kind}", marker(kind), "White, to be tinted. Anchor at the centre.")
     bob = [cursor(drop) for drop in (0, 1, 2, 1)]
