@@ -21,6 +21,7 @@ _INTERVAL = 0.1
 _IDLE_SAMPLES = 10
 CONSOLE = "<console>"
 """The file name of a line from the inspector's console, which is watched like a mod's code."""
+_MOST_RENEWALS = 100
 
 
 class Hang(BaseException):
@@ -86,6 +87,7 @@ class HangWatch:
         self.seconds = seconds
         self._depth = 0
         self._stretch = 0
+        self._renewals = 0
         self._game_thread = 0
         self._thread: threading.Thread | None = None
         self._closed = threading.Event()
@@ -94,7 +96,7 @@ class HangWatch:
         self._depth += 1
         if self._depth > 1:
             return
-        self._stretch += 1
+        self._stretch, self._renewals = self._stretch + 1, 0
         self._game_thread = threading.get_ident()
         if self.seconds > 0 and not (self._thread and self._thread.is_alive()):
             self._thread = threading.Thread(target=self._watch, name="graftwood-hangs", daemon=True)
@@ -102,6 +104,11 @@ class HangWatch:
 
     def __exit__(self, *error: object) -> None:
         self._depth -= 1
+
+    def renew(self) -> None:
+        """Start the count again, for work that is known to be long, but not without end."""
+        self._renewals += 1
+        self._stretch += self._renewals <= _MOST_RENEWALS
 
     @property
     def busy(self) -> bool:

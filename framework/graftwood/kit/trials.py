@@ -59,6 +59,7 @@ def undone(game: Game) -> Iterator[None]:
     runtime = runtime_of(game)
     tree, streams = runtime.tree, runtime.chance._streams
     with runtime.faults.running:
+        runtime.faults.running.renew()
         copies: dict[int, Any] = {}
         kept = [_Kept(node, copies) for node in walk(tree.top)]
         dice = {name: stream.getstate() for name, stream in streams.items()}
