@@ -21,7 +21,8 @@ OURS = 0.6
 
 
 def tried_order(hero: Unit) -> Order:
-    return max(dict.fromkeys(promising(hero)), key=lambda order: worth_of(hero, order))
+    orders = {(order.ability, order.target): order for order in promising(hero)}
+    return max(orders.values(), key=lambda order: worth_of(hero, order))
 
 
 def promising(hero: Unit) -> Iterator[Order]:
@@ -79,7 +80,10 @@ def _attack_with_the_rest(battle: Battle) -> None:
     for hero in battle.units("player"):
         if battle.awaits_orders and not hero.acted and hero.can_act():
             attacks = [each for each in usable_abilities(hero) if each.damage]
-            carry_out(hero, best_order(hero, attacks, places_for(hero)))
+            order = best_order(hero, attacks, {hero.cell: 0})
+            if hero.state or not order.ability:  # finding routes is what takes the time
+                order = best_order(hero, attacks, places_for(hero))
+            carry_out(hero, order)
 
 
 def _strength(battle: Battle, team: Literal["player", "enemy"]) -> float:

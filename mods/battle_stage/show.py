@@ -10,6 +10,7 @@ from typing import TypeVar
 from graftwood import AnimatedSprite, AudioStreamPlayer, Callback, Node, Vector2
 from graftwood.tactics import Entity, Grid
 
+from .crowding import lean_of as lean_of
 from .props import Missile, Popup
 from .stage import Stage
 

@@ -3,6 +3,8 @@
 from graftwood import Camera2D, Canvas, Node2D, Sprite, Vector2, drawn, transient
 from graftwood.tactics import Grid
 
+from .crowding import is_tall, lean_of, make_room
+
 BLOCK = Vector2(40, 36)
 ROOM = Vector2(600, 280)
 """What the HUD leaves of the viewport."""
@@ -36,7 +38,8 @@ class Stage(Node2D):
             self._fit(middle)
         self.camera.position = middle if self.focus is None else self.focus
         self.camera.offset = Vector2(0, 4 if self.focus is None else -8)
-        if self._shadows != (places := [entity.position for entity in grid.entities()]):
+        make_room(grid)
+        if self._shadows != (places := [e.position + e.offset for e in grid.entities()]):
             self._shadows = places
             self.queue_redraw()
 
@@ -55,8 +58,8 @@ class Stage(Node2D):
     def _draw(self, canvas: Canvas) -> None:
         for entity in self.grid.entities():
             canvas.set_sort_origin(entity.y - 0.5)
-            large = entity.offset.y < -16
-            corner = entity.position - ((14, 5) if large else (8, 3))
+            large = is_tall(entity)
+            corner = entity.position + Vector2(lean_of(entity), 0) - ((14, 5) if large else (8, 3))
             canvas.draw_texture(f"art_cast:shadow{'_large' if large else ''}.png", corner)
 
 

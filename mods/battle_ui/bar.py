@@ -64,7 +64,7 @@ class ActionBar(HBoxContainer):
         if index <= len(controls.abilities):
             controls.pick(index)
         elif controls.is_choosing:
-            controls.battle.end_turn()
+            controls.end_turn()
 
 
 def faces_of(controls: Controls) -> list[Face]:
@@ -77,8 +77,8 @@ def faces_of(controls: Controls) -> list[Face]:
         wait = each.ready_on_round - battle.round if each.cooldown else 0
         text = f"{each.label} ({wait})" if wait > 0 else each.label
         faces.append(Face(key, text, each.icon, usable, each is picked))
-    all_acted = all(hero.acted or not hero.can_act() for hero in battle.units("player"))
-    return [*faces, Face(end, "End turn", "art_battle:icons/end_turn.png", True, all_acted)]
+    is_due = controls.is_asking or not controls.waiting()
+    return [*faces, Face(end, "End turn", "art_battle:icons/end_turn.png", True, is_due)]
 
 
 class HardSwitch(KeyButton):

@@ -14,12 +14,15 @@ DEAF_FRAMES = 20
 LOOK_AGAIN_EVERY = 30
 """Frames. It catches what `_glance` does not, such as an edit in the inspector."""
 BODY_WIDTH = 16
+LOWER_BODY = 15
+"""The pixels of a fighter, from its feet, that are short of the middle of the cell behind it."""
 
 
 class Controls(Node2D):
     """A child of the battle. With no `ability` picked, the `cursor` picks where `hero` walks.
 
     `changed` is true on the frames on which those that show it have anything new to show.
+    `is_asking` is true once the player has tried to end the turn while a hero could still act.
     """
 
     hero: Unit | None = None
@@ -29,6 +32,7 @@ class Controls(Node2D):
     turn: tuple[int, str] = (0, "")
     turn_age: int = 0
     held_for: int = 0
+    is_asking: bool = False
     _seen: tuple[Any, ...] = ()
 
     @property
@@ -65,6 +69,7 @@ class Controls(Node2D):
             self.select(None)
         if battle.awaits_orders and (self.hero is None or not has_options(self.hero)):
             self.next_hero(unacted_first=True)
+        self.is_asking &= self.is_choosing and self.ability is None
         if self.is_choosing:
             self._repeat_held_key()
             if self.hero is None or not has_options(self.hero):
@@ -75,7 +80,7 @@ class Controls(Node2D):
     def _glance(self) -> tuple[Any, ...]:
         battle, grid = self.battle, self.battle.grid
         return (
-            (self.is_choosing, self.hero, self.ability, self.cursor),
+            (self.is_choosing, self.hero, self.ability, self.cursor, self.is_asking),
             (self.turn, battle.result, battle.actor, battle.move),
             [(e.cell, e.hp, [status.stacks for status in e.statuses]) for e in grid.entities()],
             [state.turns for state in grid.states()],
@@ -103,6 +108,7 @@ class Controls(Node2D):
         """0 is walking, and the abilities count from 1. The cursor goes to a likely target."""
         if not self.is_choosing or self.hero is None or index > len(self.abilities):
             return
+        self.is_asking = False
         self.ability = ability = self.abilities[index - 1] if index else None
         if ability and self.cursor not in (cells := ability.targets()) and cells:
             self.cursor = min(cells, key=self.hero.cell.distance_to)
@@ -127,11 +133,34 @@ class Controls(Node2D):
         cards = self.game.get_nodes_in_group("battle_cards")
         found = [card.unit for card in cards if card.has_point(screen)]
         if not (self.ability and self.ability.aim == "cell"):  # else a body would hide the floor
-            found += sorted((e for e in grid.entities() if covers(e, point)), key=lambda e: -e.y)
+            found += self._fighters_at(point)
         cell = found[0].cell if found else grid.local_to_cell(point)
         self.cursor = cell if cell in grid else None
 
+    def _fighters_at(self, point: Vector2) -> list[Entity]:
+        """Likeliest first. An enemy's head counts only while a fighter is being aimed at."""
+        grid = self.battle.grid
+        bodies = sorted((e for e in grid.entities() if covers(e, point)), key=lambda e: -e.y)
+        standing = grid.entity_at(floor := grid.local_to_cell(point))
+        return [
+            *(each for each in bodies if each.y - point.y <= LOWER_BODY),
+            *([standing] if standing else []),
+            *(e for e in bodies if self.ability or e.team == "player" or floor not in grid),
+        ]
+
     # Ordering
+
+    def waiting(self) -> list[Unit]:
+        """The heroes who could still act."""
+        return [hero for hero in self.battle.units("player") if not hero.acted and hero.can_act()]
+
+    def end_turn(self) -> None:
+        """While a hero could still act, the first call only asks, and the second ends the turn."""
+        if self.is_asking or not self.waiting():
+            self.battle.end_turn()
+        else:
+            self.is_asking, self.ability = True, None
+            show.sound(self.battle.grid, "alert")
 
     def confirm(self) -> None:
         hero, cursor = self.hero, self.cursor
@@ -172,7 +201,7 @@ class Controls(Node2D):
         elif pressed("battle_next_ability") or pressed("battle_previous_ability"):
             self.cycle(1 if pressed("battle_next_ability") else -1)
         elif pressed("battle_end_turn"):
-            self.battle.end_turn()
+            self.end_turn()
         elif (digit := event.control.removeprefix("num_")).isdigit():
             self.pick(int(digit))
         elif ways := [way for action, way in WAYS.items() if pressed(action)]:
@@ -205,7 +234,7 @@ def has_options(hero: Unit) -> bool:
 
 def covers(entity: Entity, point: Vector2) -> bool:
     """Whether its body, less any horns and hats, is over a point of the grid."""
-    across, down = point - entity.position
+    across, down = point - entity.position - (show.lean_of(entity), 0)
     return abs(across) <= BODY_WIDTH / 2 and 4 - show.height(entity) * show.UNIT_HEIGHT < down <= 0
 
 

@@ -23,7 +23,7 @@ def advice(controls: Controls, hovered: int | None = None) -> Line:
         return "", WHITE
     preview = preview_of(controls)
     if hovered is not None and hovered > len(controls.abilities):
-        waiting = [name_of(h) for h in battle.units("player") if not h.acted and h.can_act()]
+        waiting = list(map(name_of, controls.waiting()))
         return (f"Yet to act: {', '.join(waiting)}.", GOLD) if waiting else ("All done.", WHITE)
     if hovered and controls.abilities[hovered - 1] is not ability:
         return _about_ability(controls.abilities[hovered - 1], Preview())
@@ -37,9 +37,20 @@ def advice(controls: Controls, hovered: int | None = None) -> Line:
     return _what_next(controls, hero), WHITE
 
 
+def question(controls: Controls) -> list[Line]:
+    """What is asked before a turn ends with actions left."""
+    *others, last = [name_of(hero) for hero in controls.waiting()] or ["Nobody"]
+    who = f"{', '.join(others)} and {last} have" if others else f"{last} has"
+    end, back = (key_of(controls.game, name) for name in ("battle_end_turn", "battle_move"))
+    return [
+        (f"{who} yet to act. End the turn?", GOLD),
+        (f"End turn ({end}) again for yes. Move ({back}) to play on.", WHITE),
+    ]
+
+
 def _what_next(controls: Controls, hero: Unit) -> str:
     game = controls.game
-    if all(each.acted or not each.can_act() for each in controls.battle.units("player")):
+    if not controls.waiting():
         return f"All have acted. Walk, or press {key_of(game, 'battle_end_turn')} to end the turn."
     options = ["a blue cell to walk to"] * (hero.points > 0) + ["an ability"] * (not hero.acted)
     key = key_of(game, "battle_next_hero")
@@ -71,7 +82,9 @@ def about_cursor(controls: Controls) -> list[Line]:
 def _about_entity(entity: Entity) -> list[Line]:
     color = {"enemy": RED, "player": GOLD}.get(entity.team or "", WHITE)
     traits = ["Blocks sight."] * entity.opaque + ["Cannot be pushed."] * entity.immovable
-    lines = [(f"{name_of(entity)}  {entity.hp}/{entity.max_hp}", color), (" ".join(traits), GREY)]
+    lines = [(f"{name_of(entity)}  {entity.hp}/{entity.max_hp}", color)]
+    about = entity.description if isinstance(entity.description, str) else ""  # a mod's own name
+    lines += [(about, WHITE), (" ".join(traits), GREY)]
     for status in entity.statuses:
         title = f"{status.title or status.name} {stacks_of(status)}".strip()
         source = f", by {name_of(status.source)}" if status.source not in (None, entity) else ""

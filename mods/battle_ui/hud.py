@@ -34,6 +34,8 @@ class Hud(View):
         button, on_switch = self.hovered()
         text, color = hints.HARD_MODE if on_switch else hints.advice(controls, button)
         bottom = height - (BAR_ROOM if battle.team == "player" else 6)
+        if controls.is_asking:
+            return draw_question(canvas, hints.question(controls), width // 2, bottom)
         if text:
             across, down = measure_text(text, width=width - 24).size
             draw_box(canvas, ((width - across - 12) // 2, bottom - down - 3, across + 12, down + 3))
@@ -77,6 +79,14 @@ def draw_banner(canvas: Canvas, battle: Battle, middle: float) -> None:
     if battle.actor and battle.move:
         move = f"{name_of(battle.actor)}: {battle.move}"
         canvas.draw_text(move, (middle, 22), WHITE, font_size=16, outline=INK, align="center")
+
+
+def draw_question(canvas: Canvas, lines: list[hints.Line], middle: float, bottom: float) -> None:
+    half = max(measure_text(text).size.x for text, _ in lines) // 2 + 10
+    top = bottom - 12 * len(lines) - 10
+    draw_box(canvas, (middle - half, top, 2 * half, bottom - top), GOLD)
+    for row, (text, color) in enumerate(lines):
+        canvas.draw_text(text, (middle, top + 6 + 12 * row), color, align="center")
 
 
 def draw_tip(canvas: Canvas, lines: list[hints.Line], bottom: float) -> None:

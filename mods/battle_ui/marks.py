@@ -20,15 +20,20 @@ class OnBoard(View):
 
 
 class Reach(OnBoard):
-    """Under the cell states, so that it hides none of them."""
+    """Over the cell states. On those it is only a frame, so that each can be seen."""
 
-    z_index = -3
+    z_index = -1
 
     def _draw(self, canvas: Canvas) -> None:
         controls = self.controls
         grid, cells = controls.battle.grid, reach_of(controls)
+        fill, frame = ("#ffc84870", "#ffc848") if controls.ability else ("#4a90f0a0", "#6ab0ff")
         for cell in cells:
-            mark(canvas, grid, cell, "fill", "#ffc84870" if controls.ability else "#4a90f0a0")
+            if grid.state_at(cell):
+                mark(canvas, grid, cell, "fill", fill[:7] + "50")
+                mark(canvas, grid, cell, "outline", frame)
+            else:
+                mark(canvas, grid, cell, "fill", fill)
         draw_border(canvas, grid, cells, GOLD if controls.ability else "#c2f0f2")
 
 

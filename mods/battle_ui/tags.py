@@ -1,7 +1,7 @@
-"""What is written on the board: health and statuses by each fighter, and turns on each state."""
+"""What is written on the board: health and statuses by each fighter, and turns on each patch."""
 
 from graftwood import Canvas, Vector2, transient
-from graftwood.tactics import CellState, Entity, Grid
+from graftwood.tactics import CellState, Entity, Grid, Unit
 from mods.battle_stage import show
 
 from .controls import Controls, covers
@@ -20,7 +20,7 @@ class Tags(OnBoard):
 
     def _process(self, dt: float) -> None:
         super()._process(dt)
-        places = [entity.position for entity in self.controls.battle.grid.entities()]
+        places = [e.position + e.offset for e in self.controls.battle.grid.entities()]
         if places != self._places:
             self._places = places
             self.queue_redraw()
@@ -31,15 +31,43 @@ class Tags(OnBoard):
         if controls.battle.result:
             return
         scale, entities = screen_scale(grid), grid.entities()
-        for state in grid.states():  # that of one which someone stands on is part of their tag
-            corner = state.position + Vector2(0, grid.cell_width / 4)
-            if not (grid.entity_at(state.cell) or any(covers(e, corner) for e in entities)):
-                canvas.set_transform(corner, 0, scale)
-                draw_turns(canvas, state, 0, -13)
+        for patch in patches_of(grid):
+            state = min(patch, key=lambda each: (is_hidden(each), -sum(each.cell), each.cell))
+            canvas.set_transform(corner_of(state), 0, scale)
+            draw_turns(canvas, state, *((-18, -14) if grid.entity_at(state.cell) else (0, -13)))
         for entity in entities:
-            canvas.set_transform(entity.position, 0, scale)
+            is_scenery = not isinstance(entity, Unit) and entity.cell != controls.cursor
+            if is_scenery and entity.hp == entity.max_hp:
+                continue
+            canvas.set_transform(entity.position + Vector2(show.lean_of(entity), 0), 0, scale)
             head = -round(show.height(entity) * show.UNIT_HEIGHT / scale.y)
             draw_tag(canvas, controls, entity, head, preview.change_of(entity))
+
+
+def patches_of(grid: Grid) -> list[list[CellState]]:
+    """The states that will run out, grouped where they touch and have one kind, owner and count."""
+    left = {state.cell: state for state in grid.states() if state.turns is not None}
+    patches = []
+    while left:
+        patch = [left.popitem()[1]]
+        for state in patch:
+            for cell in grid.neighbors(state.cell, diagonal=True):
+                if cell in left and _likeness(left[cell]) == _likeness(state):
+                    patch.append(left.pop(cell))
+        patches.append(patch)
+    return patches
+
+
+def _likeness(state: CellState) -> tuple[object, ...]:
+    return type(state), state.owner, state.turns
+
+
+def corner_of(state: CellState) -> Vector2:
+    return state.position + Vector2(0, state.grid.cell_width / 4)
+
+
+def is_hidden(state: CellState) -> bool:
+    return any(e.cell == state.cell or covers(e, corner_of(state)) for e in state.grid.entities())
 
 
 def screen_scale(grid: Grid) -> Vector2:
@@ -57,8 +85,6 @@ def draw_tag(canvas: Canvas, controls: Controls, entity: Entity, head: int, chan
         y = head = head - 4
     draw_health(canvas, entity, (-BAR_WIDTH // 2, y), BAR_WIDTH, change)
     draw_statuses(canvas, entity, BAR_WIDTH // 2 + 2, y - 3, medals=False)
-    if is_home and entity.state:
-        draw_turns(canvas, entity.state, -BAR_WIDTH // 2 - 6, y - 4)
     if change:
         draw_change(canvas, entity, change, head, beside=hides_someone is not None)
     elif entity is controls.hero and controls.is_choosing and not hides_someone:

@@ -57,7 +57,8 @@ def _entry_cost(entity: "Entity", cell: Cell, cost: float) -> float:
 
 def _is_open(entity: "Entity", cell: Cell) -> bool:
     """In a preview the entity still stands where it set out from, and is not in its own way."""
-    return cell in entity.grid and entity.grid.entity_at(cell) in (None, entity)
+    grid = entity.grid
+    return cell in grid and grid.entity_at(cell) in (None, entity)
 
 
 def _next_slide(entity: "Entity", cell: Cell, way: Cell | None) -> tuple[Cell, Cell | None] | None:

@@ -63,7 +63,7 @@ def provoke(player):
         )
         player.game.rng.seed(next(n for n in range(99) if low <= Random(n).random() < high))
         player.game.step(60)  # for all that was set up to be shown and gone
-        player.tap("t")
+        player.end_turn()
         runtime_of(player.game).cues.clear()
         step_until(player.game, lambda: player.battle.actor)
         return player.battle.actor

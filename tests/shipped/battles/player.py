@@ -37,12 +37,18 @@ class Player:
             self.game.input.feed(control, 0)
             self.game.step()
 
+    def end_turn(self):
+        """Say yes if it asks."""
+        self.tap("t")
+        if self.controls.is_asking:
+            self.tap("t")
+
     def point(self, what):
         """At a fighter's body, at a button or a card, or at the floor of a cell."""
         if isinstance(what, tuple):
             where = self.grid.to_screen(self.grid.cell_to_local(what) + (10, 0))  # noqa: RUF005
         elif hasattr(what, "cell"):
-            where = what.to_screen((0, -14))
+            where = what.to_screen((what.offset.x, -14))
         else:
             where = what.to_screen(what.size / 2)
         self.game.input.move_mouse(*where)
@@ -79,14 +85,14 @@ class Player:
     def give_an_order(self):
         hero = self.controls.hero
         if hero.acted:
-            return self.tap("t")
+            return self.end_turn()
         enemies = sorted(self.battle.units("enemy"), key=lambda enemy: enemy.hp)
         for enemy in enemies:
             self.click(self.screen(f"Cards/{enemy.name}"))
             if self.controls.ability:
                 return self.tap("mouse:left")
         if hero.moved or not hero.routes():
-            return self.tap("t")
+            return self.end_turn()
         ends = (route.end for route in hero.routes())
         self.click(min(ends, key=enemies[0].cell.distance_to))
 

@@ -35,7 +35,7 @@ def test_the_keys_reach_quit(player):
 
 def test_the_retreat_offers_the_rematch_and_hard_mode_for_it(player):
     player.unit("Cenn").hurt(13)
-    player.tap("t")
+    player.end_turn()
     player.fight()
     assert player.see_ending() == "Victory!"
     assert "ran off" in player.screen("Ending/Panel/Rows/Verdict").text

@@ -148,7 +148,7 @@ def test_what_is_kept_from_frame_to_frame_is_never_stale(player, render):  # noq
         lambda: player.point(player.unit("Pisci")),
         lambda: (player.tap("space"), game.step(35)),
         player.wait,
-        lambda: (player.tap("t"), game.step(70)),
+        lambda: (player.end_turn(), game.step(70)),
     ]
     for moment in moments:
         before = render(game)

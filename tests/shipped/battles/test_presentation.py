@@ -242,7 +242,7 @@ def test_en_26_each_speaks_until_dismissed_and_both_run_off(player):
     game, cenn, pisci = player.game, player.unit("Cenn"), player.unit("Pisci")
     cenn.hurt(13)
     pisci.add_status("status_frozen:Frozen", 3)
-    player.tap("t")
+    player.end_turn()
     step_until(game, lambda: player.find("Retreat"))
     began = game.frame
     assert not pisci.statuses
