@@ -50,7 +50,7 @@ class Courier(Node):
 
     def attend(self, battle: Battle) -> None:
         battle.closed.connect(self.post)
-        if self.skirmish:
+        if self.skirmish and battle.has_data(Skirmish):
             vars(battle.data(Skirmish)).update(vars(self.skirmish))
 
     def post(self, won: bool) -> None:

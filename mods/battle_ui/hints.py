@@ -44,7 +44,7 @@ def question(controls: Controls) -> list[Line]:
     end, back = (key_of(controls.game, name) for name in ("battle_end_turn", "battle_move"))
     return [
         (f"{who} yet to act. End the turn?", GOLD),
-        (f"End turn ({end}) again for yes. Move ({back}) to play on.", WHITE),
+        (f"Press {end} or End turn again to end it, or {back} to play on.", WHITE),
     ]
 
 
@@ -84,6 +84,8 @@ def _about_entity(entity: Entity) -> list[Line]:
     traits = ["Blocks sight."] * entity.opaque + ["Cannot be pushed."] * entity.immovable
     lines = [(f"{name_of(entity)}  {entity.hp}/{entity.max_hp}", color)]
     about = entity.description if isinstance(entity.description, str) else ""  # a mod's own name
+    if isinstance(power := getattr(entity, "power", None), int):
+        traits.insert(0, f"Hits for {power}, and walks {entity.stat('speed')}.")
     lines += [(about, WHITE), (" ".join(traits), GREY)]
     for status in entity.statuses:
         title = f"{status.title or status.name} {stacks_of(status)}".strip()

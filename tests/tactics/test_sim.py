@@ -117,6 +117,57 @@ def test_set_takes_numbers_switches_and_bare_words(sim):
     assert "0 won, 6 lost" in sim("--set", "duel.power=0")
 
 
+def test_it_counts_health_deaths_tallies_and_moves_that_were_never_made(sim, write_mod):
+    code = """
+        from graftwood import hookimpl
+        @hookimpl
+        def list_moves(unit):
+            return ["Sulk", "Jab"] if unit.team == "player" else None
+        @hookimpl
+        def on_hit(battle, entity):
+            battle.tally(entity, "Bruises")
+    """
+    write_mod("counter", code, 'graftwood = ">=0.2"')
+    report = json.loads(sim("--json", "--runs", 12))
+    battles = report["battles"]
+
+    assert {battle["result"] for battle in battles} == {"won", "lost"}
+    for battle in battles:
+        hero, bitten = battle["tallies"]["Hero"], battle["damage"].get("Foe", {}).get("Bite", 0)
+        assert battle["health"] == hero["Health left"] == 10 - bitten
+        assert battle["deaths"] == hero["Deaths"] == (battle["result"] == "lost")
+        assert hero["Bruises"] == sum(battle["moves"]["Foe"].values())
+    assert report["deaths"]["value"] == pytest.approx(1 - report["win_rate"]["value"])
+    assert "Hero: Sulk 0.0%" in " ".join(sim().split())
+
+
+def test_against_plays_the_same_seeds_and_gives_the_difference(sim):
+    report = json.loads(sim("--json", "--runs", 12, "--against", "duel.angry=false"))
+    tame, wins = report["against"], report["difference"]["win_rate"]
+
+    assert tame == json.loads(sim("--json", "--runs", 12, "--set", "duel.angry=false"))
+    assert wins["value"] == pytest.approx(report["win_rate"]["value"] - 1)
+    assert wins["low"] < wins["value"] < wins["high"] and report["difference"]["health"]["high"] < 0
+
+    same = " ".join(sim("--against", "duel.move=Poke").split()).partition("Against duel.move=Poke")
+    assert "+0.0% -34.6% to +34.6%" in same[2] and "+0.00 +0.00 to +0.00" in same[2]
+
+
+def test_reports_of_different_seeds_are_not_compared(duel):
+    with pytest.raises(GraftwoodError, match="different seeds"):
+        simulate(duel, "duel", 1).minus(simulate(duel, "duel", 1, seed=1))
+
+
+def test_the_interval_of_a_paired_difference_holds_the_truth():
+    chance, covered = Random(0), 0
+    for _ in range(400):
+        changes = chance.choices((1, -1, 0), (0.25, 0.05, 0.7), k=30)
+        _, low, high = estimates.paired_proportions(changes.count(1), changes.count(-1), 30)
+        covered += low < 0.2 < high
+
+    assert 0.92 < covered / 400 < 0.99
+
+
 def test_a_stalemate_counts_as_unfinished_and_one_battle_has_no_spread(sim):
     options = ("--runs", 1, "--set", "duel.power=0", "--set", "duel.angry=false")
 
@@ -158,6 +209,7 @@ def test_a_terminal_gets_a_progress_bar(duel):
         ("--jobs 0", 2, "--jobs"),
         ("--set power=1", 2, "MOD.SETTING=VALUE"),
         ("--set duel.power", 2, "MOD.SETTING=VALUE"),
+        ("--against duel.pwer=1", 1, 'Did you mean "power"?'),
         ("--set dual.power=1", 1, 'Did you mean "duel"?'),
         ("--set duel.pwer=1", 1, 'Did you mean "power"?'),
         ("--set duel.power=lots", 1, 'setting "power" of duel'),
@@ -236,7 +288,7 @@ def shipped(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("style", "result"), [("good", "won"), ("idle", "lost")])
+@pytest.mark.parametrize(("style", "result"), [("greedy", "won"), ("idle", "lost")])
 @pytest.mark.parametrize(
     ("scene", "hard"),
     [
@@ -246,7 +298,8 @@ def shipped(tmp_path_factory):
         ("battle_encounters:skirmish", False),
     ],
 )
-def test_good_play_wins_and_idle_play_loses(shipped, scene, hard, style, result):
+def test_greedy_play_wins_and_idle_play_loses(shipped, scene, hard, style, result):
     settings = {"battle_bot": {"style": style}, "battle_rules": {"hard": hard}}
+    settings["battle_encounters"] = {"foe": "grub"}
 
     assert simulate(shipped, scene, 1, settings=settings).battles[0].result == result

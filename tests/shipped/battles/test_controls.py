@@ -29,7 +29,8 @@ def test_a_turn_by_mouse_alone(player):
     player.wait()
     assert player.grid.state_at((3, 1)).owner is firefly
 
-    player.click(player.button("End turn"))
+    for _ in ("ask", "confirm"):
+        player.click(player.button("End turn"))
     step_until(player.game, lambda: player.battle.team == "enemy", seconds=1)
 
 
@@ -55,7 +56,7 @@ def test_a_turn_by_keys_alone(player, right, up, accept, next_hero, second, end)
 
     player.tap(next_hero)
     assert player.controls.hero.name == "Pillbug"
-    player.tap(end)
+    player.tap(end, end)
     step_until(player.game, lambda: player.battle.team == "enemy", seconds=1)
 
 
@@ -145,7 +146,7 @@ def test_hard_mode_is_switched_in_the_first_turn_and_not_later(player):
     assert difficulty.hard
     player.tap("h")
     assert not difficulty.hard
-    player.tap("h", "t")
+    player.tap("h", "t", "t")
     player.wait()
     player.tap("h")
     assert difficulty.hard

@@ -138,7 +138,7 @@ def start_skirmish(player, foe, advantage):
 
 def test_whoever_saw_it_coming_has_the_first_move(player):
     enemies = start_skirmish(player, "beetle", "player")
-    assert [enemy.stacks("status_dizzy:Dizzy") for enemy in enemies] == [1, 1, 1]
+    assert [enemy.stacks("status_dizzy:Dizzy") for enemy in enemies] == [1, 1, 1, 1]
     assert player.battle.team == "player"
 
     start_skirmish(player, "a stranger", "enemy")
@@ -150,7 +150,8 @@ def test_whoever_saw_it_coming_has_the_first_move(player):
 def test_every_line_up_takes_the_board(player):
     for foe, line_up in player.game.mods["battle_encounters"].module.LINEUPS.items():
         enemies = start_skirmish(player, foe, "neutral")
-        assert [enemy.hp for enemy in enemies] == [each.health for each in line_up]
+        assert [type(enemy).__name__ for enemy in enemies] == [k.split(":")[1] for k in line_up]
+        assert all(enemy.description and enemy.sheet for enemy in enemies)
 
 
 def test_a_restarted_encounter_keeps_its_enemies_and_delivers_its_result(walker):
