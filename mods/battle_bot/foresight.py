@@ -18,11 +18,13 @@ ALIVE = 4
 """What a unit is worth for still standing, in HP."""
 OURS = 0.6
 """What a hero's HP is worth beside an enemy's. Trials block nothing, and a fight has to end."""
+DOUBT = 0.5
+"""What another order must gain over the greedy one, since a trial has one set of dice."""
 
 
 def tried_order(hero: Unit) -> Order:
-    orders = {(order.ability, order.target): order for order in promising(hero)}
-    return max(orders.values(), key=lambda order: worth_of(hero, order))
+    orders = list({(order.ability, order.target): order for order in promising(hero)}.values())
+    return max(orders, key=lambda order: worth_of(hero, order) + DOUBT * (order is orders[0]))
 
 
 def promising(hero: Unit) -> Iterator[Order]:
@@ -62,7 +64,7 @@ def worth_of(hero: Unit, order: Order) -> float:
     with battle.trial():
         carry_out(hero, order)
         for _ in range(ROUNDS):
-            _attack_with_the_rest(battle)
+            _play_greedily(battle)
             if not (battle.end_turn() and battle.skip_ahead()):
                 break
         return _strength(battle, "player") * OURS - _strength(battle, "enemy")
@@ -76,13 +78,13 @@ def carry_out(hero: Unit, order: Order) -> None:
         battle.skip_ahead()
 
 
-def _attack_with_the_rest(battle: Battle) -> None:
+def _play_greedily(battle: Battle) -> None:
     for hero in battle.units("player"):
         if battle.awaits_orders and not hero.acted and hero.can_act():
-            attacks = [each for each in usable_abilities(hero) if each.damage]
-            order = best_order(hero, attacks, {hero.cell: 0})
+            abilities = usable_abilities(hero)
+            order = best_order(hero, abilities, {hero.cell: 0})
             if hero.state or not order.ability:  # finding routes is what takes the time
-                order = best_order(hero, attacks, places_for(hero))
+                order = best_order(hero, abilities, places_for(hero))
             carry_out(hero, order)
 
 

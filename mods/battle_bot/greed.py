@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from graftwood import this_mod
-from graftwood.kit import find_type
+from graftwood.kit import field_default, find_type
 from graftwood.tactics import Cell, CellState, Unit
 from mods.battle_abilities import Ability
 
@@ -80,5 +80,8 @@ def _worth(ability: Ability, target: Unit) -> float:
         worth += LATER * min(ability.stacks, target.hp)
     if ability.damage:
         worth *= max(1 - target.stat("evasion") / 100, 0.1)
+    painted = find_type(hero.game, ability.paint, CellState) if ability.paint else None
+    if painted and (danger := field_default(painted, "danger")) >= 1 > _danger(hero, target.cell):
+        worth += LATER * min(danger * ability.turns, target.hp)
     is_harmless = target.immovable and not target.can_act()
     return worth and worth * (0.5 if is_harmless else 1) + 1 / target.hp

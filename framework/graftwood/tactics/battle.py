@@ -84,7 +84,8 @@ class Battle(Node2D):
     _procs_: Procs | None = transient(None)
     _grid_: Grid | None = transient(None)
     _procs_shown_: int = transient(0)
-    _is_on_trial_: bool = transient(False)
+    _trial_seed_: str = transient("")
+    """Empty, except in a trial."""
 
     announced = Signal()
     """Emitted with the unit and the name of its move."""
@@ -196,12 +197,12 @@ class Battle(Node2D):
     def trial(self) -> Iterator[None]:
         """A `with` block in which to give orders and `skip_ahead`. All of it is then undone.
 
-        The dice are not those of the real battle, and are the same in each trial of one moment.
+        The dice are not those of the real battle. In each trial of one moment, a unit has the same.
         """
         if not self.awaits_orders:
             raise GraftwoodError("a trial can begin only while `battle.awaits_orders`.")
         with undone(self.game):
-            self.scripted, self._is_on_trial_ = False, True
+            self.scripted, self._trial_seed_ = False, str(self.game.rng.random())
             yield
 
     def skip_ahead(self) -> bool:
@@ -209,7 +210,7 @@ class Battle(Node2D):
 
         Actions run with their waits cut short, and no `_process` or `after` runs.
         """
-        if not self._is_on_trial_:
+        if not self._trial_seed_:
             raise GraftwoodError("skip_ahead() works only inside `with battle.trial():`.")
         while not (self.awaits_orders or self.result or self._holders_ or self._party_is_away_):
             self.clock += 1
@@ -356,6 +357,8 @@ class Battle(Node2D):
     def _begin_action_(self, unit: Unit, action: Action, name: str = "") -> None:
         self.actor, self.move, self._action_began_ = unit, "", self.clock
         self._action_ = routine = Routine(self)
+        if self._trial_seed_:  # so that trials differ by their orders, and not by their luck
+            self.game.rng.seed(f"{self._trial_seed_}/{self.round}/{unit.name}")
         fighters = {type(entity) for entity in self.grid.entities()}
         if name:
             self.announce(name)
@@ -390,7 +393,7 @@ class Battle(Node2D):
                 unit._rest_()
             self._fire_("on_action_end", unit._keys_(), unit=unit)
             self._pause_(_GAP)
-        if overdue and not self._is_on_trial_:  # there it may only wait for a timer
+        if overdue and not self._trial_seed_:  # there it may only wait for a timer
             report(self.game, overdue)
 
     # For the rest of the kit

@@ -19,6 +19,7 @@ def opening():
     """One game for all the tests that edit no file, and the moment that each starts from."""
     with Game(ROOT, scene="battle", seed=1, strict=True) as game:
         Player(game).wait()
+        Player(game).clear_the_board()
         game.step(60)
         yield game, game.snapshot()
 
@@ -46,6 +47,7 @@ def modder(copy, start):
     """A player of a copy of the game, in `folder`."""
     player = Player(start(scene="battle", seed=1, strict=True))
     player.wait()
+    player.clear_the_board()
     return player
 
 

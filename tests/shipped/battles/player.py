@@ -31,6 +31,12 @@ class Player:
         step_until(self.game, lambda: self.controls.is_choosing or self.battle.result)
         self.game.step()
 
+    def clear_the_board(self):
+        """No player could, but tests lay their own terrain."""
+        for node in self.game.get_node("Board").laid:
+            node.queue_free()
+        self.game.step()
+
     def tap(self, *controls):
         for control in controls:
             self.game.input.feed(control, 1)
