@@ -30,7 +30,6 @@ class Reach(OnBoard):
         fill, frame = ("#ffc84870", "#ffc848") if controls.ability else ("#4a90f0a0", "#6ab0ff")
         for cell in cells:
             if grid.state_at(cell):
-                mark(canvas, grid, cell, "fill", fill[:7] + "50")
                 mark(canvas, grid, cell, "outline", frame)
             else:
                 mark(canvas, grid, cell, "fill", fill)

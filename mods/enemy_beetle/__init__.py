@@ -12,9 +12,9 @@ class Beetle(Brawler):
     sheet = "art_cast:beetle.json"
     color = "#dd82bd"
     role = "tank"
-    health = 12
+    health = 14
     speed = 4
-    power = 5
+    power = 6
     knockback = 1
     brain = "enemy_beetle:beetle"
     shell: int = 2

@@ -61,6 +61,7 @@ def simulating(jobs):
     @once
     def case(bench):
         flags = f"--scene rematch --runs {BATTLES * jobs} --jobs {jobs} --json".split()
+        flags += ["--set", "battle_bot.style=greedy"]  # to time the engine, and not the thinking
         started = time.monotonic()
         output = subprocess.check_output([*COMMAND, "sim", "--game", ROOT, *flags], timeout=240)
         rate = json.loads(output)["runs"] / (time.monotonic() - started)

@@ -8,7 +8,7 @@ import pytest
 from graftwood import Game
 from graftwood.game import runtime_of
 from graftwood.toolkit.staging import EMPTY_SCENE, stage
-from tests.tactics.kit import MODS, ROOT, Table, probe_source
+from tests.tactics.kit import MODS, QUICK_BOT, ROOT, Table, probe_source
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +19,7 @@ def fresh_table(tmp_path_factory):
     probe.mkdir()
     (probe / "mod.toml").write_text('id = "probe"\nversion = "1"\nrequires = ["battle_rules"]\n')
     (probe / "__init__.py").write_text(probe_source())
-    with Game(folder, scene=EMPTY_SCENE, strict=True) as game:
+    with Game(folder, scene=EMPTY_SCENE, strict=True, settings=QUICK_BOT) as game:
         start, rng = game.snapshot(), game.rng
 
         def fresh_table():
@@ -84,13 +84,14 @@ class Workshop(Table):
 def shared_workshop(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workshop")
     stage(ROOT, MODS, folder)
-    with Game(folder, scene=EMPTY_SCENE) as game:
+    with Game(folder, scene=EMPTY_SCENE, settings=QUICK_BOT) as game:
         yield Workshop(game)
 
 
 @pytest.fixture
 def workshop(start_game):
     def workshop(mods=MODS, **options):
-        return Workshop(start_game(folder=ROOT, mods=mods, **{"strict": False} | options))
+        usual = {"strict": False, "settings": QUICK_BOT if "battle_bot" in mods else None}
+        return Workshop(start_game(folder=ROOT, mods=mods, **usual | options))
 
     return workshop

@@ -18,6 +18,9 @@ MODS = [
     *("battle_heroes", "battle_bot", "battle_blocking"),
 ]
 
+WALKERS = ("Spitter", "Mite", "Wasp", "Grub", "Mimic", "Guard", "Strider")
+QUICK_BOT = {"battle_bot": {"style": "greedy"}}
+
 BURNING, SLIPPERY = "cell_burning:Burning", "cell_slippery:Slippery"
 STICKY, OILY, FOGGY = "cell_sticky:Sticky", "cell_oily:Oily", "cell_foggy:Foggy"
 STATES = (BURNING, SLIPPERY, STICKY, OILY, FOGGY)

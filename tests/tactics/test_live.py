@@ -17,6 +17,7 @@ from tests.tactics.kit import (
     ROOT,
     STATES,
     STICKY,
+    WALKERS,
     WALL,
     X,
 )
@@ -46,7 +47,9 @@ def use_everything(t):
         t.paint(kind, unit.cell, owner=t.lead, turns=9)
     for name, cell, kind in (("Wall", (4, 3), WALL), ("Beetle", (8, 0), "enemy_beetle:Beetle")):
         t.unit(name, cell, kind)
-    t.unit("Spitter", (8, 6), "enemy_spitter:Spitter")
+    for row, name in enumerate(WALKERS):
+        walker = t.unit(name, t.grid.nearest_free((8, 6 - row)), f"enemy_{name.lower()}:{name}")
+        walker.power = 0  # or so many would end the battle
     for kind in (BURN, POISON, "status_attack_up:AttackUp", "status_taunt:Taunt"):
         t.lead.add_status(kind, 5, t.cenn)
     t.heroes[1].add_status(FROZEN, 5), t.heroes[2].add_status("status_dizzy:Dizzy", 5)

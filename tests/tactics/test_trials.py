@@ -86,13 +86,15 @@ def first_move(t, foe, paints, cell=(4, 0)):
         ("enemy_spitter:Spitter", FOGGY),
     ],
 )
-def test_the_bot_finds_the_state_that_beats_an_enemy(t, foe, state):
+def test_the_bot_finds_the_state_that_beats_an_enemy(t, monkeypatch, foe, state):
+    monkeypatch.setattr(t.game.mods["battle_bot"].module, "STYLE", "good")
+
     assert first_move(t, foe, dict.fromkeys([SLIPPERY, STICKY, OILY, state])) == state.split(":")[1]
 
 
 @pytest.mark.parametrize(("harm", "choice"), [(4, "Acid"), (0, "Poke")])
 def test_the_bot_values_a_mods_state_by_what_it_does(workshop, harm, choice):
-    t = workshop(strict=True)
+    t = workshop(strict=True, settings=None)
     code = f"""
         class Acid(CellState): pass
         @hookimpl(key=Acid)

@@ -37,6 +37,7 @@ def test_a_brawler_rides_ice_to_a_hero_that_it_could_not_walk_to(fresh_table):
 
 def test_ice_flips_a_beetle_which_loses_its_blow_and_its_shell_for_a_turn(t):
     beetle = t.unit("Beetle", (3, 0), BEETLE)
+    t.orders()
     t.paint(SLIPPERY, (2, 0), (2, 1), (3, 1), turns=1)
     assert t.H.preview_attack(beetle, 3) == 1
     t.round()

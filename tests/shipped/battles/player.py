@@ -52,7 +52,9 @@ class Player:
     def point(self, what):
         """At a fighter's body, at a button or a card, or at the floor of a cell."""
         if isinstance(what, tuple):
-            where = self.grid.to_screen(self.grid.cell_to_local(what) + (10, 0))  # noqa: RUF005
+            beside = self.grid.entity_at((what[0] + 1, what[1]))
+            side = -4 if beside and beside.offset.x < 0 else 10  # clear of one who leans over it
+            where = self.grid.to_screen(self.grid.cell_to_local(what) + (side, 0))  # noqa: RUF005
         elif hasattr(what, "cell"):
             where = what.to_screen((what.offset.x, -14))
         else:

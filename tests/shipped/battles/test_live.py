@@ -83,7 +83,8 @@ def test_the_controls_survive_edits_to_them_and_their_removal(modder, folder, tm
         modder.wait()
         assert len(modder.screen("Cards").get_children()) == 5
 
-    modder.click(modder.button("Done"))
+    for _ in ("ask", "confirm"):
+        modder.click(modder.button("Done"))
     step_until(game, lambda: modder.battle.team == "enemy", seconds=1)
 
 
