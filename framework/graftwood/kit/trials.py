@@ -57,12 +57,12 @@ def undone(game: Game) -> Iterator[None]:
     rolls than it will afterwards, and the same ones in each block that starts from this moment.
     """
     runtime = runtime_of(game)
-    tree, streams = runtime.tree, runtime.chance._streams
+    tree, chance = runtime.tree, runtime.chance
     with runtime.faults.running:
         runtime.faults.running.renew()
         copies: dict[int, Any] = {}
         kept = [_Kept(node, copies) for node in walk(tree.top)]
-        dice = {name: stream.getstate() for name, stream in streams.items()}
+        dice = chance.state()
         queues: list[Any] = [tree.steps, tree.deferred, runtime.requests, runtime.cues]
         queued, doomed = list(map(list, queues)), dict(tree.doomed)
         first_id, paused, routines = tree.next_id, tree.paused, list(tree.routines)
@@ -83,8 +83,7 @@ def undone(game: Game) -> Iterator[None]:
                 queue.clear()
                 queue.extend(items)
             tree.doomed, tree.next_id, tree.paused = doomed, first_id, paused
-            for name, stream in streams.items():
-                stream.setstate(dice.get(name) or runtime.chance._unused[name])  # type: ignore[arg-type]
+            chance.set_state(chance.seed, dice)
 
 
 def hurry_routines(first: Routine) -> None:
