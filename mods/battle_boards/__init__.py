@@ -74,9 +74,9 @@ class Board(Node):
         if self.laid_from != (self.rows, self.legend):
             self.laid_from = (self.rows, dict(self.legend))
             self.lay(battle)
-        if isinstance(floor := battle.grid.get_node_or_null("Stage/Floor"), Floor):
-            if (floor.tiles, floor.tints) != (self.tiles, self.tints):
-                floor.tiles, floor.tints = list(self.tiles), list(self.tints)
+        floor = battle.grid.get_node_or_null("Stage/Floor")
+        if isinstance(floor, Floor) and (floor.tiles, floor.tints) != (self.tiles, self.tints):
+            floor.tiles, floor.tints = list(self.tiles), list(self.tints)
 
     def lay(self, battle: Battle) -> None:
         grid = battle.grid
@@ -92,7 +92,7 @@ class Board(Node):
                 if cls and issubclass(cls, Entity):
                     self.laid += [grid.spawn(cls(), (x, y))] if grid.is_free((x, y)) else []
                 elif cls and (x, y) in grid:
-                    self.laid.append(grid.add_child(cls(cell=(x, y))))  # type: ignore[call-arg]
+                    self.laid.append(grid.add_child(cls(cell=(x, y))))
 
 
 @hookimpl

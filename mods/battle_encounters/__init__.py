@@ -9,8 +9,18 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Literal
 
-from graftwood import Callback, Game, GraftwoodError, Node, frames, hookimpl, hookspec, this_mod
-from graftwood.kit import find_type, suggest
+from graftwood import (
+    Callback,
+    Game,
+    GraftwoodError,
+    Node,
+    Problem,
+    frames,
+    hookimpl,
+    hookspec,
+    this_mod,
+)
+from graftwood.kit import find_type, report, suggest
 from graftwood.tactics import Battle, Unit
 
 try:
@@ -65,9 +75,18 @@ class Courier(Node):
         self.game.call(then, won)
 
 
-def start_skirmish(game: Game, foe: str, advantage: Advantage, then: Then, also: Sequence[str] = (), ground: str = "grass") -> Battle:
+def start_skirmish(
+    game: Game,
+    foe: str,
+    advantage: Advantage,
+    then: Then,
+    also: Sequence[str] = (),
+    ground: str = "grass",
+) -> Battle:
     """With the player's advantage the enemies start Dizzy; with theirs, they go first."""
-    return _push(game, "battle_encounters:skirmish", then, Skirmish(foe, advantage, list(also), ground))
+    return _push(
+        game, "battle_encounters:skirmish", then, Skirmish(foe, advantage, list(also), ground)
+    )
 
 
 def start_boss_fight(game: Game, then: Then) -> Battle:
@@ -107,6 +126,9 @@ def line_up(battle: Battle, skirmish: Skirmish) -> None:
         if (enemies := game.hook.get_lineup(key=foe, foe=foe)) is not None:
             skirmish.foe = foe
             break
+        if foe == skirmish.foe and skirmish.also and ":" not in foe:  # the actor's own word
+            message = f'there is no line-up "{foe}", so another fights.{suggest(foe, LINEUPS)}'
+            report(game, Problem(message, code="bad-value", warning=True))
     else:
         if not game.suspended_scenes:
             advice = suggest(skirmish.foe, LINEUPS) or " They are in this mod's `lineups`."

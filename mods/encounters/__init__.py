@@ -77,7 +77,9 @@ class Clash(CanvasLayer):
             self.resume()
         elif battles:
             (foe, *also), ground = names_of(self.enemy), ground_near(self.enemy)
-            battles.start_skirmish(self.game, foe, self.advantage, self.on_battle_over, also, ground)
+            battles.start_skirmish(
+                self.game, foe, self.advantage, self.on_battle_over, also, ground
+            )
             self.after(0.1, self.resume)  # counts only in the world: in case no result comes
         elif self.advantage == "player":
             self.on_battle_over(won=True)

@@ -37,6 +37,8 @@ brain = Brain(
     "mimic",
     machine(
         state("lurk", lurk, when(is_roused, "hunt")),
-        state("hunt", close_in, selector(do(strike, "Pounce"), advance), when(has_lost_them, "lurk")),
+        state(
+            "hunt", close_in, selector(do(strike, "Pounce"), advance), when(has_lost_them, "lurk")
+        ),
     ),
 )

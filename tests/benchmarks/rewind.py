@@ -31,7 +31,10 @@ def side_by_side(scene, frames=600):
     from graftwood.view.window import Window
 
     quick = {"battle_bot": {"style": "greedy"}}
-    games = [Game(ROOT, scene=scene, record=record, strict=True, settings=quick) for record in (True, False)]
+    games = [
+        Game(ROOT, scene=scene, record=record, strict=True, settings=quick)
+        for record in (True, False)
+    ]
     sides = [(Window(game, vsync=False), Random(0), [], []) for game in games]
     for frame in range(60 + frames):
         for window, chance, steps, whole in sides[:: 1 if frame % 2 else -1]:

@@ -130,7 +130,9 @@ def command(
         save_chart(report, scene, plot)
 
 
-def _play(game: Path, scene: str, runs: int, seed: int, jobs: int, sides: list[Settings]) -> list[SimReport]:
+def _play(
+    game: Path, scene: str, runs: int, seed: int, jobs: int, sides: list[Settings]
+) -> list[SimReport]:
     with ExitStack() as stack:
         pool = stack.enter_context(_pool(jobs)) if jobs > 1 else None
         console = Console(stderr=True)
@@ -147,7 +149,9 @@ def _play(game: Path, scene: str, runs: int, seed: int, jobs: int, sides: list[S
         try:
             play = partial(simulate, game, scene, runs, seed=seed, executor=pool)
             # The last goes first, so that a slip in --against is found without a wait.
-            return [play(settings=s, progress=lambda _: bar.advance(task)) for s in sides[::-1]][::-1]
+            return [play(settings=s, progress=lambda _: bar.advance(task)) for s in sides[::-1]][
+                ::-1
+            ]
         except BrokenExecutor:
             raise GraftwoodError(
                 "a worker process died, perhaps for lack of memory. Try fewer --jobs."

@@ -5,6 +5,7 @@ import pytest
 from graftwood import GraftwoodError
 from graftwood.tactics import Battle
 from graftwood.testing import step_until
+from tests.shipped.battles.player import Player
 
 SLUGS = """
     from graftwood import hookimpl
@@ -114,3 +115,37 @@ def test_a_board_follows_an_edit_a_load_and_the_removal_of_its_mod(modder, folde
     modder.end_turn()
     modder.wait()
     assert modder.battle.round == 2
+
+
+def test_an_actors_misspelt_word_is_pointed_out(copy, start):
+    game = start(scene="battle", strict=True)
+    begin = game.mods["battle_encounters"].module.start_skirmish
+    battle = begin(game, "grubb", "neutral", game.root.hide, also=["wasp"])
+
+    assert battle.units("enemy")[0].title == "Wasp"
+    assert 'Did you mean "grub"' in game.warnings[-1].message
+
+
+def test_a_brains_blow_lands_once_after_a_save_a_rewind_or_an_edit(copy, start, tmp_path):
+    game = start(scene="battle_encounters:skirmish", strict=True, record=True)
+    player = Player(game)
+    player.wait()
+    player.end_turn()
+    step_until(game, lambda: game.root.move == "Butt")
+    game.step(10)
+    game.save(tmp_path / "butt.save")
+    frame = game.frame
+
+    def outcome():
+        player.wait()
+        return game.root.damage_dealt["Beetle"], [(u.cell, u.hp) for u in game.root.units()]
+
+    first = outcome()
+    assert first[0] == {"Butt": player.unit("Beetle").power}
+    game.rewind(game.frame - frame)
+    assert outcome() == first
+    game.load(tmp_path / "butt.save")
+    with (copy / "mods/enemy_beetle/__init__.py").open("a") as file:
+        file.write("EDITED = True\n")
+    game.refresh()
+    assert outcome() == first and game.mods["enemy_beetle"].module.EDITED
