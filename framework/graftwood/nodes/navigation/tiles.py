@@ -9,7 +9,7 @@ from graftwood.drawing.transform import Transform
 from graftwood.nodes.navigation.search import Array, Pair
 from graftwood.nodes.tilemap.layer import TileMapLayer
 from graftwood.nodes.tilemap.model import filled
-from graftwood.scene.branches import walk
+from graftwood.scene.branches import ancestors, walk
 from graftwood.scene.node import Node
 
 MOST_CELLS = 2048 * 2048
@@ -40,7 +40,11 @@ def checked_weight(weight: object, whose: str = "a weight") -> float:
 
 
 def layers_of(top: Node) -> list[TileMapLayer]:
-    return [node for node in walk(top) if isinstance(node, TileMapLayer)]
+    """Every call of a grid asks, so this does not walk through all that the map has spawned."""
+    if top._tree_ is None or not top._inside_:
+        return [node for node in walk(top) if isinstance(node, TileMapLayer)]
+    layers = top._tree_.index.of_type(TileMapLayer)
+    return [layer for layer in layers if layer is top or top in ancestors(layer)]
 
 
 def stamp_of(layer: TileMapLayer) -> object:
