@@ -46,6 +46,9 @@ class GraftwoodError(Exception):
     With no `code`, it is "bad-file" if it names a file, and otherwise "bad-call".
     """
 
+    _within_: tuple[str, ...] = ()
+    """For a mistake deep in a value from a file, the keys of the tables that lead to it."""
+
     def __init__(
         self,
         message: str | Problem,

@@ -4,17 +4,25 @@ from numbers import Number
 
 from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import Problem
+from graftwood.base.toml_lines import KeyPath
 from graftwood.scene.branches import ancestors
 from graftwood.scene.node import Node
 
 
-def problem_with(node: Node, message: str, key: str = "", code: str = "bad-value") -> Problem:
-    """A problem at a node's entry in a scene, or the line that sets `key`, or else its class."""
+def problem_with(
+    node: Node, message: str, key: str = "", code: str = "bad-value", within: KeyPath = ()
+) -> Problem:
+    """A problem at a node's entry in a scene, or the line that sets `key`, or else its class.
+
+    `within` leads on from `key` to a part of its value.
+    """
     message = f'node "{node.name}": {message}'
     for host in reversed([node, *ancestors(node)]):
         for link in (host._origins_ or {}).values():
-            if spec := link.blueprint.nodes.get(host.get_path_to(node)):
-                return spec.place(key).problem(message, key, code)
+            made = (path for path, each in link.nodes.items() if each is node)
+            path = next(made, None) or host.get_path_to(node)  # a map keys its nodes otherwise
+            if spec := link.blueprint.nodes.get(path):
+                return spec.place(key).problem(message, key, code, within)
     return Problem(message, owner_of(type(node)), *place_of(type(node)), code=code)
 
 

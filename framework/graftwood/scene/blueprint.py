@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graftwood.base.files import TomlFile
 from graftwood.base.problems import Problem
+from graftwood.base.toml_lines import KeyPath
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
@@ -42,10 +43,15 @@ class Place:
     index: int = 0
     path: tuple[str | int, ...] = ()
 
-    def problem(self, message: str, key: str = "", code: str = "bad-value") -> Problem:
+    def problem(
+        self, message: str, key: str = "", code: str = "bad-value", within: KeyPath = ()
+    ) -> Problem:
+        """`within` leads on from `key` to a part of its value."""
         line = None
         if self.toml:
             line = self.toml.key_line(key, self.path) if key else self.toml.line(self.path)
+            if within:
+                line = max(line, self.toml.line((*self.path, key, *within)))
         return Problem(message, self.mod, self.file, line, code=code)
 
 

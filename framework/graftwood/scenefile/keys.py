@@ -145,8 +145,9 @@ class Key:
 
 def key_problem(path: str, spec: NodeSpec, key: str, error: GraftwoodError) -> Problem:
     name = spec.name or path
-    message = f'node "{name}", "{key.removeprefix(DATA)}": {error}'
-    return spec.place(key).problem(message, key, code_in_file(error))
+    whole = ".".join([key.removeprefix(DATA), *error._within_])
+    message = f'node "{name}", "{whole}": {error}'
+    return spec.place(key).problem(message, key, code_in_file(error), error._within_)
 
 
 class Keys(dict[tuple[str, str], Key]):

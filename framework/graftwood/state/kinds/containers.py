@@ -5,7 +5,15 @@ from itertools import chain
 from typing import Any, ClassVar, get_args, get_origin
 
 from graftwood.scene.vector import Vector2
-from graftwood.state.kinds.kind import Kind, Loader, Mismatch, Saved, SceneReader, SceneWriter
+from graftwood.state.kinds.kind import (
+    Kind,
+    Loader,
+    Mismatch,
+    Saved,
+    SceneReader,
+    SceneWriter,
+    read_entry,
+)
 from graftwood.state.kinds.named import RecordKind
 
 
@@ -129,7 +137,7 @@ class DictKind(Kind):
             whole = keys is int and text.removeprefix("-").isdecimal()
             return int(text) if whole else reader.read(text, keys)
 
-        return {key_of(key): reader.read(item, values) for key, item in written.items()}
+        return {key_of(key): read_entry(reader, key, item, values) for key, item in written.items()}
 
     def read_tagged(self, body: Any, rest: dict[str, Any], reader: SceneReader) -> Any:
         return reader.make(dict, reader.read(body, list))

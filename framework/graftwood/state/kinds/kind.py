@@ -55,6 +55,15 @@ class Mismatch(GraftwoodError):
     """A written value is not of the kind wanted. Another member of a union may take it."""
 
 
+def read_entry(reader: SceneReader, key: str, written: Any, annotation: Any) -> Any:
+    """Read one value of a table. A mistake in it is told under which key it lies."""
+    try:
+        return reader.read(written, annotation)
+    except GraftwoodError as error:
+        error._within_ = (key, *error._within_)
+        raise
+
+
 class Kind:
     """One row of the table. A value is its *label* and its *parts*, which are values too."""
 

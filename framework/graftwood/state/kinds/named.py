@@ -31,6 +31,7 @@ from graftwood.state.kinds.kind import (
     SceneReader,
     SceneWriter,
     Types,
+    read_entry,
 )
 
 PLAIN_TYPES = {
@@ -328,7 +329,7 @@ class RecordKind(Kind):
                     f'{cls.__name__} has no field "{name}".{suggest(name, fields)}',
                     code="unknown-field",
                 )
-            values[name] = reader.read(item, fields[name].type)
+            values[name] = read_entry(reader, name, item, fields[name].type)
         for name, field in fields.items():
             if name not in values and field.default is REQUIRED:
                 raise GraftwoodError(f'a {cls.__name__} needs "{name}". Add it to the table.')
