@@ -17,6 +17,9 @@ Ease = Literal["in", "out", "in_out", "out_in"]
 _EASES = get_args(Ease)
 Curve = Callable[[float], float]
 
+ROUNDING = 1e-9
+"""A time counts as reached when this little is left, since sums of steps are not exact."""
+
 _OVERSHOOT = 1.70158
 """Makes "back" go a tenth past its end, as in Robert Penner's curves."""
 

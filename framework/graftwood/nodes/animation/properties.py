@@ -83,7 +83,7 @@ def _checked(target: Node, path: str) -> tuple[str, str]:
     if name not in cls._layout_.all and not (isinstance(member, property) and member.fset):
         known = [n for n in dir(cls) if getattr(getattr(cls, n, None), "fset", None)]
         hint = suggest(name, (n for n in [*known, *cls._layout_.fields] if n[0] != "_"))
-        raise GraftwoodError(f'{cls.__name__} has no field "{name}" to tween.{hint}')
+        raise GraftwoodError(f'{cls.__name__} has no field "{name}" to animate.{hint}')
     return name, part
 
 

@@ -7,7 +7,16 @@ from typing import Any, ClassVar, Literal, Self
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
-from graftwood.nodes.animation.easing import Curve, Ease, Trans, added, blend, curve, eased
+from graftwood.nodes.animation.easing import (
+    ROUNDING,
+    Curve,
+    Ease,
+    Trans,
+    added,
+    blend,
+    curve,
+    eased,
+)
 from graftwood.nodes.animation.properties import animator, read_property, write_property
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import DT, to_frames
@@ -17,7 +26,6 @@ from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import start_routine
 from graftwood.scene.signals import Signal
 
-_ROUNDING = 1e-9
 _MARGIN = 1e-3
 """Frames before a start or an end within which `_run_` decides, whatever the rounding."""
 
@@ -233,7 +241,7 @@ class Tween(Node):
             target, origin, end = tweener.target, tweener.origin, tweener.end
             if tweener.done:
                 continue
-            if self._elapsed_ - tweener.delay + _ROUNDING < 0:
+            if self._elapsed_ - tweener.delay + ROUNDING < 0:
                 until = min(until, tweener.delay)
                 continue
             until = min(until, tweener.delay + tweener.frames)
@@ -274,9 +282,9 @@ class Tween(Node):
 
     def _run_(self, tweener: Tweener) -> None:
         time, target = self._elapsed_ - tweener.delay, tweener.target
-        if time + _ROUNDING < 0:
+        if time + ROUNDING < 0:
             return
-        tweener.done = time + _ROUNDING >= tweener.frames
+        tweener.done = time + ROUNDING >= tweener.frames
         if target is not None and (target._freed_ or type(target) is Placeholder):
             return
         values = []
