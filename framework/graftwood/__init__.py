@@ -17,7 +17,9 @@ from graftwood.modding.altering.marker import around
 from graftwood.modding.mod import Mod, this_mod, value_kind
 from graftwood.modding.sources.options import Option
 from graftwood.nodes.animation.animated_sprite import AnimatedSprite
+from graftwood.nodes.animation.keyed import Animation, AnimationCall, AnimationTrack
 from graftwood.nodes.animation.particles import Particles2D
+from graftwood.nodes.animation.player import AnimationPlayer
 from graftwood.nodes.animation.sheets import Clip
 from graftwood.nodes.animation.timer import Timer
 from graftwood.nodes.animation.tween import Tween
@@ -82,6 +84,10 @@ __version__ = VERSION
 __all__ = [
     "AStarGrid2D",
     "AnimatedSprite",
+    "Animation",
+    "AnimationCall",
+    "AnimationPlayer",
+    "AnimationTrack",
     "Area2D",
     "AudioBuses",
     "AudioStreamPlayer",

@@ -7,6 +7,8 @@ from dataclasses import replace
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.game import Game, runtime_of
 from graftwood.modding.sources.edition import Edition
+from graftwood.nodes.animation.player import AnimationPlayer
+from graftwood.nodes.animation.targets import faults_of
 from graftwood.scene.blueprint import ROOT
 from graftwood.scene.names import mod_of
 from graftwood.scenefile.building import Builder
@@ -21,6 +23,8 @@ def scene_problems(game: Game, scenes: list[str], idle: list[Edition]) -> Iterat
         yield from Builder(runtime_of(game).tree.catalog, library.blueprint(name)).problems
         with suppress(GraftwoodError), runtime_of(game).faults.running:
             root = game.instantiate(name)  # which shows what reading cannot, such as wrong paths
+            for player in root.find_children(AnimationPlayer):
+                yield from faults_of(player, runtime_of(game).tree.catalog)
             yield from from_rules(
                 game.hook._check_scene_(key=name, scene=root), library.files[name][1]
             )
