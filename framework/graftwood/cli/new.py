@@ -24,7 +24,8 @@ def command() -> None:
     "--template",
     type=click.Choice(GAME_TEMPLATES),
     default=GAME_TEMPLATES[0],
-    help="A small platformer (the default), the game that comes with Graftwood, or one bare scene.",
+    help="A small platformer (the default), a top-down game in vector art, the game that comes "
+    "with Graftwood, or one bare scene.",
 )
 def game(folder: Path, template: str) -> None:
     """Make a game that plays at once, in a new or empty folder."""

@@ -23,7 +23,7 @@ from graftwood.toolkit.settings import with_setting
 from graftwood.toolkit.shipped import TEMPLATES, shipped_game
 from graftwood.toolkit.stubs import add_editor_files
 
-GAME_TEMPLATES = ("platformer", "demo", "empty")
+GAME_TEMPLATES = ("platformer", "topdown", "demo", "empty")
 MOD_TEMPLATES = ("basic", "enemy", "behavior", "cell", "brain")
 MENUS = ("menus", "menu_title", "menu_pause", "menu_options", "menu_saves", "menu_mods")
 TEMPLATE_SUFFIX = ".template"
