@@ -115,7 +115,6 @@ def as_branch(thing: object) -> Branch:
     if isinstance(thing, Branch):
         return thing
     if isinstance(thing, _Frames):
-        thing.is_awaited = True  # by the brain, so it is no forgotten `await`
         thing.is_awaited = True  # a brain does the waiting, so nobody forgot an `await`
         return Branch("wait", "wait", here(), _number_=thing.count)
     if isinstance(thing, tuple) and len(thing) == 2:
