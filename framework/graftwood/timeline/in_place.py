@@ -12,7 +12,7 @@ from graftwood.runtime import Runtime
 from graftwood.scene.fields import Field
 from graftwood.scene.schema import field_for_key
 from graftwood.state.encoding import Decoder
-from graftwood.state.hashing import outline, state_hash
+from graftwood.state.hashing import GAME, outline
 from graftwood.state.kinds import BUILT_IN
 from graftwood.state.migration import Migration
 from graftwood.state.snapshot import Snapshot
@@ -38,7 +38,12 @@ def set_in_place(runtime: Runtime, snapshot: Snapshot) -> bool:
     except CAUGHT as error:
         explain(error)  # which lets Ctrl-C through
         return False
-    return state_hash(runtime.snapshot()) == state_hash(snapshot)
+    live, wanted = outline(runtime.snapshot()), outline(snapshot)
+    for path, values in live.items():  # an earlier release did not have all of today's fields
+        for key in values.keys() - wanted.get(path, values).keys():
+            if key.isidentifier() and path != GAME:
+                del values[key]
+    return json.dumps(live, sort_keys=True) == json.dumps(wanted, sort_keys=True)
 
 
 def _set_values(runtime: Runtime, snapshot: Snapshot) -> None:
