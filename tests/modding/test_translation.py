@@ -126,6 +126,15 @@ def test_the_command_gathers_text_and_keeps_what_is_translated(inn, folder):
     assert 'Did you mean "polish"' in translate("fr", "polsh")
 
 
+def test_the_command_gathers_the_fields_that_another_mod_translates(folder, write_mod):
+    write_mod("speech", manifest='translates = ["lines"]')
+    patch = '[[scene.main.node]]\nname = "Owl"\nlines.night = ["Who?"]\nsheet = "owl.png"'
+    write_mod("owl", 'class Owl:\n    lines = ["Hoo."]', files={"patch.toml": patch})
+    CliRunner().invoke(main, ["translate", "fr", "owl", "--game", str(folder)])
+    gathered = (folder / "mods/owl/locale/fr.po").read_text("utf-8")
+    assert '"Who?"' in gathered and '"Hoo."' in gathered and "owl.png" not in gathered
+
+
 def test_a_missing_glyph_warns_once_until_a_mod_brings_a_font(play, write_mod):
     game, _ = play("", 'Sign Label\ntext = "ﬁ ﬂ é"', strict=True)
     assert [(w.code, "U+FB01" in w.message) for w in game.warnings] == [("missing-glyph", True)]

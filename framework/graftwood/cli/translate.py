@@ -35,9 +35,11 @@ def command(language: str, ids: tuple[str, ...], into: str | None, game: Path) -
         disk = Disk(project.folder, watch=False)
         disk.read_all()
         sources[""] = disk.own_files
+    editions = (each for each in project.lineup.chosen.values() if isinstance(each, Edition))
+    more = {key for edition in editions for key in edition.manifest.translates}
     plan = []
     for name, files in sources.items():
-        if found := list(wordings(files)):
+        if found := list(wordings(files, more)):
             owner = into or name
             home = _folder(project, owner) if owner else project.folder / "scenes"
             path = f"{code}.po" if owner == name else f"{code}/{name or 'game-scenes'}.po"

@@ -2,7 +2,7 @@
 
 import ast
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,33 +25,40 @@ class Wording(NamedTuple):
     context: str = ""
 
 
-def wordings(files: Files) -> Iterator[tuple[str, Wording]]:
-    """Each with the path of its file."""
+def wordings(files: Files, more: Collection[str] = ()) -> Iterator[tuple[str, Wording]]:
+    """Each with the path of its file. `more` are the keys in manifests' `translates`."""
     for path, data in files.items():
         found: list[Wording] = []
         if path.endswith(".py") and not path.startswith("tests/"):
-            found = sorted(_in_code(data, files.locate(path)), key=lambda each: each.line or 0)
+            found = sorted(
+                _in_code(data, files.locate(path), more), key=lambda each: each.line or 0
+            )
         elif path == MANIFEST_FILE:
             values = TomlFile(data, files.locate(path)).data
             found = [Wording(values[key]) for key in ("name", "description") if key in values]
             found += _in_data(values.get("options"), ("label", "description", "choices"))
         elif path.endswith(".toml"):
-            found = list(_in_data(TomlFile(data, files.locate(path)).data, _SHOWN))
+            values = TomlFile(data, files.locate(path)).data
+            found = [*_in_data(values, _SHOWN), *_in_data(values, more, deep=True)]
         yield from ((path, each) for each in found if any(map(str.isalpha, each.text)))
 
 
-def _in_data(value: Any, keys: tuple[str, ...], shown: bool = False) -> Iterator[Wording]:
+def _in_data(
+    value: Any, keys: Collection[str], shown: bool = False, deep: bool = False
+) -> Iterator[Wording]:
+    """With `deep`, all the text in a table under one of the keys counts."""
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from _in_data(inner, keys, key in keys or (shown and key.startswith("$")))
+            goes_on = shown and (deep or key.startswith("$"))
+            yield from _in_data(inner, keys, key in keys or goes_on, deep)
     elif isinstance(value, list):
         for inner in value:
-            yield from _in_data(inner, keys, shown)
+            yield from _in_data(inner, keys, shown, deep)
     elif shown and isinstance(value, str):
         yield Wording(value)
 
 
-def _in_code(data: bytes, file: str) -> Iterator[Wording]:
+def _in_code(data: bytes, file: str, more: Collection[str]) -> Iterator[Wording]:
     try:
         tree = ast.parse(data)
     except SyntaxError as error:
@@ -70,7 +77,7 @@ def _in_code(data: bytes, file: str) -> Iterator[Wording]:
                 ast.keyword(name, value)
                 | ast.Assign([ast.Name(name) | ast.Attribute(attr=name)], value)
                 | ast.AnnAssign(ast.Name(name), value=value)
-            ) if name in _SHOWN:
+            ) if name in _SHOWN or name in more:
                 yield from (Wording(text, node.lineno) for text in _literals(value))
 
 

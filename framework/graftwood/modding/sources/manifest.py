@@ -19,7 +19,7 @@ from graftwood.scenefile.tables import Table
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
 _KEYS = """format id version name description authors license homepage graftwood requires optional
-conflicts load_before python buses autoload settings options formerly input
+conflicts load_before python buses translates autoload settings options formerly input
 formats""".split()  # noqa: SIM905
 
 
@@ -51,6 +51,8 @@ class Manifest:
     python: tuple[Requirement, ...]
     """Packages from pip."""
     buses: tuple[str, ...]
+    translates: tuple[str, ...]
+    """Keys of scenes and patches whose text it shows to players."""
     autoload: tuple[str, ...]
     settings: dict[str, Any]
     options: dict[str, Option]
@@ -111,6 +113,7 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         _needs(table, "conflicts"),
         tuple(_package(table, text) for text in table.texts("python")),
         table.texts("buses"),
+        table.texts("translates"),
         table.texts("autoload"),
         settings,
         read_options(table),
