@@ -91,6 +91,27 @@ GOODS = {
         ...RRRQ...
         ....RQ....
     """,
+    "graft": """
+        ........TT6.
+        ..T6...TT6S.
+        .TT6S..TSSR.
+        .TSSR..ESR..
+        ..RRE.ED....
+        ....EED.TT6.
+        ....ED.ETSS.
+        ...EEDDDSR..
+        ..EDC.......
+        .EDC........
+        .DC.........
+    """,
+    "key": """
+        .TTTS.......
+        T6..SR......
+        T...STTTTTTS
+        TS..SRRRSRSR
+        .SRRR...S.SR
+        ........R.R.
+    """,
 }
 
 

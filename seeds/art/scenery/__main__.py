@@ -3,7 +3,7 @@
 from itertools import chain
 from pathlib import Path
 
-from . import backdrop, board, buildings, cells, effects, icons, panels, plants, tileset
+from . import backdrop, board, buildings, cells, effects, icons, landmarks, panels, plants, tileset
 from .export import Picture, publish
 
 MODS = Path(__file__).resolve().parents[3] / "mods"
@@ -68,7 +68,8 @@ def write_mod(name: str, page: str, pictures: list[Picture]) -> None:
 
 
 def main() -> None:
-    write_mod("art_world", WORLD, [tileset.atlas(), *plants.pictures(), *buildings.pictures()])
+    props = chain(plants.pictures(), buildings.pictures(), landmarks.pictures())
+    write_mod("art_world", WORLD, [tileset.atlas(), *props])
     clearing = Picture("backdrop", backdrop.clearing(), "The clearing's centre is (320, 205).")
     parts = chain(board.pictures(), effects.pictures(), panels.pictures(), icons.pictures())
     write_mod("art_battle", BATTLE, [clearing, *parts])

@@ -18,6 +18,8 @@ SOFTER_DB = {
     "woosh": 4,
     "music_overworld": 3,
     "music_battle": 3,
+    "music_cistern": 3,
+    "rush": 4,
 }
 PAGE = f"""\
 # Sounds
@@ -49,7 +51,12 @@ def main() -> None:
         "battle": cues.battle(),
         "Cenn and Pisci": cues.encounter(),
         "Cenn and Pisci; loops": {"woosh": cues.whirl()},
-        "music; loops": {"music_overworld": music.overworld(), "music_battle": music.battle()},
+        "overworld; loops": {"rush": cues.rush()},
+        "music; loops": {
+            "music_overworld": music.overworld(),
+            "music_battle": music.battle(),
+            "music_cistern": music.cistern(),
+        },
     }
     FOLDER.mkdir(parents=True, exist_ok=True)
     page = PAGE

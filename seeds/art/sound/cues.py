@@ -49,6 +49,12 @@ def whirl() -> Wave:
     )
 
 
+def rush() -> Wave:
+    """Water through a sluice."""
+    swell = 0.8 + 0.2 * np.sin(2 * np.pi * clock(1.5) / 0.75)
+    return np.asarray(band(1.5, 420, 0.8) * swell + 0.35 * band(1.5, 2400, 0.7))
+
+
 def overworld() -> dict[str, Wave]:
     return {
         "jump": tone((260, 440, 700), 0.16, HOLLOW, 1.5),

@@ -1,4 +1,4 @@
-"""The two tunes. Note tails and echoes wrap round to the start, so the loops have no seam.
+"""The tunes. Note tails and echoes wrap round to the start, so the loops have no seam.
 
 A score has one word per eighth note: a pitch, `-` to hold it, or `.` to rest.
 """
@@ -24,6 +24,10 @@ WALTZ = """
     C5 - - A4 C5 F5    A5 - G5 - E5 -    F5 - D5 F5 E5 D5   E5 - - - . .
     D5 - F5 - Bb5 -    A5 - G5 - E5 G5   A5 - - E5 C5 E5    F5 - - - D5 -
     Bb4 - D5 G5 F5 D5  E5 - C5 - G5 E5   F5 - - - - .       . . G4 - Bb4 -
+"""
+DRIPS = """
+    A5 . . D5 . .    . F5 . . E5 .    D5 . . Bb4 . .   C#5 . E5 . . .
+    A5 . . D6 . .    . Bb5 . . G5 .   F5 . . D5 . .    E5 . . A4 . .
 """
 SCUFFLE = """
     D5 - . A4 D5 E5 F5 -   E5 D5 . A4 - - C5 .   D5 - . Bb4 D5 F5 - D5  E5 - C5 G4 - - . .
@@ -87,6 +91,14 @@ def overworld() -> Wave:
     )
     loop.comp(shaker, ". . E7 . E7 G7", 0.07)
     return loop.echoed(0.17)
+
+
+def cistern() -> Wave:
+    loop = Loop("Dm Dm Bb A Dm Gm Bb A", eighths=6, bpm=92)
+    loop.play(bell, DRIPS, 0.4, ring=0.9)
+    loop.comp(pluck, "{0} - - - {1} -", 0.5, ring=0.3)
+    loop.comp(lambda pitch, seconds: tone(pitch, seconds, FLUTE, 0.5, 0.6), "{3} - - - - -", 0.12)
+    return loop.echoed(0.35)
 
 
 def battle() -> Wave:
