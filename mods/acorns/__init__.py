@@ -2,7 +2,7 @@
 
 import math
 
-from graftwood import Canvas, Node2D, drawn
+from graftwood import Canvas, Game, Node2D, drawn, hookimpl
 from graftwood.overworld import Body, Overworld
 
 PICTURE = "art_cast:acorn.png"
@@ -49,6 +49,11 @@ class Tally(Node2D):
             color = "#ffffff" if taken else "#a0b0ffb0"
             canvas.draw_texture(PICTURE, (2 - width + 16 * index, 2), color=color)
         if found and all(found):
-            canvas.draw_text(
-                "All found!", (-width / 2, 22), "#ffd75e", outline="#1f1a2e", align="center"
-            )
+            text = self.game.tr("All found!")
+            canvas.draw_text(text, (-width - 4, 5), "#ffd75e", outline="#1f1a2e", align="right")
+
+
+@hookimpl("read_flag", key="acorns:found", optional=True)
+def count_found(game: Game) -> int:
+    scenes = (game.root, *game.suspended_scenes, *game.kept_scenes)
+    return sum(acorn.taken for scene in scenes for acorn in scene.get_children(Acorn))

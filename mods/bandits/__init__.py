@@ -1,6 +1,6 @@
 """Where Cenn and Pisci wait. Talking to either starts the fight. With no battles, they are out."""
 
-from graftwood import hookimpl
+from graftwood import Game, hookimpl
 from graftwood.overworld import Actor, Vector3
 from mods.encounters import INVULNERABLE_FRAMES, send_home
 from mods.talk import Talk
@@ -21,13 +21,13 @@ class Bandit(Actor):
     taunts: dict[str, list[str]] = {}
 
     def _process(self, dt: float) -> None:
-        has_art = self.costume.partition(":")[0] in self.game.mods
-        stage = battles.boss_stage(self.game) if battles is not None and has_art else "beaten"
-        if self.alive != (stage != "beaten") or (self.alive and self.sheet != self.costume):
-            self.alive = self.visible = stage != "beaten"
+        is_here = battles is not None and self.costume.partition(":")[0] in self.game.mods
+        stage = stage_of(self.game)
+        if self.alive != is_here or (self.alive and self.sheet != self.costume):
+            self.alive = self.visible = is_here
             self.sheet = self.costume if self.alive else ""
         self.data(Talk).lines[:] = self.taunts.get(stage, [])
-        spot = self.hideout if stage == "rematch" else self.home
+        spot = self.home if stage == "first" else self.hideout
         if self.flat_distance_to(spot) > 0:
             self.warp(spot)
 
@@ -42,8 +42,20 @@ class Bandit(Actor):
             player.invulnerable = INVULNERABLE_FRAMES
 
 
+def stage_of(game: Game) -> str:
+    """With the pair away there is no fight to win, so the story goes on without it."""
+    has_foe = "enemy_cenn" in game.mods or "enemy_pisci" in game.mods
+    return battles.boss_stage(game) if battles and has_foe else "beaten"
+
+
+@hookimpl("read_flag", key=("bandits:fled", "bandits:beaten"), optional=True)
+def read_stage(game: Game, name: str) -> int:
+    stage = stage_of(game)
+    return stage != "first" if name == "bandits:fled" else stage == "beaten"
+
+
 @hookimpl(key=Bandit)
 def on_talked(actor: Bandit) -> None:
-    if battles:
+    if battles and stage_of(actor.game) != "beaten":
         actor.play_cue("encounter")
         battles.start_boss_fight(actor.game, actor.on_battle_over)

@@ -1,5 +1,7 @@
 """The strip that names the controls. It reads the bindings, so it follows a change to them."""
 
+from typing import ClassVar
+
 from graftwood import Canvas, Node2D, measure_text
 
 PAD = 4
@@ -11,15 +13,19 @@ class Controls(Node2D):
 
     actions: list[str] = ["jump", "strike", "throw", "shield", "freeze", "dig", "talk"]
     held: list[str] = ["shield", "dig"]
+    titles: ClassVar[list[str]] = ["Jump", "Strike", "Throw", "Shield", "Freeze", "Dig", "Talk"]
+    """The words for those, where `graftwood translate` finds them."""
 
     def _draw(self, canvas: Canvas) -> None:
         bound, (width, height) = self.game.input.actions, self.game.config.viewport
-        items = [("Arrows", "Move")]
+        tr = self.game.tr
+        items = [(tr("Arrows"), tr("Move"))]
         for action in filter(bound.get, self.actions):
-            key = bound[action][0].title()
-            items.append((f"Hold {key}" if action in self.held else key, action.title()))
+            key = self.game.input.describe(bound[action][0])
+            key = tr("Hold {key}").format(key=key) if action in self.held else key
+            items.append((key, tr(action.title())))
         if self.game.user.modder_mode:
-            items.append(("F1", "Inspect"))
+            items.append(("F1", tr("Inspect")))
         sizes = [(measure_text(key).size.x, measure_text(word).size.x) for key, word in items]
         x = (width - sum(a + b + 6 * PAD for a, b in sizes) + 3 * PAD) // 2
         middle = height - HEIGHT // 2

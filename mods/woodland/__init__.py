@@ -3,11 +3,12 @@
 from graftwood import Batch, Canvas, drawn, transient
 from graftwood.overworld import Ground, Terrain
 
+from . import campfire
 from .layout import PHASES, Stamp, lay_out
 from .legend import LEGEND
 from .plaque import Plaque
 
-__all__ = ["Plaque", "Woodland"]
+__all__ = ["Plaque", "Woodland", "campfire"]
 
 PHASE_FRAMES = 13
 FEW = 32

@@ -22,6 +22,7 @@ ROWS = {
     "cliff": 17, "wall_face": 18,
 }  # fmt: skip
 AUTOTILES = ("dirt", "moss", "flagstone", "soil", "ice", "pit", "wall", "water")
+MASONRY = ("wall", "flagstone")
 SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 """Above, right, below and left on screen: the bits of an autotile's column."""
 GRASS = (0,) * 14 + (1, 2, 3) * 5 + (4, 5, 6, 7, 8, 9)
@@ -128,13 +129,13 @@ class Layout:
             tile(surface, ends(is_alike(x, z + 1), is_alike(x, z - 1)))
         elif surface == "bridge_ns":
             tile(surface, ends(is_alike(x - 1, z), is_alike(x + 1, z)))
-        if level and surface != "wall":
+        if level and surface not in MASONRY:
             autotile("rim", lambda i, k: self.level(i, k) >= level)
         for column, (i, k) in enumerate(((x, z + 1), (x - 1, z))):
             if self.level(i, k) > level:
                 tile("shadow", column)
         for up in range(self.level(x, z - 1) + 1, level + 1):
-            face = "wall_face" if surface == "wall" else "cliff_top" if up == level else "cliff"
+            face = "wall_face" if surface in MASONRY else "cliff_top" if up == level else "cliff"
             tile(face, ends(self.level(x - 1, z) >= up, self.level(x + 1, z) >= up), up)
 
     def add_prop(self, x: int, z: int) -> None:
