@@ -1,6 +1,8 @@
 """Export the platformer, and use it as a player and a modder would who have no Python.
 
-It takes a minute, so it is a script that `.ci/run` calls: python -m tests.toolkit.exported
+The shipped game is exported too, and given the tutorial's expansion.
+
+It takes minutes, so it is a script that `.ci/run` calls: python -m tests.toolkit.exported
 With `--wine PYTHON.EXE` it makes and plays a Windows export; `.ci/windows export` does that.
 """
 
@@ -21,6 +23,7 @@ from PIL import ImageGrab
 from graftwood.modding.sources.user import user_folder_in
 from graftwood.toolkit.scaffold import new_game
 from graftwood.view.messages import PROBLEM
+from tests.shipped.story.pages import commands_of, write_page
 from tests.window import Running, Screen, find_color
 
 MOST_BYTES = 150_000_000
@@ -222,6 +225,26 @@ class Trial:
         assert running.wait() == 1
         assert "needs OpenGL 3.3" in self.logs()
 
+    def expand(self):
+        """The tutorial's expansion, packed, and dropped into an export of the shipped game."""
+        source, game = self.work / "wood", self.work / "sold"
+        new_game(source, "demo")
+        self.call(self.python, "-m", "graftwood", "export", "wood", "-o", "sold")
+        write_page("expansion.md", source)
+        commands = commands_of("expansion.md")
+        self.call(self.python, "-m", "graftwood", *commands["pack"], "--game", "wood")
+
+        platformer = self.program
+        self.program = self.command(game / ("wood.exe" if self.wine else "wood"))
+        running = self.start()
+        running.focus()
+        (self.work / "cellar.zip").rename(game / "mods/cellar.zip")
+        running.wait_for_output("Loaded cellar")
+        running.close()
+        self.call(self.program, "--scene", "cellar:cellar", "--frames", "60", "--strict")
+        assert "Glow-worm" in self.call(self.program, *commands["sim"], "--runs", "1")
+        self.program = platformer
+
     def answer(self, running, picture):
         """Press Enter in its dialog."""
         screen = running.screen
@@ -272,6 +295,7 @@ def main():
         trial.tools()
         trial.play(flags.pictures)
         trial.recover(flags.pictures)
+        trial.expand()
         trial.fail(flags.pictures)
     print(f"The export works. Its screenshots are in {flags.pictures}.")
 
