@@ -26,6 +26,8 @@ from tests.compatibility.surface import MODULES, commands
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STANDING_ALONE = [page for page in PAGES[1:] if page.name not in ("expansion.md", "quests.md")]
+"""The examples of those two need the shipped game, and tests/shipped/story runs them."""
 FILE_NAME = re.compile(r"(?:#|//) ([\w./-]+\.(?:py|toml|json|txt|csv|glsl))(?::.*)?$")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -122,7 +124,7 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
-@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", STANDING_ALONE, ids=lambda page: page.name)
 def test_examples_work(page, folder, write, monkeypatch):
     monkeypatch.chdir(folder)
     write("scenes/main.toml", '[[node]]\nname = "Main"\ntype = "Node2D"\n')

@@ -103,7 +103,7 @@ def test_from_the_overworld_through_the_first_fight_the_retreat_and_the_rematch(
     assert walker.see_ending() == "Victory!"
     go_back(walker, world)
     assert story.beaten
-    assert not bandit.visible
+    assert bandit.visible  # he has a key to hand over
 
 
 def test_en_5_losing_the_first_fight_leads_home_with_the_flag_unset(walker):
