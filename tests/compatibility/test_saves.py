@@ -14,6 +14,7 @@ from graftwood.state.catalog import STATE_PACKAGES, builtin_types
 from graftwood.testing import step_until
 
 FORMAT_1 = Path(__file__).parent / "format1"
+SAVES = sorted(FORMAT_1.parent.glob("format*/*.save"))
 ROOT = Path(__file__).parents[2]
 
 
@@ -53,7 +54,7 @@ def test_a_save_of_format_1_opens_whole_and_plays_on():
         assert game.rng.random() == 0.47650189991063985
 
 
-@pytest.mark.parametrize("file", sorted(FORMAT_1.glob("*.save")), ids=lambda file: file.name)
+@pytest.mark.parametrize("file", SAVES, ids=lambda file: f"{file.parent.name}/{file.name}")
 def test_every_stored_field_of_a_built_in_type_remains_or_is_migrated(file):
     builtin_specs()
     for name, schema in json.loads(file.read_bytes())["types"].items():

@@ -86,7 +86,7 @@ def test_a_format_1_recording_still_replays():
 def test_it_holds_mod_versions_and_neither_code_nor_paths(record, file, yard):
     body = record()
 
-    assert (body["format"], body["mods"]["yard"]["version"]) == (1, "1.0.0")
+    assert (body["format"], body["mods"]["yard"]["version"]) == (2, "1.0.0")
     assert "def " not in file.read_text() and "HURT" not in file.read_text()
     assert yard.parent.name not in file.read_text()
 
@@ -207,7 +207,7 @@ def test_a_mangled_or_newer_file_is_refused_clearly_and_left_alone(record, repla
         resealed(body, events=[[0, "call", "quit"], *body["events"]]): "damaged",
         resealed(body, events=[[0, "load", {}], *body["events"]]): "damaged",
         resealed(body, keyframe=start | {"state": start["state"] | {"nodes": [3]}}): "damaged",
-        to_json(body | {"format": 2}): "format 2, which is newer than the 1",
+        to_json(body | {"format": 3}): "format 3, which is newer than the 2",
     }
     for data, expected in cases.items():
         file.write_bytes(data)

@@ -31,7 +31,7 @@ from graftwood.timeline.moments import Code, InputState, Moment, Packed
 from graftwood.timeline.provenance import Provenance, provenance
 from graftwood.timeline.timeline import Timeline
 
-FORMAT = 1
+FORMAT = 2
 MOST_CHECKS = 120
 """Each takes as long to write as a state hash, and the player is waiting to leave."""
 
