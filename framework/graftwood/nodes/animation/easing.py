@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache, partial
 from numbers import Real
 from typing import Any, Literal, get_args
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
+from graftwood.scene.vector import Vector2
 
 Trans = Literal[
     "linear", "sine", "quad", "cubic", "quart", "quint", "expo", "circ", "back", "elastic", "bounce"
@@ -22,6 +23,11 @@ ROUNDING = 1e-9
 
 _OVERSHOOT = 1.70158
 """Makes "back" go a tenth past its end, as in Robert Penner's curves."""
+
+_LONGEST = 1200
+"""The frames of a curve that are worth keeping."""
+
+_vector = partial(tuple.__new__, Vector2)
 
 
 def _bounce(t: float) -> float:
@@ -84,6 +90,24 @@ def _curve(trans: str, ease: str) -> Curve:
     return halves if "_" in ease else whole
 
 
+class Weights(dict[float, float]):
+    """A curve that lasts so many frames, by the frames that have passed. Whole ones are kept."""
+
+    __slots__ = ("_curve", "_frames")
+
+    def __init__(self, trans: Trans, ease: Ease, frames: int) -> None:
+        self._curve, self._frames = curve(trans, ease), frames
+
+    def __missing__(self, time: float) -> float:
+        weight = self._curve(time / self._frames)
+        if time % 1.0 == 0.0 and time < _LONGEST:
+            self[time] = weight
+        return weight
+
+
+weights_of = lru_cache(maxsize=64)(Weights)
+
+
 def blend(start: Any, end: Any, weight: float) -> Any:
     """The value `weight` of the way from `start` to `end`."""
     return blender(start, end)(weight)
@@ -95,6 +119,11 @@ def blender(start: Any, end: Any) -> Callable[[float], Any]:
     if make is None:
         [(a, b)] = pairs
         return lambda weight: b if weight == 1.0 else a + (b - a) * weight
+    if len(pairs) == 2:
+        (x, to_x), (y, to_y) = pairs
+        return lambda w: make(
+            (to_x, to_y) if w == 1.0 else (x + (to_x - x) * w, y + (to_y - y) * w)
+        )
     return lambda weight: make([b if weight == 1.0 else a + (b - a) * weight for a, b in pairs])
 
 
@@ -116,7 +145,8 @@ def numbers_of(start: Any, end: Any) -> tuple[list[tuple[float, float]], Any]:
         raise GraftwoodError(
             f"there is no way from {start!r} to {end!r}. Use two numbers, points or colours."
         )
-    make = getattr(a, "_make", None) or getattr(b, "_make", tuple)
+    named = a if hasattr(a, "_make") else b
+    make = _vector if type(named) is Vector2 else getattr(named, "_make", tuple)
     return list(zip(map(float, a), map(float, b), strict=True)), make
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
+from graftwood.drawing.marks import Marks
 from graftwood.nodes.animation.easing import blender, numbers_of
 from graftwood.nodes.animation.uniforms import read_uniform, uniform_named, write_uniform
 from graftwood.nodes.node2d import Node2D
@@ -43,8 +44,16 @@ def writer(target: Node, path: str) -> Callable[[Any], None]:
         parts[index] = value
         setattr(target, name, getattr(whole, "_make", tuple)(parts))
 
+    def write_alpha(value: Any) -> None:
+        color = getattr(target, name)
+        if type(color) is tuple and len(color) == 4:
+            red, green, blue, _ = to_rgba(color)
+            setattr(target, name, (red, green, blue, value))
+        else:
+            write_part(value)
+
     if part:
-        return write_part
+        return write_alpha if part == "a" else write_part
     field = type(target)._layout_.all.get(name)
     if field and field.type is int:
         return lambda value: setattr(target, name, round(value))
@@ -53,24 +62,36 @@ def writer(target: Node, path: str) -> Callable[[Any], None]:
 
 def animator(target: Node, path: str, start: Any, end: Any) -> Callable[[float], None]:
     """What writes the value that is a weight of the way from `start` to `end`."""
-    if path == "position" and isinstance(target, Node2D):
-        pairs, _ = numbers_of(start, end)
+    pairs, make = numbers_of(start, end)
+    if path == "position" and len(pairs) == 2 and isinstance(target, Node2D) and target._tree_:
         cls = type(target)
         is_plain = {cls._layout_.all[axis].notify for axis in "xy"} == {"_moved_"}
-        if len(pairs) == 2 and is_plain and cls.position is Node2D.position:
-            return _glide(target, *pairs[0], *pairs[1])
-    write, value_at = writer(target, path), blender(start, end)
+        if is_plain and cls.position is Node2D.position:
+            return _glide(target, target._tree_.services, *pairs[0], *pairs[1])
+    write = writer(target, path)
+    if make is None:
+        [(a, b)] = pairs
+        return lambda weight: write(b if weight == 1.0 else a + (b - a) * weight)
+    value_at = blender(start, end)
     return lambda weight: write(value_at(weight))
 
 
-def _glide(node: Node2D, x: float, to_x: float, y: float, to_y: float) -> Callable[[float], None]:
+def _glide(
+    node: Node2D, services: dict[object, Any], x: float, to_x: float, y: float, to_y: float
+) -> Callable[[float], None]:
     """The commonest tween of all makes no vector, only to take it apart again."""
+    across, down, is_heard = to_x - x, to_y - y, type(node)._moved_ is not Node2D._moved_
 
     def place(weight: float) -> None:
         if weight == 1.0:
             node._put_(to_x, to_y)
+        elif is_heard:
+            node._put_(x + across * weight, y + down * weight)
         else:
-            node._put_(x + (to_x - x) * weight, y + (to_y - y) * weight)
+            node._raw_x_ = x + across * weight
+            node._raw_y_ = y + down * weight
+            if marks := services.get(Marks):
+                marks.moved[node] = None
 
     return place
 

@@ -9,13 +9,13 @@ from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
 from graftwood.nodes.animation.easing import (
     ROUNDING,
-    Curve,
     Ease,
     Trans,
+    Weights,
     added,
     blend,
-    curve,
     eased,
+    weights_of,
 )
 from graftwood.nodes.animation.properties import animator, read_property, write_property
 from graftwood.scene.callbacks import Callback
@@ -29,8 +29,8 @@ from graftwood.scene.signals import Signal
 _MARGIN = 1e-3
 """Frames before a start or an end within which `_run_` decides, whatever the rounding."""
 
-_Move = tuple[Node, int, int, Curve, Callable[[float], object]]
-"""A tweener that is under way: its target, delay, frames and curve, and what applies a weight."""
+_Move = tuple[Node, float, Weights, Callable[[float], object]]
+"""A tweener that is under way: its target, delay and curve, and what applies a weight."""
 
 
 @dataclass
@@ -217,13 +217,14 @@ class Tween(Node):
     def _advance_(self, dt: float) -> None:
         if self._state_ != "running":
             return
-        if self.speed_scale > 0.0 and self._tree_ and self._started_on_ != self._tree_.frame:
-            self._elapsed_ += self.speed_scale * (dt / DT)
+        elapsed, tree = self._elapsed_, self._tree_
+        if self.speed_scale > 0.0 and tree is not None and self._started_on_ != tree.frame:
+            self._elapsed_ = elapsed = elapsed + self.speed_scale * (dt / DT)
         try:
-            if (elapsed := self._elapsed_) < self._steady_until_:
-                for target, delay, frames, ease, apply in self._moves_:
+            if elapsed < self._steady_until_:
+                for target, delay, weights, apply in self._moves_:
                     if self._state_ == "running" and not target._freed_:
-                        apply(ease((elapsed - delay) / frames))
+                        apply(weights[elapsed - delay])
                 return
             self._steady_until_ = -math.inf
             while self._state_ == "running" and self._run_stage_():
@@ -251,8 +252,8 @@ class Tween(Node):
                 return  # a method may add to this tween, and a list may yet be changed
             end = added(origin, end) if tweener.relative else end
             apply = animator(target, tweener.path, origin, end)
-            ease = curve(tweener.trans, tweener.ease)
-            moves.append((target, tweener.delay, tweener.frames, ease, apply))
+            weights = weights_of(tweener.trans, tweener.ease, tweener.frames)
+            moves.append((target, float(tweener.delay), weights, apply))
         self._moves_, self._steady_until_ = tuple(moves), until - _MARGIN
 
     def _run_stage_(self) -> bool:
