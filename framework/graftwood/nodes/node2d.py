@@ -39,8 +39,11 @@ class Node2D(Node):
 
     _is_2d_: ClassVar[bool] = True
     _raw_: ClassVar[tuple[str, ...]] = ("x", "y", "rotation", "scale_x", "scale_y")
+    _raw_ += ("visible", "z_index", "y_sort", "y_sort_origin", "modulate")
     if TYPE_CHECKING:
         _raw_x_ = _raw_y_ = _raw_rotation_ = _raw_scale_x_ = _raw_scale_y_ = 0.0
+        _raw_visible_ = _raw_z_index_ = _raw_y_sort_ = _raw_y_sort_origin_ = 0.0
+        _raw_modulate_: ClassVar[Any]
 
     x: float = watched(0.0, "_moved_", polled=True)
     """Pixels to the right of the parent's origin."""
@@ -94,7 +97,10 @@ class Node2D(Node):
     @position.setter
     def position(self, point: Sequence[float]) -> None:
         x, y = point
-        self.x, self.y = float(x), float(y)
+        if type(x) is not float or type(y) is not float:
+            x, y = float(x), float(y)
+        self.x = x
+        self.y = y
 
     @property
     def scale(self) -> Vector2:
@@ -103,7 +109,8 @@ class Node2D(Node):
 
     @scale.setter
     def scale(self, factor: float | Sequence[float]) -> None:
-        x, y = (factor, factor) if isinstance(factor, (int, float)) else factor
+        is_number = type(factor) is not Vector2 and isinstance(factor, (int, float))
+        x, y = (factor, factor) if is_number else factor  # type: ignore[misc]
         self.scale_x, self.scale_y = float(x), float(y)
 
     @property

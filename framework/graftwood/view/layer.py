@@ -94,20 +94,21 @@ class DrawLayer:
         if self._polled and (poll := reader.positions(self._polled)) != self._last_poll:
             self._position[:, self._polled_rows] = _pairs(poll)
             self._last_poll, self._moved = poll, True
-        if marks.moved and len(rows := members.among(marks.moved)):
-            self._position[:, rows] = _pairs(reader.positions(members.at(rows)))
+        if found := members.among(marks, "moved"):
+            rows, nodes = found
+            self._position[0][rows], self._position[1][rows] = _pairs(reader.positions(nodes))
             self._moved = True
-        if marks.turned and len(rows := members.among(marks.turned)):
-            reader.turn(self._style, rows, members.at(rows))
+        if found := members.among(marks, "turned"):
+            reader.turn(self._style, *found)
             self._inherited = None
-        if marks.restyled and len(rows := members.among(marks.restyled)):
-            self._style[rows] = reader.styles(members.at(rows))
+        if found := members.among(marks, "restyled"):
+            self._style[found[0]] = reader.styles(found[1])
             self._inherited = None
-        if marks.refinished and len(rows := members.among(marks.refinished)):
-            self._redressed |= self._finishes.read(members, rows, members.at(rows))
+        if found := members.among(marks, "refinished"):
+            self._redressed |= self._finishes.read(members, *found)
         repaint = restyled = self._inherited is None
-        if marks.redraw and len(rows := members.among(marks.redraw)):
-            self._stale[rows] = repaint = True
+        if found := members.among(marks, "redraw"):
+            self._stale[found[0]] = repaint = True
         if self._inherited is None:
             self._inherited = Inherited(self._hierarchy, self._style)
             self._redressed = self._moved = True

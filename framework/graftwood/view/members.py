@@ -1,11 +1,11 @@
 """Which nodes each layer draws, as columns that follow the tree without a walk over it."""
 
 import struct
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
+from graftwood.drawing.marks import Marks
 from graftwood.drawing.quads import Indices
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.nodes.node2d import Node2D
@@ -27,6 +27,7 @@ class Members:
         self.ids, self.parent_ids, self.polled = facts
         self._sorter = np.append(self.ids.argsort(kind="stable"), -1)
         self._sorted = self.ids[self._sorter[:-1]]
+        self._asked: dict[str, tuple[list[Node], Indices, list[Node2D]]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -44,10 +45,17 @@ class Members:
         near = self._sorted.searchsorted(ids)
         return np.where(self._sorted.take(near, mode="clip") == ids, self._sorter[near], -1)
 
-    def among(self, nodes: Collection[Node]) -> Indices:
-        """The rows of those of `nodes` that are in this layer."""
-        rows = self.rows(np.array([node._id_ for node in nodes], np.intp))
-        return rows[rows >= 0]
+    def among(self, marks: Marks, change: str) -> tuple[Indices, list[Node2D]] | None:
+        """The rows and the nodes of this layer that have that mark, if any do."""
+        marked, last = list(getattr(marks, change)), self._asked.get(change)
+        if not marked:
+            return None
+        if last is None or marked != last[0]:  # mostly the same change on each frame
+            rows = self.rows(np.array([node._id_ for node in marked], np.intp))
+            own = rows[rows >= 0]
+            nodes = marked if len(own) == len(rows) else self.at(own)
+            last = self._asked[change] = marked, own, nodes
+        return last[1:] if last[2] else None
 
 
 NOBODY = Members([], np.zeros(0, np.intp), np.zeros((3, 0), np.intp))

@@ -12,7 +12,7 @@ import numpy as np
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem
 from graftwood.drawing.canvas import Canvas, Piece
-from graftwood.drawing.colors import to_rgba
+from graftwood.drawing.colors import WHITE, to_rgba
 from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.quads import Floats, Indices
 from graftwood.game import runtime_of
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Look = Sequence[Piece]
 
 _STYLE = struct.Struct(f"{STYLE_WIDTH}f")
+_pack_style = _STYLE.pack
 _NUMBERS = ("rotation", "scale_x", "scale_y", "z_index", "y_sort_origin")
 _SPRITE_FIELDS = attrgetter(*Sprite._declared_)
 _SPRITE_LOOKS = 4096
@@ -65,7 +66,7 @@ class NodeReader:
         return packed
 
     def styles(self, nodes: list[Node2D]) -> Floats:
-        packed = b"".join(map(self._style, nodes))
+        packed = b"".join([self._style(node) for node in nodes])
         return np.frombuffer(packed, np.float32).reshape(-1, STYLE_WIDTH)
 
     def turn(self, style: Floats, rows: Indices, nodes: list[Node2D]) -> None:
@@ -123,15 +124,20 @@ class NodeReader:
 
     def _style(self, node: Node2D) -> bytes:
         try:
-            packed = _STYLE.pack(
+            color = node._raw_modulate_
+            red, green, blue, alpha = (1.0, 1.0, 1.0, 1.0) if color is WHITE else to_rgba(color)
+            packed = _pack_style(
                 node._raw_rotation_,
                 node._raw_scale_x_,
                 node._raw_scale_y_,
-                bool(node.visible),
-                node.z_index,
-                bool(node.y_sort),
-                node.y_sort_origin,
-                *to_rgba(node.modulate),
+                1.0 if node._raw_visible_ else 0.0,
+                node._raw_z_index_,
+                1.0 if node._raw_y_sort_ else 0.0,
+                node._raw_y_sort_origin_,
+                red,
+                green,
+                blue,
+                alpha,
             )
         except Exception as error:
             for name in _NUMBERS:
