@@ -109,8 +109,7 @@ class Node2D(Node):
 
     @scale.setter
     def scale(self, factor: float | Sequence[float]) -> None:
-        is_number = type(factor) is not Vector2 and isinstance(factor, (int, float))
-        x, y = (factor, factor) if is_number else factor  # type: ignore[misc]
+        x, y = (factor, factor) if isinstance(factor, (int, float)) else factor
         self.scale_x, self.scale_y = float(x), float(y)
 
     @property
