@@ -51,12 +51,17 @@ class Roster:
     def span(self, branch: Node) -> slice:
         """Where `branch` and all below it are, or would be."""
         place = self._place(branch)
-        start = bisect_left(self._nodes, place, key=self._place)
-        return slice(start, bisect_left(self._nodes, place + b"\xff", start, key=self._place))
+        return self.between(place, place)
 
-    def add(self, branch: list[Node]) -> None:
-        if nodes := self._pick(branch):
-            at = bisect_left(self._nodes, self._place(branch[0]), key=self._place)
+    def between(self, first: bytes, last: bytes) -> slice:
+        """From the branch at one place to the end of that at another."""
+        start = bisect_left(self._nodes, first, key=self._place)
+        return slice(start, bisect_left(self._nodes, last + b"\xff", start, key=self._place))
+
+    def add(self, stretch: list[Node]) -> None:
+        """`stretch` is nodes that follow one another in the tree."""
+        if nodes := self._pick(stretch):
+            at = bisect_left(self._nodes, self._place(stretch[0]), key=self._place)
             self._own()[at:at] = nodes
             self.kinds.update(map(type, nodes))
             if self._describe:
@@ -64,10 +69,10 @@ class Roster:
                 self._width = len(rows[0])
                 self.table[at * self._width : at * self._width] = b"".join(rows)
 
-    def drop(self, branch: Node) -> list[Node]:
+    def drop(self, first: bytes, last: bytes) -> list[Node]:
         if not self._nodes:
             return []
-        span = self.span(branch)
+        span = self.between(first, last)
         if nodes := self._nodes[span]:
             del self._own()[span]
             del self.table[span.start * self._width : span.stop * self._width]
@@ -164,7 +169,7 @@ class Lists:
         if not self.places:
             if not self.tree.paused:
                 self._conducting.add(None)
-            self._add(self.tree.top, b"")
+            self._add([(b"", self.tree.top)])
         elif self._changed:
             self._update()
         return self
@@ -174,31 +179,48 @@ class Lists:
         if len(self.rosters) > _ROSTERS:
             self.rosters.clear()
         numbers = {node: new or places.get(node, b"")[-6:] for node, new in changed.items()}
-        for branch in changed:
-            if branch in places:
-                self._drop(branch)
+        for first, last in self._stretches([places[node] for node in changed if node in places]):
+            self._drop(first, last)
+        runs: dict[tuple[Node | None, ...], list[tuple[bytes, Node]]] = {}
         for branch, number in numbers.items():
             # One whose parent has no place is out of the tree, or comes with that parent.
-            if branch not in places and branch._parent_ in places:
-                self._add(branch, places[branch._parent_] + (number or self._number()))
+            if (parent := branch._parent_) in places:
+                run = runs.setdefault((parent,) if changed[branch] else (parent, branch), [])
+                run.append((places[parent] + (number or self._number()), branch))
+        for run in runs.values():  # the new last children of one parent go in together
+            self._add(sorted(run))
 
-    def _drop(self, branch: Node) -> None:
+    def _stretches(self, places: list[bytes]) -> list[list[bytes]]:
+        """The first and the last place of each run of these branches with nothing between."""
+        found: list[list[bytes]] = []
+        stop = -1
+        for place in sorted(places):
+            if not (found and place.startswith(found[-1][1])):
+                span = self.all.between(place, place)
+                if span.start != stop:
+                    found.append([place, place])
+                found[-1][1], stop = place, span.stop
+        return found
+
+    def _drop(self, first: bytes, last: bytes) -> None:
         for roster in self.rosters.values():
-            roster.drop(branch)
-        for node in self.all.drop(branch):
+            roster.drop(first, last)
+        for node in self.all.drop(first, last):
             del self.places[node]
             self.active.discard(node)
             self._conducting.discard(node)
 
-    def _add(self, branch: Node, place: bytes) -> None:
+    def _add(self, branches: list[tuple[bytes, Node]]) -> None:
         paused, places, number = self.tree.paused, self.places, self._number
         runs = {"pausable": not paused, "when_paused": paused, "always": True, "disabled": False}
-        active, conducting, nodes = self.active, self._conducting, list(walk(branch))
-        for node in nodes:
-            parent: Any = node._parent_
-            places[node] = place if node is branch else places[parent] + number()
-            if runs.get(node.process_mode, parent in active or parent in conducting):
-                (conducting if type(node) is Placeholder else active).add(node)
+        active, conducting, nodes = self.active, self._conducting, []
+        for place, branch in branches:
+            for node in walk(branch):
+                parent: Any = node._parent_
+                nodes.append(node)
+                places[node] = place if node is branch else places[parent] + number()
+                if runs.get(node.process_mode, parent in active or parent in conducting):
+                    (conducting if type(node) is Placeholder else active).add(node)
         for roster in (self.all, *self.rosters.values()):
             roster.add(nodes)
 

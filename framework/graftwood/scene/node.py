@@ -430,7 +430,7 @@ class Node(metaclass=NodeType):
 
 
 def _check_place(parent: Node, child: Node) -> None:
-    line, tree = [parent, *ancestors(parent)], child._tree_
+    line, tree = [parent, *ancestors(parent)] if parent._parent_ else [parent], child._tree_
     if parent._freed_ or child._freed_:
         raise GraftwoodError(f"{parent if parent._freed_ else child!r} is gone; make a new node.")
     if child in line:

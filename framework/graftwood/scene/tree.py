@@ -112,21 +112,22 @@ class SceneTree:
         if node._groups_:
             self.changed(node)
         self._tell(node, "enter", "_enter_tree")
-        for child in list(node._children_.values()):
+        for child in [*node._children_.values()] if node._children_ else ():
             if not child._inside_ and child._parent_ is node and node._inside_:
                 self._enter(child)
 
     def make_ready(self, node: Node) -> None:
-        for child in list(node._children_.values()):
+        for child in [*node._children_.values()] if node._children_ else ():
             self.make_ready(child)
-        if node._inside_:
+        if node._inside_ and node._unrestored_:
             self._restore(node)
         if node._inside_ and not node._is_ready_ and type(node) is not Placeholder:
             node._is_ready_ = True
             self._tell(node, "restore", "_restore")
             self._tell(node, "ready", None)
             self._ready(node)
-            BoundSignal(node, "ready").emit()
+            if node._connections_ or node._waiting_:
+                BoundSignal(node, "ready").emit()
 
     def _ready(self, node: Node) -> None:
         first_id, first_step = self.next_id, len(self.steps)
@@ -163,11 +164,12 @@ class SceneTree:
         self._finish_readying()
 
     def exit(self, node: Node) -> None:
-        for child in reversed(list(node._children_.values())):
+        for child in [*node._children_.values()][::-1] if node._children_ else ():
             if child._inside_:
                 self.exit(child)
         self._tell(node, "exit", "_exit_tree")
-        BoundSignal(node, "tree_exiting").emit()
+        if node._connections_ or node._waiting_:
+            BoundSignal(node, "tree_exiting").emit()
         node._inside_ = False
         self.changed(node)
 

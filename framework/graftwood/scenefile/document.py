@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graftwood.base import limits
@@ -49,6 +50,7 @@ class Document:
         return self.entries[0].place if self.entries else self.place
 
 
+@lru_cache(maxsize=256)
 def scene_name(name: str) -> str:
     """The usual form of a scene's name: "main" or "bats:bat", with no folder and no suffix."""
     mod, colon, path = name.replace("\\", "/").rpartition(":")
