@@ -1,6 +1,6 @@
 """Signals. Connections are stored by name, so they survive reloads and saves and never double."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, Self, overload
 
@@ -62,11 +62,11 @@ class BoundSignal:
     def emit(self, *args: Any) -> None:
         """Call the connections in the order they were made, then wake the waiting routines."""
         emitter, name = self.emitter, self.name
-        waiting = emitter._waiting_ and [entry for entry in emitter._waiting_ if entry[0] == name]
+        waiting = emitter._waiting_ and self._awaiting_(emitter._waiting_)
         if connections := emitter._connections_.get(name):
-            for connection in tuple(connections):
-                live = emitter._connections_.get(name, ())  # another list once any is removed
-                if live is not connections and not any(connection is other for other in live):
+            live: Iterable[Connection] = connections
+            for connection in [*connections]:
+                if live is not connections and not _is_among(connection, live):
                     continue
                 callback = connection.callback
                 node = callback.node
@@ -76,12 +76,17 @@ class BoundSignal:
                     tree.call_with(callback, args)
                 else:
                     self._call_outside(callback, args)
-        for entry in waiting or ():
-            if emitter._waiting_ and any(entry is live for live in emitter._waiting_):
-                entry[1]._resume_(args[0] if len(args) == 1 else args or None)
+                live = emitter._connections_.get(name, ())  # another list once any is removed
+        if waiting:
+            for entry in waiting:
+                if emitter._waiting_ and _is_among(entry, emitter._waiting_):
+                    entry[1]._resume_(args[0] if len(args) == 1 else args or None)
 
     def __await__(self) -> Generator[Any, Any, Any]:
         return (yield self)
+
+    def _awaiting_(self, waiting: "list[tuple[str, Routine]]") -> "list[tuple[str, Routine]]":
+        return [entry for entry in waiting if entry[0] == self.name]
 
     def _call_outside(self, callback: Callback, args: tuple[Any, ...]) -> None:
         node, name = callback.node, callback.name
@@ -103,6 +108,11 @@ class BoundSignal:
         table[self.name] = [c for c in table.get(self.name, ()) if not any(c is g for g in gone)]
         if not table[self.name]:
             del table[self.name]
+
+
+def _is_among(thing: object, things: Iterable[object]) -> bool:
+    """Written inside `emit`, this would make cells of its variables on every call."""
+    return any(thing is other for other in things)
 
 
 class Signal:

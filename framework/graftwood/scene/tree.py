@@ -233,11 +233,11 @@ class SceneTree:
     def call_with(
         self, callback: Callback, args: tuple[Any, ...], about: Node | None = None
     ) -> Any:
-        node = callback.node
+        node, name = callback.node, callback.name
         if self.is_away(callback) if node is None else node._freed_ or type(node) is Placeholder:
             return None
-        function = self._function(callback)
-        if not callable(function):
+        function = None if node is None or "__" in name else getattr(node, name, None)
+        if not callable(function := function or self._function(callback)):
             mod = mod_of(callback.name if node is None else self.catalog.name(type(node)))
             self.problems.add(
                 Problem(
@@ -251,7 +251,8 @@ class SceneTree:
             return None
         if callback.args:
             args = (*args, *callback.args)
-        return self._invoke(function, args, node or about)
+        result = self.faults.run(function, args, node or about)
+        return None if result is None else self._started(result, node or about)
 
     def _function(self, callback: Callback) -> Any:
         if callback.node is None:
@@ -270,7 +271,9 @@ class SceneTree:
     def _invoke(
         self, function: Callable[..., Any], args: tuple[Any, ...], node: Node | None
     ) -> Any:
-        result = self.faults.run(function, args, node)
+        return self._started(self.faults.run(function, args, node), node)
+
+    def _started(self, result: Any, node: Node | None) -> Any:
         if result is not None and inspect.iscoroutine(result):
             return start_routine(node if node and node._tree_ else self.top, result)
         return result
