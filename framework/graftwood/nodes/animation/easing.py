@@ -124,6 +124,10 @@ def blender(start: Any, end: Any) -> Callable[[float], Any]:
         return lambda w: make(
             (to_x, to_y) if w == 1.0 else (x + (to_x - x) * w, y + (to_y - y) * w)
         )
+    if len(pairs) == 4:
+        (r, g, b, a), last = zip(*pairs, strict=True)
+        e, f, h, i = (to - at for at, to in pairs)
+        return lambda w: make(last if w == 1.0 else (r + e * w, g + f * w, b + h * w, a + i * w))
     return lambda weight: make([b if weight == 1.0 else a + (b - a) * weight for a, b in pairs])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import MethodType
 from typing import Any
 
 from graftwood.base.problems import GraftwoodError, suggest
@@ -13,6 +14,9 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.scene.node import Node
 
 _CHANNELS = ("r", "g", "b", "a")
+
+_Way = tuple[Node2D, dict[object, Any], float, float, float, float]
+"""A node, its tree's services, and two points. One tuple is quicker to reach than a closure."""
 
 
 def read_property(target: Node, path: str) -> Any:
@@ -63,11 +67,12 @@ def writer(target: Node, path: str) -> Callable[[Any], None]:
 def animator(target: Node, path: str, start: Any, end: Any) -> Callable[[float], None]:
     """What writes the value that is a weight of the way from `start` to `end`."""
     pairs, make = numbers_of(start, end)
-    if path == "position" and len(pairs) == 2 and isinstance(target, Node2D) and target._tree_:
-        cls = type(target)
-        is_plain = {cls._layout_.all[axis].notify for axis in "xy"} == {"_moved_"}
-        if is_plain and cls.position is Node2D.position:
-            return _glide(target, target._tree_.services, *pairs[0], *pairs[1])
+    if path in _PAIRS and len(pairs) == 2 and isinstance(target, Node2D) and target._tree_:
+        cls, (glide, notify, *fields) = type(target), _PAIRS[path]
+        is_plain = all(getattr(cls, name) is getattr(Node2D, name) for name in (path, notify))
+        if is_plain and all(cls._layout_.all[name].notify == notify for name in fields):
+            (x, to_x), (y, to_y) = pairs
+            return MethodType(glide, (target, target._tree_.services, x, y, to_x, to_y))
     write = writer(target, path)
     if make is None:
         [(a, b)] = pairs
@@ -76,24 +81,27 @@ def animator(target: Node, path: str, start: Any, end: Any) -> Callable[[float],
     return lambda weight: write(value_at(weight))
 
 
-def _glide(
-    node: Node2D, services: dict[object, Any], x: float, to_x: float, y: float, to_y: float
-) -> Callable[[float], None]:
-    """The commonest tween of all makes no vector, only to take it apart again."""
-    across, down, is_heard = to_x - x, to_y - y, type(node)._moved_ is not Node2D._moved_
+def _place(way: _Way, weight: float) -> None:
+    node, services, x, y, to_x, to_y = way
+    node._raw_x_ = to_x if weight == 1.0 else x + (to_x - x) * weight
+    node._raw_y_ = to_y if weight == 1.0 else y + (to_y - y) * weight
+    if marks := services.get(Marks):
+        marks.moved[node] = None
 
-    def place(weight: float) -> None:
-        if weight == 1.0:
-            node._put_(to_x, to_y)
-        elif is_heard:
-            node._put_(x + across * weight, y + down * weight)
-        else:
-            node._raw_x_ = x + across * weight
-            node._raw_y_ = y + down * weight
-            if marks := services.get(Marks):
-                marks.moved[node] = None
 
-    return place
+def _stretch(way: _Way, weight: float) -> None:
+    node, services, x, y, to_x, to_y = way
+    node._raw_scale_x_ = to_x if weight == 1.0 else x + (to_x - x) * weight
+    node._raw_scale_y_ = to_y if weight == 1.0 else y + (to_y - y) * weight
+    if marks := services.get(Marks):
+        marks.restyled[node] = None
+
+
+_PAIRS: dict[str, tuple[Any, str, str, str]] = {
+    "position": (_place, "_moved_", "x", "y"),
+    "scale": (_stretch, "_restyled_", "scale_x", "scale_y"),
+}
+"""Where only the view listens, these make no vector, only to take it apart again."""
 
 
 def _checked(target: Node, path: str) -> tuple[str, str]:
