@@ -122,7 +122,7 @@ class Batch:
             unit = np.where(flip & (np.arange(8) % 2 == axis), 1 - unit, unit)
         corners = (unit - np.tile(self._origin, 4)) * np.tile(size, 4) * self._scale
         if self._rotation.any():
-            cos, sin = np.cos(self._rotation), np.sin(self._rotation)
+            cos, sin = np.cos(self._rotation[:, 0]), np.sin(self._rotation[:, 0])
             corners = turned(corners, cos, sin, -sin, cos)
         part = np.hstack(np.broadcast_arrays(start / whole, (start + extent) / whole))
         return Quads(self._x, self._y, corners, part, self._color, number.astype(np.intp))

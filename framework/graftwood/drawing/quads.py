@@ -18,10 +18,13 @@ _SLACK = 64
 
 
 def turned(corners: NDArray[Any], a: Any, b: Any, c: Any, d: Any) -> Floats:
-    """Rows of four corners, each put through the linear part of a transform."""
-    xs, ys = corners[:, 0::2], corners[:, 1::2]
-    pairs = np.stack([xs * a + ys * c, xs * b + ys * d], axis=2, dtype=np.float32)
-    return pairs.reshape(-1, 8)
+    """Rows of four corners, each put through the linear part of a transform, or of one each."""
+    columns = np.ascontiguousarray(corners.T)  # NumPy is quick along long rows
+    xs, ys = columns[0::2], columns[1::2]
+    across = xs * a + ys * c
+    rows = np.empty((across.shape[1], 8), np.float32)
+    rows.T[0::2], rows.T[1::2] = across, xs * b + ys * d
+    return rows
 
 
 def spun(

@@ -49,7 +49,7 @@ class Node2D(Node):
     """Pixels to the right of the parent's origin."""
     y: float = watched(0.0, "_moved_", polled=True)
     """Pixels below the parent's origin."""
-    rotation: float = watched(0.0, "_turned_")
+    rotation: float = watched(0.0, "_turned_", polled="if named")
     scale_x: float = watched(1.0, "_restyled_")
     """How much wider it is drawn. Below 0 mirrors it."""
     scale_y: float = watched(1.0, "_restyled_")
@@ -230,11 +230,6 @@ class Node2D(Node):
 
         on_screen = self._tree_ is None or self.find_parent(CanvasLayer)
         return Transform() if on_screen else world_transform(runtime_of(self.game).tree)
-
-    @classmethod
-    def _moves_silently_(cls) -> bool:
-        """Whether `x` and `y` are plain attributes, which the view has to read each frame."""
-        return not (isinstance(vars(cls)["x"], property) and isinstance(vars(cls)["y"], property))
 
     def _put_(self, x: float, y: float) -> None:
         """Set `x` and `y`, and tell of it once. Only for a class in which both call `_moved_`."""

@@ -28,6 +28,7 @@ from graftwood.scene.namespaces import (
 )
 
 T = TypeVar("T")
+Polling = bool | Literal["if named"]
 
 POOL = tuple(f"_{index}_" for index in range(64))
 """Fields past these are kept in the node's `__dict__`, which works but is slower."""
@@ -39,7 +40,10 @@ NOT_FIELDS = frozenset({"name", "parent", "type", "instance", "groups", "data", 
 
 def is_immutable(value: object) -> bool:
     if isinstance(value, tuple):
-        return SCALARS.issuperset(map(type, value)) or all(map(is_immutable, value))
+        for part in value:
+            if type(part) not in SCALARS:
+                return all(map(is_immutable, value))
+        return True
     return type(value) in SCALARS or isinstance(value, enum.Enum | bytes)
 
 
@@ -62,7 +66,7 @@ class Field:
     owner: type = object
     transient: bool = False
     notify: str = ""
-    polled: bool = False
+    polled: Polling = False
     slot: str = ""
     stored: str = ""
     """Its name in saves and scenes, where that is not `name`."""
@@ -148,11 +152,12 @@ def stored(default: T, name: str) -> T:
     return dataclasses.replace(field, stored=name)  # type: ignore[return-value]
 
 
-def watched(default: T, notify: str, *, polled: bool = False) -> T:
+def watched(default: T, notify: str, *, polled: Polling = False) -> T:
     """Declare a field that calls the node's method `notify` when it is given another value.
 
     With `polled`, classes that have a `_process` get a plain attribute and no call: the view
-    reads those every frame, which is cheaper than being told.
+    reads those every frame, which is cheaper than being told. With "if named", only those do whose
+    `_process` mentions the field, and which leave `notify` as it is.
     """
     return Field(default, notify=notify, polled=polled)  # type: ignore[return-value]
 
@@ -175,6 +180,8 @@ class Layout:
             (f.slot, f.default) for f in self.all.values() if not is_immutable(f.default)
         ]
         self.varying = [(f.slot, f.factory) for f in self.all.values() if f.factory]
+        self.told: set[str] = set()
+        """The fields that call their `notify` in this class."""
         self.slots = frozenset(field.slot for field in self.all.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
         self.read = attrgetter(*(field.slot for field in self.fields.values()), "_id_", "_id_")
@@ -218,10 +225,11 @@ def _filler(count: int) -> Any:
     return scope["fill"]
 
 
-def _accessor(cls: type, field: Field) -> object:
-    if not field.notify or (field.polled and overrides(cls, "_process")):
-        return _plain_accessor(cls, field.slot)
-    return property(attrgetter(field.slot), _writer(field.slot, field.notify))
+def _is_polled(cls: Any, field: Field) -> bool:
+    if not (field.polled and overrides(cls, "_process")):
+        return False
+    names = getattr(getattr(cls._process, "__code__", None), "co_names", ())
+    return field.polled != "if named" or (field.name in names and not overrides(cls, field.notify))
 
 
 def _plain_accessor(cls: type, slot: str) -> object:
@@ -240,12 +248,12 @@ def write(node, value):
 
 
 @cache
-def _writer(slot: str, notify: str) -> Any:
+def _watched_accessor(slot: str, notify: str) -> property:
     """Compiled with its names in place, it takes half as long as with `setattr` and `getattr`."""
     method = f"node.{notify}" if notify.isidentifier() else f"getattr(node, {notify!r})"
     scope: dict[str, Any] = {}
     exec(_WRITER.format(slot=slot, notify=method), globals(), scope)
-    return scope["write"]
+    return property(attrgetter(slot), scope["write"])
 
 
 def overrides(cls: type, method: str) -> bool:
@@ -323,7 +331,11 @@ class NodeType(type):
         cls._kept_, cls._declared_ = kept, _own_fields(cls, fields, kept)
         cls._layout_ = Layout(fields | cls._declared_)
         for field in cls._layout_.all.values():
-            setattr(cls, field.name, _accessor(cls, field))
+            if field.notify and not _is_polled(cls, field):
+                cls._layout_.told.add(field.name)
+                setattr(cls, field.name, _watched_accessor(field.slot, field.notify))
+            else:
+                setattr(cls, field.name, _plain_accessor(cls, field.slot))
         for hot in getattr(cls, "_raw_", ()):  # `_raw_x_` is `x` with no watcher, and is quicker
             setattr(cls, f"_raw_{hot}_", _plain_accessor(cls, cls._layout_.all[hot].slot))
         link_added_members(cls, kept, cls._layout_.all)

@@ -53,6 +53,9 @@ class ClippingReader(NodeReader):
                     marks.redraw |= dict.fromkeys(node.find_children())
         self._whole = {node: look for node, look in self._whole.items() if self._edges.get(node)}
 
+    def looks(self, nodes: list[Node2D]) -> list[Look]:
+        return [self.look(node) for node in nodes] if self._edges else super().looks(nodes)
+
     def look(self, node: Node2D) -> Look:
         if not self._edges or not self._is_clipped(node):
             return super().look(node)

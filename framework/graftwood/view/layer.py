@@ -85,6 +85,8 @@ class DrawLayer:
 
         self._polled_rows = compact(np.flatnonzero(members.polled))
         self._polled = members.at(self._polled_rows)
+        self._turning_rows = compact(np.flatnonzero(members.turning))
+        self._turning = members.at(self._turning_rows)
         self._last_poll = b""
         self._inherited = None
         self._repieced = True
@@ -98,8 +100,9 @@ class DrawLayer:
             rows, nodes = found
             self._position[0][rows], self._position[1][rows] = _pairs(reader.positions(nodes))
             self._moved = True
-        if found := members.among(marks, "turned"):
-            reader.turn(self._style, *found)
+        if self._turning and reader.turn(self._style, self._turning_rows, self._turning):
+            self._inherited = None
+        if (found := members.among(marks, "turned")) and reader.turn(self._style, *found):
             self._inherited = None
         if found := members.among(marks, "restyled"):
             self._style[found[0]] = reader.styles(found[1])
@@ -119,7 +122,7 @@ class DrawLayer:
 
     def _repaint(self, rows: Indices) -> None:
         self._stale[rows] = False
-        looks = list(map(self._reader.look, self._members.at(rows)))
+        looks = self._reader.looks(self._members.at(rows))
         reshaped, rewritten = self._pieces.put(rows, looks)
         self._repieced |= reshaped
         self._redressed |= rewritten
@@ -161,7 +164,7 @@ class DrawLayer:
         quads = unpacked(self._pieces.quads(rows))
         corners, color = quads.corners, quads.color
         if not upright(inherited.axes):
-            corners = turned(corners, *inherited.axes.take(owners, axis=1)[:, :, None])
+            corners = turned(corners, *inherited.axes.take(owners, axis=1))
         if (inherited.color != 1).any():
             color = color * inherited.color.take(owners, axis=0)
 

@@ -15,7 +15,7 @@ from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.tree import SceneTree
 from graftwood.view.hierarchy import Rows, compact
 
-_FACTS = struct.Struct("3n")
+_FACTS = struct.Struct("4n")
 
 
 class Members:
@@ -24,7 +24,7 @@ class Members:
     def __init__(self, nodes: list[Node2D], chosen: Indices, facts: Indices) -> None:
         """`chosen` says which of all `nodes` are the layer's, and `facts` has a column for each."""
         self._nodes, self._chosen, self.facts = nodes, chosen, facts
-        self.ids, self.parent_ids, self.polled = facts
+        self.ids, self.parent_ids, self.polled, self.turning = facts
         self._sorter = np.append(self.ids.argsort(kind="stable"), -1)
         self._sorted = self.ids[self._sorter[:-1]]
         self._asked: dict[str, tuple[list[Node], Indices, list[Node2D]]] = {}
@@ -58,13 +58,13 @@ class Members:
         return last[1:] if last[2] else None
 
 
-NOBODY = Members([], np.zeros(0, np.intp), np.zeros((3, 0), np.intp))
+NOBODY = Members([], np.zeros(0, np.intp), np.zeros((4, 0), np.intp))
 
 
 def members(tree: SceneTree) -> dict[CanvasLayer | None, Members]:
     """Those of the world (None), and of each visible `CanvasLayer` in tree order."""
     roster = tree.index.roster(Members, _drawable, _facts)
-    nodes, facts = roster.nodes, np.frombuffer(bytes(roster.table), np.intp).reshape(-1, 3)
+    nodes, facts = roster.nodes, np.frombuffer(bytes(roster.table), np.intp).reshape(-1, 4)
     layers: list[CanvasLayer | None] = [None]
     owner = np.zeros(len(nodes), np.intp)
     for fence in tree.index.roster(_fences, _fences).nodes:
@@ -94,4 +94,7 @@ def _is_lost(node: Node, tree: SceneTree) -> bool:
 
 
 def _facts(node: Any) -> bytes:
-    return _FACTS.pack(node._id_, node._parent_._id_, node._moves_silently_())
+    """With whether it moves, and whether it turns, untold. The view reads those on each frame."""
+    told = type(node)._layout_.told
+    moves = "x" not in told or "y" not in told
+    return _FACTS.pack(node._id_, node._parent_._id_, moves, "rotation" not in told)

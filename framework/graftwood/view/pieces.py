@@ -80,14 +80,15 @@ class Pieces:
         pieces, numbers = self.pieces, self.first[rows]
         if set(map(len, looks)) != {1} or (self.counts[rows] != 1).any():
             return False
-        places, new = numbers.tolist(), [look[0] for look in looks]
-        if (self.sizes[numbers] != 1).any() or not all(
-            map(_fits, [pieces[n] for n in places], new)
-        ):
+        new = [look[0] for look in looks]
+        packed = [piece.quads for piece in new]
+        if (self.sizes[numbers] != 1).any() or set(map(len, packed)) != {_ROW_BYTES}:
             return False
-        for number, piece in zip(places, new, strict=True):
+        if [piece.sort_origin for piece in new] != self.origins[numbers].tolist():
+            return False
+        for number, piece in zip(numbers.tolist(), new, strict=True):
             pieces[number] = piece
-        quads = np.frombuffer(b"".join([piece.quads for piece in new]), np.float32)
+        quads = np.frombuffer(b"".join(packed), np.float32)
         table = np.frombuffer(self._table, np.float32).reshape(-1, _ROW)
         table[self.starts[numbers]] = quads.reshape(-1, _ROW)
         return True

@@ -1,11 +1,11 @@
 """Read what nodes look like. A bad value or a failing `_draw` costs that node, never the frame."""
 
 import struct
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,13 +14,13 @@ from graftwood.base.problems import Problem
 from graftwood.drawing.canvas import Canvas, Piece
 from graftwood.drawing.colors import WHITE, to_rgba
 from graftwood.drawing.pictures import Pictures
-from graftwood.drawing.quads import Floats, Indices
+from graftwood.drawing.quads import Floats
 from graftwood.game import runtime_of
 from graftwood.nodes.animation.animated_sprite import AnimatedSprite
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Sprite
 from graftwood.scene.blame import problem_with
-from graftwood.view.hierarchy import ROTATION, STYLE_WIDTH
+from graftwood.view.hierarchy import ROTATION, STYLE_WIDTH, Rows
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
@@ -30,14 +30,23 @@ Look = Sequence[Piece]
 _STYLE = struct.Struct(f"{STYLE_WIDTH}f")
 _pack_style = _STYLE.pack
 _NUMBERS = ("rotation", "scale_x", "scale_y", "z_index", "y_sort_origin")
-_SPRITE_FIELDS = attrgetter(*Sprite._declared_)
 _SPRITE_LOOKS = 4096
 _LISTED = 20
 """Ten thousand nodes that go wrong together need not be ten thousand problems."""
 
 
-def _is_drawn_by_its_fields(cls: type[AnimatedSprite]) -> bool:
-    return cls._paint_ is AnimatedSprite._paint_ and cls.get_rect is AnimatedSprite.get_rect
+class _Keys(dict[Any, Callable[[Any], Hashable]]):
+    """By class, what gives a key that is equal for nodes that look alike, or else None."""
+
+    def __missing__(self, cls: Any) -> Callable[[Any], Hashable]:
+        paint = cls._paint_ if cls._draw is Node2D._draw else None
+        if paint is Sprite._paint_:
+            self[cls] = attrgetter(*(cls._layout_.all[name].slot for name in Sprite._declared_))
+        elif paint is AnimatedSprite._paint_ and cls.get_rect is AnimatedSprite.get_rect:
+            self[cls] = cls._look_key_
+        else:
+            self[cls] = lambda node: None
+        return self[cls]
 
 
 class NodeReader:
@@ -47,6 +56,7 @@ class NodeReader:
         self.pictures = pictures
         self._tree = runtime_of(pictures.game).tree
         self._sprites: dict[Hashable, Look] = {}
+        self._keys = _Keys()
         self._wrong: dict[tuple[Node, str], Problem] = {}
         self._unreported = True
 
@@ -69,27 +79,33 @@ class NodeReader:
         packed = b"".join([self._style(node) for node in nodes])
         return np.frombuffer(packed, np.float32).reshape(-1, STYLE_WIDTH)
 
-    def turn(self, style: Floats, rows: Indices, nodes: list[Node2D]) -> None:
-        """Read only the rotation of `nodes` into their `rows`, while all is well with them."""
+    def turn(self, style: Floats, rows: Rows, nodes: list[Node2D]) -> bool:
+        """Read only the rotation of `nodes` into their `rows`. False if that changed nothing."""
         if not self._wrong:
             with suppress(struct.error, OverflowError, TypeError):
                 packed = struct.pack(f"{len(nodes)}f", *[node._raw_rotation_ for node in nodes])
+                before = style[rows, ROTATION].tobytes()
                 style[rows, ROTATION] = np.frombuffer(packed, np.float32)
-                return
+                return packed != before
         style[rows] = self.styles(nodes)
+        return True
+
+    def looks(self, nodes: list[Node2D]) -> list[Look]:
+        """The `look` of each. In a crowd, most are known by their keys."""
+        keys, known = self._keys, self._sprites.get
+        found: list[Look | None] = [None] * len(nodes)
+        if not self._wrong:
+            with suppress(TypeError):
+                found = [known(keys[type(node)](node)) for node in nodes]
+        return [look or self.look(node) for look, node in zip(found, nodes, strict=True)]
 
     def look(self, node: Node2D) -> Look:
         cls = type(node)
         if self._wrong:
             self.clear_problem(node, "look")
-        if cls._draw is Node2D._draw:
-            if cls._paint_ is Node2D._paint_:
-                return ()
-            if cls._paint_ is Sprite._paint_:
-                return self._sprite(node, _SPRITE_FIELDS(node))
-            if isinstance(node, AnimatedSprite) and _is_drawn_by_its_fields(type(node)):
-                return self._sprite(node, node._look_key_())
-        return self._paint(node)
+        if cls._draw is Node2D._draw and cls._paint_ is Node2D._paint_:
+            return ()
+        return self._sprite(node, self._keys[cls](node))
 
     def wrong(self, node: "Node", what: str, error: BaseException | str) -> None:
         problem = Problem(error, code="bad-value") if isinstance(error, str) else explain(error)

@@ -109,7 +109,7 @@ def test_shared_looks_and_arrays_draw_what_each_node_alone_does(trace, monkeypat
     monkeypatch.setattr(
         NodeReader,
         "turn",
-        lambda self, style, rows, nodes: style.__setitem__(rows, self.styles(nodes)),
+        lambda self, style, rows, nodes: not style.__setitem__(rows, self.styles(nodes)),
     )
     assert trace("Sprites", 7, picture) == fast
 

@@ -57,9 +57,10 @@ class AnimatedSprite(Node2D):
     """
 
     _raw_ = (*Node2D._raw_, "clips", "speed_scale", "centered", "offset", "flip_h", "flip_v")
+    _raw_ += ("frame",)
     if TYPE_CHECKING:
         _raw_clips_ = _raw_centered_ = _raw_offset_ = _raw_flip_h_ = _raw_flip_v_ = object()
-        _raw_speed_scale_ = 1.0
+        _raw_speed_scale_ = _raw_frame_ = 1.0
 
     sheet: str = drawn("")
     hframes: int = drawn(1)
@@ -283,10 +284,12 @@ class AnimatedSprite(Node2D):
                 return
             if self._reel_ and not (self._connections_ or self._waiting_):
                 # With nobody listening, going on to the next frame takes only this.
-                (beats, loops), shown = self._reel_.track, shown - self._due_
+                track, shown = self._reel_.track, shown - self._due_
+                beats = track.beats
                 index = (self._beat_ + 1) % len(beats)
-                if (index or loops) and shown + _ROUNDING < (seconds := beats[index].seconds):
-                    self.frame = self._beat_ = index
+                if (index or track.loops) and shown + _ROUNDING < (seconds := beats[index].seconds):
+                    self._raw_frame_ = self._beat_ = index
+                    self.queue_redraw()
                     self._shown_for_, self._due_ = shown, seconds
                     return
         if self.sheet and self.is_playing() and (reel := self._current_()):
