@@ -183,8 +183,9 @@ class Layout:
         self.told: set[str] = set()
         """The fields that call their `notify` in this class."""
         self.slots = frozenset(field.slot for field in self.all.values())
+        self.stored_slots = tuple(field.slot for field in self.fields.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
-        self.read = attrgetter(*(field.slot for field in self.fields.values()), "_id_", "_id_")
+        self.read = attrgetter(*self.stored_slots, "_id_", "_id_")
 
     def values(self, node: object) -> dict[str, Any]:
         return dict(zip(self.fields, self.row(node), strict=False))

@@ -75,14 +75,14 @@ class Encoder(Walk):
                 schema.name if schema.name not in self.types else f"{schema.name}#{len(self.types)}"
             )
             self._keys[schema] = key
-            fields = schema.as_stored(schema.types)
-            entry: dict[str, Any] = {"fields": fields, "versions": schema.versions}
+            fields, defaults, others = schema.in_files
+            entry: dict[str, Any] = {"fields": dict(fields), "versions": schema.versions}
             self.types[key] = entry
             if schema.varying:
                 entry["varying"] = list(schema.varying)
             seen, complaints, self.seen, self.complaints = self.seen, self.complaints, {}, []
             doubts, views, self.doubts, self._views = self.doubts, self._views, [], {}
-            entry["defaults"] = schema.as_stored({n: self(v) for n, v in schema.defaults.items()})
+            entry["defaults"] = defaults | {name: self(defaults[name]) for name in others}
             self.seen, self.complaints = seen, complaints
             self.doubts, self._views = doubts, views
         return self._keys[schema]
@@ -102,6 +102,10 @@ class Encoder(Walk):
             return self._lose(f"a {type(value).__name__} that failed to save ({explain(error)})")
         if depth % limits.DEPTH == limits.DEPTH - 1:  # JSON and marshal recurse
             self._share(saved)
+        elif SCALARS.issuperset(map(type, parts)):  # most values, so spare the walk its steps
+            kind.put_parts(saved, list(parts))
+            self.seen[id(value)] = value, saved
+            return saved
         return Inside(parts, partial(self._finish, kind, saved), saved)
 
     def _finish(self, kind: Kind, saved: Saved, parts: list[Any]) -> Saved:

@@ -7,6 +7,8 @@ from collections import defaultdict
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum
+from itertools import groupby, repeat
+from operator import is_
 from typing import Any
 
 from graftwood.base.bulk import in_bulk
@@ -27,11 +29,11 @@ from graftwood.state.tables import (
     LEFT_OUT,
     Column,
     NodeTable,
-    Same,
     columns_of,
     filled,
     flat_vectors,
     rows_of,
+    whole,
 )
 
 Snapshot = dict[str, Any]
@@ -111,14 +113,18 @@ class _SnapshotWriter:
     def add(self, nodes: list[Node]) -> None:
         """Write a whole branch."""
         places: defaultdict[Any, list[int]] = defaultdict(list)
-        for place, node in enumerate(nodes):
-            cls = type(node)
-            places[(node._schema_ or cls) if cls is Placeholder else cls].append(place)  # type: ignore[attr-defined]
+        alike: defaultdict[Any, list[Node]] = defaultdict(list)
         first = len(self.written)
         self.written.update(nodes)
+        for cls, group in groupby(nodes, type):
+            run: list[Any] = list(group)
+            runs = groupby(run, lambda n: n._schema_ or Placeholder) if cls is Placeholder else None
+            for key, part in runs or [(cls, run)]:
+                count = len(alike[key])
+                alike[key] += part
+                places[key] += range(first, first := first + len(alike[key]) - count)
         for key, order in places.items():
-            alike = list(map(nodes.__getitem__, order))
-            self._add_table(key, alike, [first + place for place in order] if first else order)
+            self._add_table(key, alike[key], order)
 
     def _add_table(self, kind: Schema | type[Node], nodes: list[Any], order: list[int]) -> None:
         if isinstance(kind, Schema):
@@ -131,22 +137,31 @@ class _SnapshotWriter:
             self.complain(nodes[0], "it")
             names = list(layout.fields)
             try:
-                columns = columns_of(nodes, [*_HEAD, *(f.slot for f in layout.fields.values())])
+                columns = columns_of(nodes, _HEAD + layout.stored_slots)
             except AttributeError:  # a mod has deleted a field
                 columns = [*columns_of(nodes, _HEAD), *zip(*map(layout.row, nodes), strict=True)]
         table = NodeTable(
-            type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={}
+            type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={}, defaults={}
         )
-        for name, column in zip(names, columns[len(_HEAD) :], strict=False):
-            default = schema.defaults.get(name, LEFT_OUT)
-            if column[0] is default and (type(column) is Same or all(c is default for c in column)):
+        defaults = map(schema.defaults.get, names, repeat(LEFT_OUT))
+        for name, column, default in zip(names, columns[len(_HEAD) :], defaults, strict=False):
+            if column[0] is default and (
+                len(column) == 1 or all(map(is_, column, repeat(default)))
+            ):
                 continue
-            types = {type(column[0])} if type(column) is Same else set(map(type, column))
+            types = set(map(type, column))
+            if len(column) == 1 and isinstance(column[0], Node | Enum):
+                cell = self._encoded(column[0], nodes[0], f'the field "{name}"')
+                table["fields"][schema.key(name)] = [cell] * len(nodes)
+                continue
+            column = whole(column, len(nodes))
             if flat := flat_vectors(column, types):
                 table["vectors"][schema.key(name)] = flat
                 continue
             if types <= SCALARS:
-                cells = [LEFT_OUT if cell is default else cell for cell in column]
+                cells = column
+                if type(default) in SCALARS:
+                    table["defaults"][schema.key(name)] = default
             else:
                 cells = self._encode_column(column, default, nodes, f'the field "{name}"')
             table["fields"][schema.key(name)] = cells
@@ -157,8 +172,6 @@ class _SnapshotWriter:
         self, column: Column, default: object, nodes: list[Node], where: str
     ) -> list[Any]:
         """Many nodes name the same target, or state, and that is encoded once."""
-        if type(column) is Same and isinstance(column[0], Node | Enum):
-            return [self._encoded(column[0], nodes[0], where)] * len(nodes)
         cells, known = list(column), {id(default): LEFT_OUT}
         for at, cell in enumerate(column):
             if id(cell) in known:
@@ -170,18 +183,18 @@ class _SnapshotWriter:
         return cells
 
     def _head(self, nodes: list[Node], columns: list[Column]) -> dict[str, Column]:
-        number = self.encoder.node
+        number, count = self.encoder.node, len(nodes)
         ids, names, parents, groups, given, ready, freed, part, *held, origins, strays = columns
         above = {
             parent: number(parent) if parent else LEFT_OUT for parent in dict.fromkeys(parents)
         }
         head: dict[str, Column] = {
-            "id": list(ids) if all(ids) else list(map(number, nodes)),
-            "name": list(names),
-            "parent": list(map(above.__getitem__, parents)),
+            "id": ids if all(ids) else list(map(number, nodes)),
+            "name": whole(names, count),
+            "parent": whole(list(map(above.__getitem__, parents)), count),
         }
         if not all(ready):
-            head["ready"] = [LEFT_OUT if cell else False for cell in ready]
+            head["ready"] = [LEFT_OUT if cell else False for cell in whole(ready, count)]
         for key, column, form in (
             ("groups", groups, list),
             ("given", given, list),
@@ -189,19 +202,19 @@ class _SnapshotWriter:
             ("part", part, int),
         ):
             if any(column):
-                head[key] = [form(cell) if cell else LEFT_OUT for cell in column]
+                head[key] = [form(cell) if cell else LEFT_OUT for cell in whole(column, count)]
         for key, column in zip(("connections", "data", "aside"), held, strict=True):
             if any(column):
                 head[key] = cells = [LEFT_OUT] * len(nodes)
-                for at in filled(column):
+                for at in filled(column := whole(column, count)):
                     cells[at] = self._held(nodes[at], key, column[at]) or LEFT_OUT
         if any(origins):
             head["origins"] = [
                 {key: self._link(link) for key, link in cell.items()} if cell else LEFT_OUT
-                for cell in origins
+                for cell in whole(origins, count)
             ]
             self.encoder.complaints.clear()
-        for at in filled(strays):
+        for at in filled(whole(strays, count)) if any(strays) else ():
             self._report_strays(nodes[at])
         return head
 

@@ -21,6 +21,8 @@ Column = Sequence[Any]
 _MANY = 300
 """From this many nodes on, it pays to find the columns in which all agree."""
 
+_getter = lru_cache(512)(attrgetter)
+
 
 class NodeTable(TypedDict):
     type: str
@@ -31,16 +33,17 @@ class NodeTable(TypedDict):
     fields: dict[str, Column]
     vectors: dict[str, Column]
     """The fields that hold only vectors, each as x, y, x, y and so on."""
+    defaults: dict[str, Any]
+    """A cell of `fields` that is this very object may be left out as well."""
 
 
-class Same(list[Any]):
-    """A column that holds one object throughout."""
+def columns_of(nodes: Sequence[object], slots: tuple[str, ...]) -> list[Column]:
+    """A column for each slot. Raises AttributeError if a node lacks one.
 
-
-def columns_of(nodes: Sequence[object], slots: Sequence[str]) -> list[Column]:
-    """A column for each slot. Raises AttributeError if a node lacks one."""
+    A column that holds one object throughout may have only one cell.
+    """
     if len(nodes) < _MANY:
-        return list(zip(*map(attrgetter(*slots), nodes), strict=True))
+        return list(zip(*map(_getter(*slots), nodes), strict=True))
     steady = {slot: getattr(nodes[0], slot) for slot in slots}
     varied: dict[str, list[Any]] = {}
     done = 0
@@ -50,7 +53,7 @@ def columns_of(nodes: Sequence[object], slots: Sequence[str]) -> list[Column]:
         for slot in [*steady] if done < len(nodes) else ():
             if getattr(nodes[done], slot) is not steady[slot]:
                 varied[slot] = [steady.pop(slot)] * done
-    return [varied[s] if s in varied else Same([steady[s]] * len(nodes)) for s in slots]
+    return [varied[s] if s in varied else [steady[s]] for s in slots]
 
 
 @lru_cache(256)
@@ -64,6 +67,11 @@ def _reader(steady: tuple[str, ...], varied: tuple[str, ...]) -> Callable[..., i
     names: dict[str, Any] = {}
     exec("\n".join([*lines, " return len(nodes)"]), names)
     return names["read"]  # type: ignore[no-any-return]
+
+
+def whole(column: Column, count: int) -> Column:
+    """With a cell for each node."""
+    return column if len(column) == count else [column[0]] * count
 
 
 def flat_vectors(column: Column, types: set[type]) -> list[Any] | None:
@@ -89,8 +97,9 @@ def rows_of(tables: list[NodeTable]) -> list[dict[str, Any]]:
         }
         for columns, targets in ((table["head"], rows), (table["fields"] | vectors, fields)):
             for name, column in columns.items():
+                default = table["defaults"].get(name, LEFT_OUT) if targets is fields else LEFT_OUT
                 for target, cell in zip(targets, column, strict=True):
-                    if cell is not LEFT_OUT:
+                    if cell is not LEFT_OUT and cell is not default:
                         target[name] = cell
         for place, row in zip(table["order"], rows, strict=True):
             placed[place] = row

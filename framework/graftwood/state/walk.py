@@ -52,7 +52,8 @@ class Walk:
             return root
         stack: list[tuple[object, Inside, Iterator[Any], list[Any]]] = []
         unmade: dict[int, int] = {}
-        remaining, made = iter((root,)), list[Any]()
+        made: list[Any] = []
+        remaining = iter((root,))
         while True:
             for value in remaining:
                 if type(value) in plain:

@@ -60,6 +60,17 @@ class History:
         self.start = self.end = 0
         """The first and the last tick that there are inputs for."""
         self.size = 0
+        self._uncounted: Keyframe | None = None
+
+    def count(self, but_at: int | None = None) -> None:
+        """Add the newest keyframe to `size`. That packs it, which its own frame can leave."""
+        if self._uncounted and self._uncounted.position.tick != but_at:
+            keyframe, self._uncounted = self._uncounted, None
+            self.size += _size(keyframe)
+
+    def _drop_keyframe(self, index: int) -> None:
+        self.count()
+        self.size -= _size(self.keyframes.pop(index))
 
     def before(self, position: Position) -> Keyframe | None:
         """The last keyframe that is not after `position`."""
@@ -77,9 +88,10 @@ class History:
         index = bisect_right(self.keyframes, keyframe.position, key=attrgetter("position"))
         if index and self.keyframes[index - 1].position == keyframe.position:
             index -= 1
-            self.size -= _size(self.keyframes.pop(index))
+            self._drop_keyframe(index)
+        self.count()
         self.keyframes.insert(index, keyframe)
-        self.size += _size(keyframe)
+        self._uncounted = keyframe
 
     def add_event(self, position: Position, event: Event) -> None:
         self.events.setdefault(position.tick, []).insert(position.done, event)
@@ -98,7 +110,7 @@ class History:
     def forget_outcomes(self, last: Position, tick: int) -> None:
         """Drop the keyframes after `last`, and all else after `tick` that was no input."""
         while self.keyframes and self.keyframes[-1].position > last:
-            self.size -= _size(self.keyframes.pop())
+            self._drop_keyframe(-1)
         self.marks = [m for m in self.marks if m.tick <= tick or m.is_input]
 
     def forget_hangs(self, after: Position) -> None:
@@ -129,11 +141,12 @@ class History:
 
     def trim(self, budget: float, now: int) -> None:
         """Drop the oldest until the rest fits. One keyframe stays, unless its inputs do not fit."""
+        self.count()
         while self.size > budget and self.start < now:
             if len(self.keyframes) == 1 and self.size - _size(self.keyframes[0]) <= budget:
                 return
             if self.keyframes:
-                self.size -= _size(self.keyframes.pop(0))
+                self._drop_keyframe(0)
             start = self.keyframes[0].position.tick if self.keyframes else now
             for tick in range(self.start, start):
                 self._drop_events(tick, 0)

@@ -7,7 +7,6 @@ from typing import Any
 
 import zstandard
 
-from graftwood.base.bulk import in_bulk
 from graftwood.base.limits import MEGABYTE
 from graftwood.runtime import Runtime
 from graftwood.scene.clock import FPS
@@ -47,26 +46,44 @@ class Packed:
     """A snapshot as bytes, which can be counted and give the garbage collector nothing to walk.
 
     The bytes go no further than this user's own recovery file. Saves and recordings hold JSON.
+    With `later`, nobody else has the snapshot, and it is packed when the bytes are first needed.
     """
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, later: bool = False) -> None:
         self.blueprints = snapshot["blueprints"]  # all snapshots of a scene share these
-        rest = snapshot | {"blueprints": None}
+        self.has_routines = bool(snapshot["routines"])
+        self._loose: Snapshot | None = snapshot | {"blueprints": None}
+        if not later:
+            self._pack()
+
+    @property
+    def data(self) -> bytes:
+        self._pack()
+        return self._data
+
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
+    @property
+    def spacing(self) -> int:
+        """Frames until another is worth taking. It follows from size, not from a clock, so
+        that keyframes fall on the same frames in every run."""
+        self._pack()
+        return min(max(self._cost, FPS), _LONGEST_SPACING)
+
+    def _pack(self) -> None:
+        if (rest := self._loose) is None:
+            return
         try:
             data = marshal.dumps(rest, _NO_REFERENCES)
         except ValueError:  # a subclass of str, such as an enum member for a node's name
             data = marshal.dumps(json.loads(to_json(with_rows(dict(rest)))))
-        self.data = zstandard.compress(data, 1) if len(data) < _COMPRESSED_BELOW else data
-        self.data = bytes(memoryview(self.data))  # zstandard leaves room for the worst case
-        self.size = len(self.data)
-        self.has_routines = bool(snapshot["routines"])
-        nodes = len(snapshot.get("nodes", ())) + sum(
-            len(t["order"]) for t in snapshot.get("tables", ())
-        )
-        cost = max(nodes // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
-        self.spacing = min(max(cost, FPS), _LONGEST_SPACING)
-        """Frames until another is worth taking. It follows from size, not from a clock, so
-        that keyframes fall on the same frames in every run."""
+        nodes = len(rest.get("nodes", ())) + sum(len(t["order"]) for t in rest.get("tables", ()))
+        self._cost = max(nodes // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
+        if len(data) < _COMPRESSED_BELOW:  # zstandard leaves room for the worst case
+            data = bytes(memoryview(zstandard.compress(data, 1)))
+        self._data, self._loose = data, None
 
     def unpack(self) -> Snapshot:
         return unpack(self.data, self.blueprints)
@@ -106,8 +123,7 @@ class Moment:
 
 
 def moment_of(runtime: Runtime, held: InputState, code: Code) -> Moment:
-    with in_bulk():
-        packed = Packed(capture(runtime.tree, runtime.chance))
+    packed = Packed(capture(runtime.tree, runtime.chance), later=True)
     return Moment(packed, held, dict(runtime.faults.off), code)
 
 

@@ -223,6 +223,7 @@ class Recorder:
             self.idle, base = self.position, self.base
             if base is None or self._due or self._is_spaced(base):
                 self._keep(moment or self.moment())
+        self.history.count(but_at=self.tick)
         budget = self.runtime.config.rewind_megabytes * MEGABYTE
         if self.history.size > budget and self.tick == self.history.end and not self.replaying:
             self.history.trim(budget, self.tick)
@@ -230,8 +231,8 @@ class Recorder:
                 self.base = None
 
     def _is_spaced(self, base: Keyframe) -> bool:
-        spaced = self.tick >= base.position.tick + base.moment.packed.spacing
-        return spaced and self.tick >= self.known
+        passed = self.tick - base.position.tick
+        return passed > 0 and passed >= base.moment.packed.spacing and self.tick >= self.known
 
     def moment(self) -> Moment:
         runtime = self.runtime

@@ -47,6 +47,7 @@ class Recovery:
         self._writing: Future[None] | None = None
         self._database: sqlite3.Connection | None = None
         self._written: dict[str, object] = {}
+        self._offered: tuple[int, Moment] | None = None
         self._frames = self._kept_at = 0
         self._quiet_until = _GRACE if self._earlier else 0
         self._is_edited = self._has_failed = False
@@ -101,6 +102,8 @@ class Recovery:
     # Keeping
 
     def step(self) -> None:
+        if self._offered and self._offered[0] < self._frames:  # a frame has paid for its packing
+            self._keep(self._offered[1], [])
         self._frames += 1
         is_first = not self._written and self._frames > self._quiet_until
         if is_first or self._frames >= self._kept_at + _MINUTE:
@@ -113,7 +116,7 @@ class Recovery:
             if self._frames == self._kept_at:
                 self._keep(keyframe.moment, []).result()
         elif self._frames >= self._quiet_until and not (self._writing and self._writing.running()):
-            self._keep(keyframe.moment, [])
+            self._offered = self._frames, keyframe.moment
 
     def _before_change(self) -> None:
         """Importing the edit may end the process, so this waits for the write."""
@@ -127,7 +130,7 @@ class Recovery:
         return self._keep(*way or (moment_of(runtime, input_of(runtime.input), {}), []))
 
     def _keep(self, moment: Moment, legs: list[Leg]) -> Future[None]:
-        self._kept_at = self._frames
+        self._kept_at, self._offered = self._frames, None
         off = [[name, node, sorted(mods)] for (name, node), mods in moment.off.items()]
         rest = {"input": moment.input, "off": off, "legs": legs}
         parts = {"state": moment.packed.data, "blueprints": moment.packed.blueprints, "rest": rest}
