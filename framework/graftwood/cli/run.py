@@ -1,5 +1,6 @@
 """`graftwood run`: play a game, and reload its mods as they are edited."""
 
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from graftwood.base.bulk import in_bulk
 from graftwood.base.faults import explain
 from graftwood.base.problems import GraftwoodError, log
 from graftwood.cli.common import FOLDER, fast_option, game_to_play, say, screenshot_option
@@ -64,6 +66,8 @@ def command(
     folder = game_to_play(folder)
     with ExitStack() as stack:
         stack.enter_context(reporting())
+        gc.freeze()  # or each full collection would walk the engine and its libraries
+        stack.callback(gc.unfreeze)
         run_log = stack.enter_context(RunLog(say))
         game = stack.enter_context(
             Game(
@@ -124,6 +128,7 @@ def _has_scene(game: Game) -> bool:
     return bool(runtime_of(game).scenes.library.blueprint(name).nodes)
 
 
+@in_bulk()
 def open_window(game: Game, *, vsync: bool) -> "Window | None":
     from graftwood.view.window import Window
 
