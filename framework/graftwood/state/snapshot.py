@@ -141,7 +141,12 @@ class _SnapshotWriter:
             except AttributeError:  # a mod has deleted a field
                 columns = [*columns_of(nodes, _HEAD), *zip(*map(layout.row, nodes), strict=True)]
         table = NodeTable(
-            type=self.encoder.schema(schema), order=order, head={}, fields={}, vectors={}, defaults={}
+            type=self.encoder.schema(schema),
+            order=order,
+            head={},
+            fields={},
+            vectors={},
+            defaults={},
         )
         defaults = map(schema.defaults.get, names, repeat(LEFT_OUT))
         for name, column, default in zip(names, columns[len(_HEAD) :], defaults, strict=False):

@@ -215,3 +215,27 @@ class Bodies(Crowd):
             met = [(hit.collider.name, *hit[1:]) for hit in node.get_slide_collisions()]
             return node.position, node.velocity, met
         return None
+
+
+class Walkers(Bodies):
+    """Boxes that walk over seams, ledges, one-way floors and platforms, and into each other."""
+
+    def _ready(self):
+        self.add_child(TileMap(name="Map", rows=ROWS, legend=LEGEND))
+        self.add_child(StaticBody2D(name="Slab", x=120.0, y=24.0, size=Vector2(16, 16)))
+        for n in range(14):
+            x, y = (self.span(64, 128), 11.0) if n % 2 else (self.pick(96.0, 112.0, 220.0), 59.0)
+            size = Vector2(self.pick(4, 10, 7.3), 10)
+            body = Walker(name=f"N{n}", x=x, y=y, size=size, run=self.pick(60.0, -60.0))
+            body.collision_layer = self.pick(1, 2, 2, 2)
+            self.members.append(self.add_child(body))
+
+    def meddle(self, body, roll):
+        if roll < 4:
+            body.run = self.pick(0.0, -0.0, 60.0, -60.0, self.span(-200, 200))
+        elif roll == 4:
+            body.floor_snap_length, body.floor_max_angle = self.pick(0, 1, 20), self.pick(0.8, 1.5)
+        elif roll == 5:
+            body.x = round(body.x / 16) * 16 + self.pick(-2, 2, 5, -5) + self.pick(0, 1e-6, -0.005)
+        elif roll == 6:
+            self.get_node("Map").x = self.pick(0, 0, 0.1)

@@ -127,6 +127,16 @@ def test_bodies_and_areas_meet_the_same_with_nothing_kept_or_sifted(trace, monke
     assert all(any(what in seen for seen in fast) for what in ("body_entered", "area_exited"))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_stride_on_level_ground_ends_as_a_full_move_does(trace, monkeypatch, seed):
+    usual, floors = Mover.stride, []
+    monkeypatch.setattr(Mover, "stride", lambda *args: (floors.append(usual(*args)), floors[-1])[1])
+    fast = trace("Walkers", seed)
+    assert sum(map(bool, floors)) > 200 and not all(floors)
+    monkeypatch.setattr(Mover, "stride", lambda *_: None)
+    assert trace("Walkers", seed) == fast
+
+
 @given(st.floats(allow_nan=False) | st.integers(-(10**13), 10**13).map(lambda n: (n + 0.5) / 1e9))
 def test_a_body_is_rounded_as_round_does(number):
     assert _rounded(number) == round(number, 9)

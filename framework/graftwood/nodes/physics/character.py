@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal
 
 from graftwood.base.problems import GraftwoodError
@@ -23,7 +24,8 @@ _LENIENCE = 0.01
 """Radians, so that a slope of exactly `floor_max_angle` is a floor."""
 _STEEPEST_SNAP = 1.4
 _NUDGE = 0.1
-_STILL = Vector2()
+_STILL, _UP = Vector2(), Vector2.UP
+_normal = attrgetter("normal")
 _new = tuple.__new__
 
 _Side = Literal["floor", "wall", "ceiling"]
@@ -58,49 +60,19 @@ class CharacterBody2D(CollisionObject2D):
         self._ride_(world)
         if self._carried_ != _STILL or self._platform_velocity_ != _STILL:
             self._platform_velocity_, self._carried_ = self._carried_ / dt, _STILL
-        ux, uy = up = self._up_()
+        up = _UP if self.up_direction == _UP else self._up_()
         was_on_floor = self._last_("floor") is not None
         vx, vy = _checked(self.velocity, "velocity")
-        x, y, mover = vx * dt, vy * dt, self._mover_(world)
-        lift, rising = x * ux + y * uy, vx * ux + vy * uy > SKIN
-        across = math.hypot(x - ux * lift, y - uy * lift)
-        mover.look_around(1.5 * math.hypot(x, y) + self.floor_snap_length)
-        met, floor = mover.recover(x, y), None
-        for pushed in met:
-            side = self._side_(pushed.normal)
-            floor = pushed if side == "floor" else floor
-            vx, vy = self._deflect_(vx, vy, pushed.normal, side, up, rising)
-            x, y = vx * dt, vy * dt
-        for _ in range(_SLIDES):
-            if (hit := mover.move(x, y)) is None:
-                break
-            share, normal, _, _ = hit
-            if not share and len(met) > 1 and any(was.normal == normal for was in met[:-1]):
-                vx = vy = 0.0
-                break  # wedged between two faces
-            met.append(mover.contact(hit))
-            x, y, side = x * (1.0 - share), y * (1.0 - share), self._side_(normal)
-            vx, vy = self._deflect_(vx, vy, normal, side, up, rising)
-            if side == "floor":
-                floor, (nx, ny), (x, y) = met[-1], normal, _slide(x, y, up)
-                climb = (x * nx + y * ny) / (ux * nx + uy * ny)
-                x, y = x - ux * climb, y - uy * climb
-            else:
-                x, y = self._deflect_(x, y, normal, side, up, rising)
-        if was_on_floor and not rising and (across or not floor) and self.floor_snap_length > 0:
-            # Settle on a floor just below. This also follows a slope over its crest.
-            drop = -(self.floor_snap_length + across * _steepest(self.floor_max_angle))
-            hit = mover.cast(x := ux * drop, y := uy * drop)
-            if hit and self._side_(hit[1]) == "floor":
-                if not floor or floor.collider is not hit[2].owner or floor.normal != hit[1]:
-                    met.append(floor := mover.contact(hit, x, y))
-                if share := hit[0]:
-                    mover.shift(x * share, y * share)
-                vx, vy = _slide(vx, vy, up)
-        self._collisions_, self.velocity = tuple(met), _new(Vector2, (vx, vy))
+        x, y, mover, snap = vx * dt, vy * dt, self._mover_(world), self.floor_snap_length
+        mover.look_around(1.5 * math.hypot(x, y) + snap)
+        floor, steepest = None, _steepest(self.floor_max_angle)
+        if was_on_floor and up is _UP and (floor := mover.stride(x, y, snap + abs(x) * steepest)):
+            self._collisions_, self.velocity = (floor,), _new(Vector2, (vx + 0.0, 0.0))
+        else:
+            floor = self._glide_(mover, vx, vy, up, steepest if was_on_floor else None)
         self._go_(mover)
         self._drop_anchor_(world, floor)
-        return bool(met)
+        return bool(self._collisions_)
 
     def move_and_collide(
         self, motion: Sequence[float], test_only: bool = False
@@ -165,9 +137,52 @@ class CharacterBody2D(CollisionObject2D):
 
     # Sliding
 
+    def _glide_(
+        self, mover: Mover, vx: float, vy: float, up: Vector2, steepest: float | None
+    ) -> Collision2D | None:
+        """Any move, and its floor. `steepest` is None for a body that was not on one."""
+        dt, (ux, uy), snap = mover.world.tree.dt, up, self.floor_snap_length
+        x, y = vx * dt, vy * dt
+        lift, rising = x * ux + y * uy, vx * ux + vy * uy > SKIN
+        across = math.hypot(x - ux * lift, y - uy * lift)
+        met, floor = mover.recover(x, y), None
+        for pushed in met:
+            side = self._side_(pushed.normal)
+            floor = pushed if side == "floor" else floor
+            vx, vy = self._deflect_(vx, vy, pushed.normal, side, up, rising)
+            x, y = vx * dt, vy * dt
+        for _ in range(_SLIDES):
+            if (hit := mover.move(x, y)) is None:
+                break
+            share, normal, _, _ = hit
+            if not share and len(met) > 1 and normal in map(_normal, met[:-1]):
+                vx = vy = 0.0
+                break  # wedged between two faces
+            met.append(mover.contact(hit))
+            x, y, side = x * (1.0 - share), y * (1.0 - share), self._side_(normal)
+            vx, vy = self._deflect_(vx, vy, normal, side, up, rising)
+            if side == "floor":
+                floor, (nx, ny), (x, y) = met[-1], normal, _slide(x, y, up)
+                climb = (x * nx + y * ny) / (ux * nx + uy * ny)
+                x, y = x - ux * climb, y - uy * climb
+            else:
+                x, y = self._deflect_(x, y, normal, side, up, rising)
+        if steepest is not None and not rising and (across or not floor) and snap > 0:
+            # Settle on a floor just below. This also follows a slope over its crest.
+            drop = -(snap + across * steepest)
+            hit = mover.cast(x := ux * drop, y := uy * drop)
+            if hit and self._side_(hit[1]) == "floor":
+                if not floor or floor.collider is not hit[2].owner or floor.normal != hit[1]:
+                    met.append(floor := mover.contact(hit, x, y))
+                if share := hit[0]:
+                    mover.shift(x * share, y * share)
+                vx, vy = _slide(vx, vy, up)
+        self._collisions_, self.velocity = tuple(met), _new(Vector2, (vx, vy))
+        return floor
+
     def _up_(self) -> Vector2:
-        if self.up_direction == Vector2.UP:
-            return Vector2.UP
+        if self.up_direction == _UP:
+            return _UP
         up = to_vector(self.up_direction, "up_direction").normalized()
         if not (up.x or up.y):
             raise GraftwoodError('up_direction cannot be zero. Set motion_mode = "floating".')
@@ -180,7 +195,7 @@ class CharacterBody2D(CollisionObject2D):
             return "floor"
         x, y = self.up_direction
         flatness = (normal[0] * x + normal[1] * y) / math.hypot(x, y)
-        if abs(flatness) < max(math.cos(self.floor_max_angle + _LENIENCE), _LENIENCE):
+        if abs(flatness) < _LENIENCE or abs(flatness) < math.cos(self.floor_max_angle + _LENIENCE):
             return "wall"
         return "floor" if flatness > 0 else "ceiling"
 
@@ -188,7 +203,7 @@ class CharacterBody2D(CollisionObject2D):
         return {self._side_(met.normal) for met in self._collisions_}
 
     def _last_(self, side: _Side) -> Collision2D | None:
-        for met in reversed(self._collisions_):
+        for met in self._collisions_[::-1]:
             if self._side_(met.normal) == side:
                 return met
         return None
@@ -208,7 +223,8 @@ class CharacterBody2D(CollisionObject2D):
 
     def _world_(self) -> World:
         """The world, up to date with this body and all that is above it."""
-        world = (self._tree_ or runtime_of(self.game).tree).service(World)
+        tree = self._tree_ or runtime_of(self.game).tree
+        world: World = tree.services.get(World) or tree.service(World)
         if self not in world.stands:
             raise GraftwoodError(f"{self!r} cannot move while it is not in the tree.")
         world.sync(beside=self)
@@ -232,8 +248,8 @@ class CharacterBody2D(CollisionObject2D):
             self._ask_to_settle_()
 
     def _drop_anchor_(self, world: World, floor: Collision2D | None) -> None:
-        places = world.placements
-        self._anchor_ = floor and (floor[0], places[floor[0]], places[self._parent_], self.position)
+        places, stood = world.placements, _new(Vector2, (self._raw_x_, self._raw_y_))
+        self._anchor_ = floor and (floor[0], places[floor[0]], places[self._parent_], stood)
 
     def _ride_(self, world: World) -> None:
         if self._anchor_ is None:

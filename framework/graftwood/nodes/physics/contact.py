@@ -69,8 +69,11 @@ def _slabs(mover: Convex, fixed: Convex) -> tuple[tuple[float, float, float, flo
 
 
 def overlap(mover: Part, fixed: Part) -> bool:
-    dx, dy = mover.x - fixed.x, mover.y - fixed.y
-    for x, y, low, high in _slabs(mover.shape, fixed.shape):
+    return overlap_at(mover.shape, mover.x - fixed.x, mover.y - fixed.y, fixed.shape)
+
+
+def overlap_at(mover: Convex, dx: float, dy: float, fixed: Convex) -> bool:
+    for x, y, low, high in _slabs(mover, fixed):
         if not low + SKIN < dx * x + dy * y < high - SKIN:
             return False
     return True
@@ -166,9 +169,9 @@ def collision(
     mover: Convex, x: float, y: float, fixed: Part, normal: tuple[float, float]
 ) -> Collision2D:
     """Describe a shape at `x` and `y` that touches a part. The position is the middle of that."""
-    (nx, ny), (shape, u, v, owner, _, _, cell) = normal, fixed
-    _, start, end = _face(mover, -nx, -ny)
-    top, low, high = _face(shape, nx, ny)
+    shape, u, v, owner, _, _, cell = fixed
+    nx, ny = normal
+    start, end, top, low, high = _faces(mover, shape, normal)
     own, top, other = y * nx - x * ny, top + u * nx + v * ny, v * nx - u * ny
     start, end, low, high = own - start, own - end, other + low, other + high
     middle = ((low if low > end else end) + (high if high < start else start)) / 2
@@ -177,6 +180,12 @@ def collision(
 
 
 @lru_cache(maxsize=4096)
+def _faces(mover: Convex, fixed: Convex, normal: tuple[float, float]) -> tuple[float, ...]:
+    """The two faces that meet along a normal."""
+    nx, ny = normal
+    return (*_face(mover, -nx, -ny)[1:], *_face(fixed, nx, ny))
+
+
 def _face(shape: Convex, nx: float, ny: float) -> tuple[float, float, float]:
     """How far a shape reaches along a normal, and from where to where across it there."""
     top = shape.span(nx, ny)[1]

@@ -12,7 +12,7 @@ from graftwood.nodes.physics.contact import (
     Part,
     clearance,
     collision,
-    overlap,
+    overlap_at,
     sweep,
     way_out,
 )
@@ -24,6 +24,8 @@ from graftwood.scene.vector import Vector2
 
 _SIDES = (Vector2(0.0, -1.0), Vector2(-1.0, 0.0), Vector2(1.0, 0.0), Vector2(0.0, 1.0))
 _SHORT = 24.0
+_CLEAR = 0.01
+"""Pixels: a gap or an overlap that neither `SKIN` nor rounding can put in doubt."""
 _NEVER = math.inf
 _NOWHERE = (math.inf, math.inf, -math.inf, -math.inf)
 _BURIED = 8
@@ -53,6 +55,39 @@ class Mover:
             left, top, right, bottom = self._stand.bounds
             self._around = left - reach, top - reach, right + reach, bottom + reach
             self._known = self.world.boxes(self._around, self.mask, self.exclude)
+
+    def stride(self, x: float, y: float, drop: float) -> Collision2D | None:
+        """The floor, if a box is pressed onto level boxes by `y`, and nothing else is near.
+
+        The move then ends `x` further on, and no cast within `drop` below would change it.
+        None leaves the question to `move`.
+        """
+        shapes, (left, top, right, feet) = self._stand.shapes, self._stand.bounds
+        if y < _CLEAR or len(shapes) != 1 or not shapes[0].is_box:
+            return None
+        low = feet + (drop if drop > y else y) + _CLEAR
+        start, end = (left + x, right) if x < 0.0 else (left, right + x)
+        start, end, top = start - _CLEAR, end + _CLEAR, top - _CLEAR
+        a, _, c, d = self._around
+        if not (a <= start and end <= c and low <= d):
+            return None
+        floor = first = None
+        for a, b, c, d, part in self._known:
+            if b < low and a < end and c > start and d > top:
+                first = first or part
+                if b != feet or part[0] is not first[0] or part[2:5] != first[2:5]:
+                    return None
+                if floor is None:
+                    if a < right - _CLEAR and c > left + _CLEAR:
+                        floor = part
+                    elif a < right + _CLEAR and c > left - _CLEAR:
+                        return None  # at a seam, the order of the parts decides
+        if floor is None or not floor[0].is_box or floor[4] not in (None, _SIDES[0]):
+            return None
+        if self.y - floor[2] != floor[0].bounds[1] - shapes[0].bounds[3]:
+            return None
+        self.gone_x += x
+        return collision(shapes[0], self.x, self.y, floor, _SIDES[0])
 
     def shift(self, x: float, y: float) -> None:
         """Go, whatever is in the way."""
@@ -98,8 +133,10 @@ class Mover:
 
         `x` and `y` are the motion that it is about to make.
         """
-        if not (inside := self._inside(self.x, self.y)):
-            return []
+        inside = self._inside(self.x, self.y)
+        return self._get_out(inside, x, y) if inside else []
+
+    def _get_out(self, inside: list[tuple[Part, Part]], x: float, y: float) -> list[Collision2D]:
         for part, fixed in inside:
             if fixed.up and fixed.up.dot((x, y)) <= 0:
                 depth = clearance(part, fixed, fixed.up)
@@ -133,7 +170,7 @@ class Mover:
         for fixed in near:
             if (through and fixed.owner in through) or (not self.one_ways and fixed.up):
                 continue
-            dx, dy = self.x - fixed.x, self.y - fixed.y
+            dx, dy = self.x - fixed[1], self.y - fixed[2]
             for shape in self._stand.shapes:
                 met = sweep(shape, dx, dy, fixed, x, y)
                 if met and met[0] < soonest:
@@ -157,9 +194,13 @@ class Mover:
         a, b, c, d = stand.reach
         if not (stand.model and (near := self._near(x + a, y + b, x + c, y + d))):
             return []
-        near = [p for p in near if not getattr(p.owner, "_gives_way_", False)]
-        parts = stand.parts_at(x, y)
-        return [(part, fixed) for fixed in near for part in parts if overlap(part, fixed)]
+        found = []
+        for fixed in near:
+            for index, shape in enumerate(stand.shapes):
+                is_in = overlap_at(shape, x - fixed[1], y - fixed[2], fixed[0])
+                if is_in and not getattr(fixed.owner, "_gives_way_", False):
+                    found.append((stand.parts_at(x, y)[index], fixed))
+        return found
 
     def _escape(self, way: Vector2, owners: Collection[Node]) -> float | None:
         """How far along `way` the shape is free, if nothing but `owners` lies between."""

@@ -16,7 +16,7 @@ _CIRCLE_SIDES = 16
 class Convex:
     """A convex polygon, a segment or a point. It is compared by identity, which is quick."""
 
-    __slots__ = ("axes", "bounds", "points")
+    __slots__ = ("axes", "bounds", "is_box", "points")
 
     def __init__(self, points: Points) -> None:
         self.points = points
@@ -28,6 +28,10 @@ class Convex:
         units = ((x / math.hypot(x, y), y / math.hypot(x, y)) for x, y in ways if x or y)
         self.axes = distinct_axes(units) or ((1.0, 0.0), (0.0, 1.0))
         """The normal of each edge. Two shapes are apart if they are apart along one of these."""
+        left, top, right, bottom = self.bounds
+        corners = {(left, top), (right, top), (right, bottom), (left, bottom)}
+        self.is_box = set(points) == corners and min(right - left, bottom - top) > 0.1
+        """Whether it is an upright rectangle, and no sliver."""
 
     def span(self, x: float, y: float) -> tuple[float, float]:
         """How far the shape reaches along an axis, each way."""

@@ -116,10 +116,11 @@ class World:
         dirty, moved = self.dirty, self.moved
         if not (dirty or moved):
             return
-        if below := self.below:
-            for node in [node for node in (*dirty, *moved) if node in below]:
-                moved.update(dict.fromkeys(below[node]))
-        for node in (*dirty, *moved):
+        if self.below:
+            for node in [*dirty, *moved]:
+                if node in self.below:
+                    moved.update(dict.fromkeys(self.below[node]))
+        for node in [*dirty, *moved]:
             if node._parent_ is not followed:
                 self._follow(followed := node._parent_)
         self._move(moved)
