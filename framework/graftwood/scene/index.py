@@ -128,6 +128,11 @@ class TreeIndex:
 
     def callers(self, method: str) -> tuple[list[Node], list[object]]:
         """The active nodes that implement `method`, and the distinct functions behind them."""
+        lists = self.lists.updated()
+        roster = lists.rosters.get(("callers", method)) or self._callers(method)
+        return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
+
+    def _callers(self, method: str) -> Roster:
         active, faults = self.active, self.lists.tree.faults
         implements: dict[type, bool] = {}
 
@@ -139,8 +144,7 @@ class TreeIndex:
                 nodes = [node for node in nodes if not faults.is_off(getattr(node, method), node)]
             return nodes
 
-        roster = self.roster(("callers", method), pick)
-        return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
+        return self.roster(("callers", method), pick)
 
 
 class Lists:

@@ -371,4 +371,5 @@ class SceneTree:
                     ):
                         faults.completed[function] = faults.swaps
                 faults.caught(error, function, node)
-        faults.completed.update((f, faults.swaps) for f in functions if f not in failed)
+        returned = set(functions) - failed if failed else functions
+        faults.completed.update(dict.fromkeys(returned, faults.swaps))

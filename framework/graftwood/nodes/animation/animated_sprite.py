@@ -134,7 +134,7 @@ class AnimatedSprite(Node2D):
 
     def has_animation(self, name: str) -> bool:
         """Whether it or its sheet has a clip of that name."""
-        return name in self.get_animation_names()
+        return name in self.clips or bool((sheet := self._sheet_()) and name in sheet.tracks)
 
     def get_animation_length(self, name: str | None = None) -> float:
         """The seconds that a clip, or one loop of it, lasts at normal speed."""
