@@ -175,7 +175,7 @@ class Layout:
         self.fields = {name: field for name, field in self.all.items() if not field.transient}
         self.transients = [field for field in self.all.values() if field.transient]
         self._defaults = tuple(field.default for field in self.all.values())
-        self._fill = _filler(len(self._defaults))
+        self._fill = _filler(tuple(field.slot for field in self.all.values()))
         self.copied = [
             (f.slot, f.default) for f in self.all.values() if not is_immutable(f.default)
         ]
@@ -209,6 +209,14 @@ class Layout:
             values = self.read(node)
         return values
 
+    def put(self, node: object, values: dict[str, Any]) -> None:
+        """Set fields, and tell nobody."""
+        if list(values) == list(self.fields):
+            _filler(self.stored_slots)(node, values.values())
+        else:
+            for name, value in values.items():
+                setattr(node, self.all[name].slot, value)
+
     def reset(self, node: object) -> None:
         self._fill(node, self._defaults)
         for slot, default in self.copied:
@@ -218,11 +226,11 @@ class Layout:
 
 
 @cache
-def _filler(count: int) -> Any:
-    """What sets a node's first so many slots, in a quarter of the time of as many `setattr`s."""
+def _filler(slots: tuple[str, ...]) -> Any:
+    """What sets these slots of a node, in a quarter of the time of as many `setattr`s."""
     scope: dict[str, Any] = {}
-    slots = "".join(f"node._{index}_, " for index in range(count))
-    exec(f"def fill(node, values): [{slots}] = values", scope)
+    targets = "".join(f"node.{slot}, " for slot in slots)
+    exec(f"def fill(node, values): [{targets}] = values", scope)
     return scope["fill"]
 
 

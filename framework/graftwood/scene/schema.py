@@ -4,11 +4,10 @@ import dataclasses
 import enum
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from graftwood.scene.factories import is_constant
-from graftwood.scene.fields import SCALARS, Field, NodeType, stored
+from graftwood.scene.fields import Field, NodeType, stored
 from graftwood.scene.namespaces import annotations_of
 
 REQUIRED: Any = object()
@@ -38,13 +37,6 @@ class Schema:
     def as_stored(self, values: dict[str, Any]) -> dict[str, Any]:
         """`values`, by the names that files have for the fields."""
         return {self.key(n): value for n, value in values.items()} if self.stored else values
-
-    @cached_property
-    def in_files(self) -> tuple[dict[str, str], dict[str, Any], list[str]]:
-        """`types` and `defaults` by the names in files, and which defaults are no scalars."""
-        defaults = self.as_stored(self.defaults)
-        others = [name for name, value in defaults.items() if type(value) not in SCALARS]
-        return self.as_stored(self.types), defaults, others
 
     def renames_from(self, old: "Schema") -> dict[str, str]:
         """Today's names for the fields that `old`, read from a file, has by their stated names."""

@@ -33,12 +33,9 @@ _NOTHING = NodeSpec("")
 def _same_spec(a: NodeSpec, b: NodeSpec) -> bool:
     if a is b:
         return True
-    plain = (a.type, a.groups, a.name) == (b.type, b.groups, b.name)
-    return (
-        plain
-        and a.values.keys() == b.values.keys()
-        and all(same(v, b.values[k]) for k, v in a.values.items())
-    )
+    if (a.type, a.groups, a.name, a.values.keys()) != (b.type, b.groups, b.name, b.values.keys()):
+        return False
+    return all(map(same, a.values.values(), map(b.values.__getitem__, a.values)))
 
 
 def make_node(

@@ -102,6 +102,9 @@ class Catalog:
         self.mods = mods
         self.defaults: dict[str, dict[str, Any]] = {}
         """What patches make the defaults, by type name and field: a value, or a `Varying`."""
+        self.entries: weakref.WeakKeyDictionary[Schema, tuple[dict[str, Any], dict[Schema, str]]]
+        self.entries = weakref.WeakKeyDictionary()
+        """Schemas as snapshots hold them, each with the keys of those that it names."""
         self._schemas: dict[type, Schema] = {}
         self._patched: dict[type, dict[str, Any]] = {}
         self._unknown: set[str] = set()

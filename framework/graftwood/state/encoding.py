@@ -37,6 +37,9 @@ class Encoder(Walk):
         self.doubts: list[str] = []
         """What is stored, but will not come back just as it is."""
         self._keys: dict[Schema, str] = {}
+        self._named: list[Schema] = []
+        self._node_count = 0
+        """Both with every repeat, so that they tell what a value refers to."""
         self._checked: set[Any] = set()
         self._views: dict[int, list[Any]] = {}
 
@@ -63,6 +66,7 @@ class Encoder(Walk):
         others[:] = [*others[:8], array]
 
     def node(self, node: Node) -> int:
+        self._node_count += 1
         if node not in self.nodes:
             self.nodes[node] = node._id_ or -1 - len(self.nodes)
             self.unvisited.append(node)
@@ -75,21 +79,35 @@ class Encoder(Walk):
                 schema.name if schema.name not in self.types else f"{schema.name}#{len(self.types)}"
             )
             self._keys[schema] = key
-            fields, defaults, others = schema.in_files
-            entry: dict[str, Any] = {"fields": dict(fields), "versions": schema.versions}
-            self.types[key] = entry
-            if schema.varying:
-                entry["varying"] = list(schema.varying)
-            seen, complaints, self.seen, self.complaints = self.seen, self.complaints, {}, []
-            doubts, views, self.doubts, self._views = self.doubts, self._views, [], {}
-            entry["defaults"] = defaults | {name: self(defaults[name]) for name in others}
-            self.seen, self.complaints = seen, complaints
-            self.doubts, self._views = doubts, views
+            self.types[key] = None  # it stands before those that it names
+            self.types[key] = self._entry(schema)
+        self._named.append(schema)
         return self._keys[schema]
+
+    def _entry(self, schema: Schema) -> dict[str, Any]:
+        """All snapshots share one that refers to no node and no shared value."""
+        entry, keys = self.catalog.entries.get(schema, ({}, {}))
+        if entry and all(self.schema(other) == key for other, key in keys.items()):
+            return entry
+        entry = {"fields": schema.as_stored(schema.types), "versions": schema.versions}
+        if schema.varying:
+            entry["varying"] = list(schema.varying)
+        seen, complaints, self.seen, self.complaints = self.seen, self.complaints, {}, []
+        doubts, views, self.doubts, self._views = self.doubts, self._views, [], {}
+        before, named = (len(self.shared), self._node_count), len(self._named)
+        entry["defaults"] = schema.as_stored({n: self(v) for n, v in schema.defaults.items()})
+        if before == (len(self.shared), self._node_count):
+            keys = {other: self._keys[other] for other in self._named[named:]}
+            self.catalog.entries[schema] = entry, keys
+        self.seen, self.complaints = seen, complaints
+        self.doubts, self._views = doubts, views
+        return entry
 
     def visit(self, value: Any, depth: int) -> Any:
         if type(value) is Vector2 and type(value[0]) in SCALARS and type(value[1]) in SCALARS:
             return {"vector": [*value]}
+        if type(value) is tuple and not value:  # there is only one, and it is not worth sharing
+            return {"tuple": []}
         kind = self._kinds.of(value)
         if kind is None:
             return self._lose(f"a value of type {type(value).__name__}")

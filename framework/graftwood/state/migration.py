@@ -147,7 +147,8 @@ class Migration(Walk):
             )
         else:
             parts, finish = self._reshape(cls, schema, values, aside, ("node", node._id_))
-            values, aside, undo = finish([p if type(p) in self.plain else self(p) for p in parts])
+            plain = self.plain
+            values, aside, undo = finish([p if type(p) in plain else self(p) for p in parts])
             if undo:
                 self.log["node", node._id_] = undo
         if data:
@@ -405,7 +406,5 @@ def _become(
         node.__class__ = cls
         for each in layout.transients:
             setattr(node, each.slot, fresh(each.default))
-    fields = layout.all
-    for name, value in values.items():
-        setattr(node, fields[name].slot, value)
+    layout.put(node, values)
     node._data_, node._aside_ = data, aside

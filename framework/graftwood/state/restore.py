@@ -56,6 +56,14 @@ def _check_aside(table: Any) -> dict[str, list[Any]]:
     return {_need(name, str): _need(kept, list) for name, kept in _need(table, dict).items()}
 
 
+def _is_plain(saved: Any) -> bool:
+    """Whether a value that was just encoded is a scalar, a node, or a sequence of scalars."""
+    if type(saved) in SCALARS or "node" in saved:
+        return True
+    parts = saved.get("list", saved.get("vector", saved.get("tuple")))
+    return parts is not None and SCALARS.issuperset(map(type, parts))
+
+
 def restore(
     tree: SceneTree, chance: Chance, snapshot: Snapshot
 ) -> tuple[list[Routine], list[Problem]]:
@@ -163,34 +171,43 @@ class _SnapshotReader:
         if parent is not None and self._children[parent].setdefault(name, node) is not node:
             raise ValueError(f'two nodes are named "{name}"')
         schema = self.decoder.schema(row["type"])
-        is_plain = _HELD.isdisjoint(row) and SCALARS.issuperset(map(type, row["fields"].values()))
-        if self._is_trial and is_plain:  # nothing in it can fail
+        is_plain = (
+            self._is_trial and _HELD.isdisjoint(row) and all(map(_is_plain, row["fields"].values()))
+        )
+        if is_plain:  # nothing in it can fail
             return
         values = dict(schema.defaults)
-        values.update({key: decode(v) for key, v in row["fields"].items() if not is_lost(v)})
+        for key, value in row["fields"].items():
+            if not is_lost(value):
+                values[key] = value if type(value) in SCALARS else decode(value)
         if values.keys() != schema.types.keys():
             raise ValueError(f'the fields of "{name}" are not those of its type')
         _need(values.get("process_mode", ""), str)
-        data = {key: decode(value) for key, value in row.get("data", {}).items()}
-        aside = _check_aside({key: decode(kept) for key, kept in row.get("aside", {}).items()})
-        if aside:
-            move_to_holders(aside, values, data, self.aside)
-        origins = {key: self._link(link) for key, link in row.get("origins", {}).items()}
-        self.migration.stated.add(node, origins.values())
+        data, aside, origins, connections = {}, {}, {}, {}
+        if not _HELD.isdisjoint(row):
+            data = {key: decode(value) for key, value in row.get("data", {}).items()}
+            aside = _check_aside({key: decode(kept) for key, kept in row.get("aside", {}).items()})
+            if aside:
+                move_to_holders(aside, values, data, self.aside)
+            origins = {key: self._link(link) for key, link in row.get("origins", {}).items()}
+            self.migration.stated.add(node, origins.values())
         self.migration.node(node, schema, values, data or None, aside)
-        connections = {key: self._value(made) for key, made in row.get("connections", {}).items()}
+        if "connections" in row:
+            made = {key: self._value(each) for key, each in row["connections"].items()}
+            connections = _check_connections(made)
+        groups = tuple(_need(group, str) for group in row["groups"]) if "groups" in row else ()
         state = {
             "_id_": max(row["id"], 0),
             "_tree_": self.tree if row["id"] > 0 else None,
             "_name_": name,
             "_parent_": parent,
             "_children_": self._children[node],
-            "_groups_": tuple(_need(group, str) for group in row.get("groups", ())),
+            "_groups_": groups,
             "_given_": tuple(row.get("given", ())),
             "_is_ready_": bool(row.get("ready", True)),
             "_freed_": bool(row.get("freed")),
             "_is_part_": int(row.get("part", 0)),
-            "_connections_": _check_connections(connections),
+            "_connections_": connections,
             "_origins_": origins or None,
         }
         self._commits.append(partial(_assign, node, state))

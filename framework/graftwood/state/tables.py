@@ -21,6 +21,9 @@ Column = Sequence[Any]
 _MANY = 300
 """From this many nodes on, it pays to find the columns in which all agree."""
 
+_SAMPLE = 64
+"""Nodes to look at first. Each column that differs only later has the reader compiled again."""
+
 _getter = lru_cache(512)(attrgetter)
 
 
@@ -44,8 +47,9 @@ def columns_of(nodes: Sequence[object], slots: tuple[str, ...]) -> list[Column]:
     """
     if len(nodes) < _MANY:
         return list(zip(*map(_getter(*slots), nodes), strict=True))
-    steady = {slot: getattr(nodes[0], slot) for slot in slots}
-    varied: dict[str, list[Any]] = {}
+    sample = zip(slots, columns_of(nodes[:: len(nodes) // _SAMPLE], slots), strict=True)
+    steady = {slot: cells[0] for slot, cells in sample if len(set(map(id, cells))) == 1}
+    varied: dict[str, list[Any]] = {slot: [] for slot in slots if slot not in steady}
     done = 0
     while done < len(nodes):
         read = _reader(tuple(steady), tuple(varied))

@@ -122,7 +122,7 @@ def same(a: Any, b: Any, kinds: Kinds = BUILT_IN, as_defaults: bool = False) -> 
 
     `as_defaults` leaves out the fields of records that a varying factory fills.
     """
-    if a is b:
+    if a is b or (type(a) is type(b) and type(a) in SCALARS and a == b):
         return True
     seen: dict[tuple[int, int], object] = {}
     pending = [(a, b)]
