@@ -6,6 +6,7 @@ from graftwood import (
     CharacterBody2D,
     Clip,
     Node2D,
+    Sprite,
     StaticBody2D,
     TileMap,
     Tween,
@@ -239,3 +240,28 @@ class Walkers(Bodies):
             body.x = round(body.x / 16) * 16 + self.pick(-2, 2, 5, -5) + self.pick(0, 1e-6, -0.005)
         elif roll == 6:
             self.get_node("Map").x = self.pick(0, 0, 0.1)
+
+
+class Spinner(Sprite):
+    spin: float = 0.0
+
+    def _process(self, dt):
+        self.rotation += self.spin * dt
+
+
+class Movers(Tweens):
+    """Sprites that spin by themselves, or that tweens move, turn, stretch and tint."""
+
+    def _ready(self):
+        for n in range(12):
+            sprite = self.pick(Sprite, Spinner)(name=f"N{n}", texture="strip.png", x=n * 8, y=40)
+            self.members.append(self.add_child(sprite))
+            self.begin(sprite)
+
+    def meddle(self, member, roll):
+        if roll > 7 and isinstance(member, Spinner):
+            member.spin = self.pick(0.0, self.span(-9, 9))
+        elif roll > 9:
+            member.rotation = self.span(-3, 3)
+        else:
+            super().meddle(member, roll)

@@ -16,6 +16,7 @@ from graftwood.nodes.physics.character import _rounded
 from graftwood.nodes.physics.motion import Mover
 from graftwood.view.pieces import Pieces
 from graftwood.view.reader import NodeReader
+from graftwood.view.stage import Stage
 from tests.helpers import edit, scene
 from tests.window import render
 
@@ -112,6 +113,15 @@ def test_shared_looks_and_arrays_draw_what_each_node_alone_does(trace, monkeypat
         lambda self, style, rows, nodes: not style.__setitem__(rows, self.styles(nodes)),
     )
     assert trace("Sprites", 7, picture) == fast
+
+
+def test_following_what_changed_draws_what_reading_all_anew_does(trace, monkeypatch, render):
+    def picture(game):
+        return zlib.crc32(render(game).tobytes())
+
+    fast = trace("Movers", 3, picture)
+    forget_before(monkeypatch, Stage, "draws", Stage.forget_pictures)
+    assert trace("Movers", 3, picture) == fast
 
 
 @pytest.mark.parametrize("seed", range(2))
