@@ -84,7 +84,6 @@ class Builder:
                 parent = path.rpartition("/")[0]
                 (nodes[parent] if parent else root)._attach_(node)
                 nodes[path] = node
-        link.blueprint = blueprint
         if link.unapplied or blueprint.wires:
             problems += Merge(tree, root, link).finish().problems
         return root, problems

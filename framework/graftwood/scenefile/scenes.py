@@ -53,7 +53,7 @@ class Scenes:
         blueprint = self.library.blueprint(name)
         if ROOT not in blueprint.nodes:
             raise GraftwoodError(blueprint.problems[0])
-        builder, link = self._builder(blueprint), Link(self.library.find(name) or name)
+        builder, link = self._builder(blueprint), Link(self.library.find(name) or name, blueprint)
         root, problems = builder.build(self.tree, link, blueprint)
         root._origins_ = {_SCENE: link}
         for key, value in (fields or {}).items():
