@@ -1,6 +1,7 @@
 """Nodes that have a shape: the common base, the static body and the area."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from graftwood.base.problems import GraftwoodError
@@ -71,6 +72,16 @@ class CollisionObject2D(Node2D):
     collision_mask: int = watched(1, "_reshaped_")
 
     _shapes_: tuple[Convex, ...] | None = transient(None)
+
+    def _set_position_(self, point: Sequence[float]) -> None:
+        (x, y), cls = point, type(self)
+        if cls.x is _X and cls.y is _Y:  # tell the world and the view once, and not for each
+            self._put_(float(x), float(y))
+        else:
+            self.x, self.y = float(x), float(y)
+
+    if not TYPE_CHECKING:
+        position = Node2D.position.setter(_set_position_)
 
     def get_collision_layer_value(self, number: int) -> bool:
         """Whether it is on a layer. Layers count from 1."""
@@ -163,6 +174,9 @@ class CollisionObject2D(Node2D):
 
     def _ride_(self, world: World) -> None:
         """Follow the floor, if this kind of node stands on one."""
+
+
+_X, _Y = CollisionObject2D.x, CollisionObject2D.y
 
 
 class StaticBody2D(CollisionObject2D):
