@@ -33,6 +33,7 @@ from graftwood.state.tables import (
     filled,
     flat_vectors,
     rows_of,
+    types_in,
     whole,
 )
 
@@ -154,7 +155,7 @@ class _SnapshotWriter:
                 len(column) == 1 or all(map(is_, column, repeat(default)))
             ):
                 continue
-            types = set(map(type, column))
+            types = types_in(column)
             if len(column) == 1 and isinstance(column[0], Node | Enum):
                 cell = self._encoded(column[0], nodes[0], f'the field "{name}"')
                 table["fields"][schema.key(name)] = [cell] * len(nodes)
@@ -207,7 +208,8 @@ class _SnapshotWriter:
             ("part", part, int),
         ):
             if any(column):
-                head[key] = [form(cell) if cell else LEFT_OUT for cell in whole(column, count)]
+                cells = column if form is int or form is bool else whole(column, count)
+                head[key] = whole([form(cell) if cell else LEFT_OUT for cell in cells], count)
         for key, column in zip(("connections", "data", "aside"), held, strict=True):
             if any(column):
                 head[key] = cells = [LEFT_OUT] * len(nodes)

@@ -7,7 +7,7 @@ taken in the middle of play. Rows are made from the tables when a keyframe is us
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, compress
-from operator import attrgetter
+from operator import attrgetter, countOf
 from typing import Any, TypedDict
 
 from graftwood.scene.fields import SCALARS
@@ -76,6 +76,11 @@ def _reader(steady: tuple[str, ...], varied: tuple[str, ...]) -> Callable[..., i
 def whole(column: Column, count: int) -> Column:
     """With a cell for each node."""
     return column if len(column) == count else [column[0]] * count
+
+
+def types_in(column: Column) -> set[type]:
+    first = type(column[0])
+    return {first} if countOf(map(type, column), first) == len(column) else set(map(type, column))
 
 
 def flat_vectors(column: Column, types: set[type]) -> list[Any] | None:
