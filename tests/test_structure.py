@@ -52,6 +52,7 @@ def test_the_kits_use_no_inner_member_of_the_engine():
     nodes = nodes_in(kits)
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
     own |= {n.target.id for n in nodes if isinstance(n, ast.AnnAssign) and hasattr(n.target, "id")}
+    own |= {f"_{name}_" for name in own}  # the reserved form of their own hooks and members
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
     assert {name for name in used if re.fullmatch(r"_[a-z]\w*_", name)} - own <= FOR_BASE_TYPES

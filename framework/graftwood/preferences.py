@@ -64,6 +64,8 @@ class PreferenceStore:
         """As the file has them."""
         self.profiles: dict[str, Choices] = {FIRST_PROFILE: Choices()}
         self.profile = FIRST_PROFILE
+        self.revision = 0, 0
+        """A hash of the mods and choices within this process, and `ModManager.revision` for it."""
         self._path: Path | None = None
         self._written: object = None
         self._due: float | None = None

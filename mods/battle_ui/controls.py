@@ -193,7 +193,7 @@ class Controls(Node2D):
             self.confirm()
         elif pressed("accept"):
             self.confirm()
-        elif pressed("battle_move") and self.ability:  # or else Escape is left to pause the game
+        elif pressed("battle_move") and (self.ability or self.is_asking):  # or Escape pauses
             self.pick(0)
         elif pressed("battle_next_hero"):
             self.next_hero()

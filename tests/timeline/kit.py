@@ -32,6 +32,7 @@ def mash(game, chance):
     """One frame's worth of random input."""
     if chance.random() < 0.2:
         bound = [controls[0] for _, controls in sorted(game.input.actions.items()) if controls]
+        bound = [key.replace("escape", "end") for key in bound]  # a menu would stop the play
         keys = [*bound, "enter", "enter", "right", "1", "2", "3"]
         game.input.feed(chance.choice(keys), chance.random() < 0.55)
     if chance.random() < 0.05:

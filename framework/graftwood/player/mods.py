@@ -1,7 +1,9 @@
 """What a mods screen does: switch, order, set, install, and keep profiles."""
 
+import json
 import os
 import re
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from functools import partial
@@ -34,8 +36,7 @@ class ModManager(Outside):
 
     def all(self) -> list[ModInfo]:
         """Those that run, in load order, and then the others."""
-        found = self._ask("mods", lambda: [asdict(info) for info in described_mods(self._runtime)])
-        return [mod_info_of(plain) for plain in found]
+        return [mod_info_of(plain) for plain in self._ask("mods", self._described)]
 
     @property
     def revision(self) -> int:
@@ -115,7 +116,14 @@ class ModManager(Outside):
         reloader, store = self._runtime.reloader, self._runtime.preferences
         mods = (*reloader.disk.finder.offers, *reloader.running.mods.values(), reloader.pending)
         chosen = (repr(self._choices), store.profile, *store.profiles)
-        return hash((mods, chosen, *self._runtime.problems.errors))
+        quick = hash((mods, chosen, *self._runtime.problems.errors))
+        if quick != store.revision[0]:  # a menu keeps the number, so each process needs the same
+            text = json.dumps([chosen, self._described()], default=str)
+            store.revision = quick, zlib.crc32(text.encode())
+        return store.revision[1]
+
+    def _described(self) -> list[dict[str, Any]]:
+        return [asdict(info) for info in described_mods(self._runtime)]
 
     def _edition(self, mod: str) -> Edition:
         offers = offers_by_id(self._runtime)
