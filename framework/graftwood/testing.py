@@ -53,7 +53,7 @@ def play_recording(
 
     __tracebackhide__ = True
     # As the work of no code that is running, so that old faults and hangs count for nothing.
-    history = read_recording(Path(path), code={}).history
+    history = read_recording(Path(path), lambda choices: {}).history
     timeline = timeline_of(runtime_of(game))
     history.forget_hangs(history.keyframes[0].position)
     timeline.open(history)
