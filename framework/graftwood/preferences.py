@@ -40,9 +40,11 @@ def _checked(table: Table) -> dict[str, Any]:
     table.check_format(FORMAT)
     for key in ("full_screen", "modder_mode"):
         table.get(key, bool, False)
-    scale = table.values.get("scale", 0)
+    scale = table.values.get("window_scale", 0)
     if type(scale) is not int or not 0 <= scale <= LARGEST_SCALE:
-        raise table.error(f'"scale" must be a whole number from 0 to {LARGEST_SCALE}.', "scale")
+        raise table.error(
+            f'"window_scale" must be a whole number from 0 to {LARGEST_SCALE}.', "window_scale"
+        )
     volumes, muted, profiles = map(table.table, ("volumes", "muted", "profiles"))
     for bus, volume in volumes.values.items():
         if type(volume) not in (int, float) or not 0 <= volume <= 1:

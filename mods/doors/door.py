@@ -10,7 +10,7 @@ from graftwood import (
     Problem,
     hookimpl,
 )
-from graftwood.kit import keep_problems, mod_of, suggest
+from graftwood.kit import mod_of, set_problems, suggest
 from graftwood.overworld import Actor, Body, Overworld, Vector3
 from mods.quests import apply, holds
 from mods.talk import say
@@ -115,7 +115,7 @@ class Passage(ColorRect):
 
     def complain(self, message: str) -> None:
         """It lasts until a door is next used."""
-        keep_problems(self.game, "doors", [Problem(message, code="bad-door")] if message else [])
+        set_problems(self.game, "doors", [Problem(message, code="bad-door")] if message else [])
 
     def set_down(self) -> None:
         world = self.game.root

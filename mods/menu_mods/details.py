@@ -54,7 +54,9 @@ class Details(VBoxContainer):
             self.add_child(paragraph(problem, color=RED))
         buttons = self.add_child(row("Buttons", separation=3))
         if mod.version or not mod.problems or mod.id.isidentifier():
-            switch = buttons.add_child(CheckBox(name="On", text="On", button_pressed=mod.is_on))
+            switch = buttons.add_child(
+                CheckBox(name="On", text="On", button_pressed=mod.is_enabled)
+            )
             switch.toggled.connect(self.switch, mod.id)
         buttons.add_child(Control(expand=True))
         if mod.is_running:
@@ -62,12 +64,12 @@ class Details(VBoxContainer):
                 text = "Later" if later else "Earlier"
                 move = buttons.add_child(button(text, self.move, mod.id, later, text=text))
                 move.tooltip_text = "A mod that loads later wins where two change the same thing."
-        if mod.is_players:
+        if mod.added_by_player:
             buttons.add_child(button("Remove", self.ask_to_remove, mod, text="Remove"))
         self.focus_mode = "none" if buttons.get_children()[1:] else "all"
         for option in mod.options:
             line = OptionRow(name=f"option {option.name}".replace("/", " "))
-            self.add_child(line).fill(option, mod.values[option.name])
+            self.add_child(line).fill(option, mod.settings[option.name])
             line.changed.connect(self.set_option, mod.id, option.name)
         if mod.options:
             self.add_child(button("Reset", self.reset, mod.id, text="Reset options"))
@@ -78,7 +80,7 @@ class Details(VBoxContainer):
         mods, tr = {mod.id: mod for mod in ModManager(self.game).all()}, self.game.tr
         needs = [(mod.id, need) for mod in mods.values() for need in mod.requires]
         others = linked(name, needs if is_on else [(need, mod) for mod, need in needs])
-        others = [other for other in others if other in mods and mods[other].is_on != is_on]
+        others = [other for other in others if other in mods and mods[other].is_enabled != is_on]
         menus, switches = self.game.autoload(Menus), dict.fromkeys((name, *others), is_on)
         if THIS_SCREEN in switches and not is_on:
             menus.ask(
@@ -100,7 +102,7 @@ class Details(VBoxContainer):
 
     def switch_all(self, switches: dict[str, bool]) -> None:
         with attempt(self.game) as mods:
-            mods.switch(switches)
+            mods.set_enabled(switches)
 
     def move(self, name: str, later: bool) -> None:
         with attempt(self.game) as mods:
@@ -112,7 +114,7 @@ class Details(VBoxContainer):
         with attempt(self.game) as mods:
             mods.set_option(name, option, value)
             if before:
-                self.mod = replace(before, values=before.values | {option: value})
+                self.mod = replace(before, settings=before.settings | {option: value})
         if self.mod is None:
             self.show_mod(before)
 

@@ -35,7 +35,7 @@ class ModList(HBoxContainer):
         if (revision := manager.revision) != self.revision:
             known = {mod.id for mod in self.mods}
             self.revision, self.mods = revision, manager.all()
-            new = [mod for mod in self.mods if mod.id not in known and mod.is_players]
+            new = [mod for mod in self.mods if mod.id not in known and mod.added_by_player]
             if new or self.chosen not in [mod.id for mod in self.mods]:
                 failing = [mod for mod in self.mods if mod.problems and not known]
                 self.chosen = next((mod.id for mod in failing + new), None)
@@ -48,7 +48,7 @@ class ModList(HBoxContainer):
     def fill(self) -> None:
         words = self.get_node("Left/Search", LineEdit).text.casefold().split()
         found = [mod for mod in self.mods if matches(mod, words)]
-        theirs, own = ([m for m in found if m.is_players == kind] for kind in (True, False))
+        theirs, own = ([m for m in found if m.added_by_player == kind] for kind in (True, False))
         is_open, tr = self.shows_own or bool(words), self.game.tr
         with refilled(rows := self.get_node("Left/Scroll/Rows", Control)):
             heading = tr("Your mods ({count})").format(count=len(theirs))
@@ -62,8 +62,8 @@ class ModList(HBoxContainer):
 
     def add_rows(self, rows: Control, mods: list[ModInfo]) -> None:
         for mod in mods[: self.most]:
-            color = "#ffffff" if mod.is_on else "#ffffff90"
-            state = Label(text="on" if mod.is_on else "off", color=color)
+            color = "#ffffff" if mod.is_enabled else "#ffffff90"
+            state = Label(text="on" if mod.is_enabled else "off", color=color)
             if mod.problems:
                 state = Label(text="problem", color=RED, outline="#17132a")
             name = named(mod.name, expand=True, color=GOLD if mod.id == self.chosen else color)

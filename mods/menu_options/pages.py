@@ -50,7 +50,9 @@ class General(VBoxContainer):
         width, height = game.config.viewport
         scales = range(1, min(max(LARGEST_WINDOW // width, 1), 8) + 1)
         sizes = [game.tr("Usual"), *(f"{width * scale} x {height * scale}" for scale in scales)]
-        size = OptionButton(name="Value", items=tuple(sizes), selected=min(now.scale, len(scales)))
+        size = OptionButton(
+            name="Value", items=tuple(sizes), selected=min(now.window_scale, len(scales))
+        )
         size.item_selected.connect(self.set_window_scale)
         self.add_child(labelled(size, text="Window size"))
 
@@ -72,7 +74,7 @@ class General(VBoxContainer):
         Preferences(self.game).full_screen = is_on
 
     def set_window_scale(self, scale: int) -> None:
-        Preferences(self.game).scale = scale
+        Preferences(self.game).window_scale = scale
 
     def set_language(self, index: int, codes: list[str]) -> None:
         self.game.locale.language = codes[index]

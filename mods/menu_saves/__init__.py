@@ -19,7 +19,7 @@ class Loader(Node):
     def load(self, save: SaveInfo) -> None:
         game, mods = self.game, {mod.id: mod for mod in ModManager(self.game).all()}
         then = {name: version for name, version in save.mods.items() if not self.is_menu(name)}
-        off = [name for name in then if name in mods and not mods[name].is_on]
+        off = [name for name in then if name in mods and not mods[name].is_enabled]
         extra = [name for name in game.mods if name not in then and not self.is_menu(name)]
         absent = [f"{n} {then[n]}" for n in then if n not in game.mods and n not in off]
         changed = [
@@ -48,7 +48,7 @@ class Loader(Node):
         mods = ModManager(self.game)
         if switches:
             there = {mod.id for mod in mods.all()}
-            mods.switch({name: is_on for name, is_on in switches.items() if name in there})
+            mods.set_enabled({name: is_on for name, is_on in switches.items() if name in there})
         SaveSlots(self.game).load(file)
 
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graftwood import Game, GraftwoodError, Node, Problem, hookimpl, hookspec
-from graftwood.kit import keep_problems, suggest
+from graftwood.kit import set_problems, suggest
 from graftwood.overworld import Overworld
 
 TESTS = {
@@ -36,7 +36,7 @@ class Flags(Node):
 
     def _process(self, dt: float) -> None:
         if self.game.frame % AUDIT_FRAMES == 1 and isinstance(self.game.root, Overworld):
-            keep_problems(self.game, "flags", audit(self.game, self.get_node("..")))
+            set_problems(self.game, "flags", audit(self.game, self.get_node("..")))
 
 
 @hookspec(combine="first")

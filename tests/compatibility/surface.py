@@ -25,6 +25,9 @@ MODULES = [
 ]
 CALLBACKS = ("_draw", "_draw_figure", "_gui_input", "_inspect", "_migrate", "_restore")
 CALLBACKS += ("_enter_tree", "_exit_tree", "_input", "_process", "_ready")
+MADE_BY_THE_ENGINE = ("AudioBuses", "Branch", "FlowField", "InspectorPanel", "ModInfo", "Option")
+MADE_BY_THE_ENGINE += ("SaveInfo", "Sheet", "SimDifference")
+"""Exported for annotations. How they are constructed is no promise."""
 
 
 def arguments(thing):
@@ -45,7 +48,8 @@ def arguments(thing):
 def members(cls):
     """The public members of a class, its own and inherited, but for Python's."""
     found, called = {}, ["__call__", *(CALLBACKS if issubclass(cls, graftwood.Node) else ())]
-    called += ["__init__"] * any(cls in vars(sys.modules[name]).values() for name in MODULES)
+    is_exported = any(cls in vars(sys.modules[name]).values() for name in MODULES)
+    called += ["__init__"] * (is_exported and cls.__name__ not in MADE_BY_THE_ENGINE)
     for base in reversed(cls.__mro__):
         if base.__module__.startswith("graftwood"):
             names = [*vars(base), *inspect.get_annotations(base)]
@@ -71,9 +75,8 @@ def public_things():
         module = importlib.import_module(name)
         things |= {f"{name}.{each}": getattr(module, each) for each in module.__all__}
     with tempfile.TemporaryDirectory() as folder, graftwood.Game(folder) as game:
-        things |= {
-            f"game.{part}": type(getattr(game, part)) for part in ("input", "assets", "config")
-        }
+        parts = ("input", "assets", "config", "locale", "user")
+        things |= {f"game.{part}": type(getattr(game, part)) for part in parts}
         things["game.hook.NAME"] = type(game.hook.on_frame)
         hooks = [name for name in dir(game.hook) if name[0] != "_"]
         things |= {f"hook {n}": vars(getattr(game.hook, n))["_spec"].function for n in hooks}

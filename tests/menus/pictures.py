@@ -63,7 +63,7 @@ def take_all(game, window, work):
     take("mods")
     press(game, "Profiles")
     take("profiles")
-    ModManager(game).switch({"critters": False})
+    ModManager(game).set_enabled({"critters": False})
     tap(game, "escape", "escape")
     press(game, "Continue")
     take("match")

@@ -40,7 +40,7 @@ def test_only_a_played_game_meets_the_title_or_the_preferences(folder, played):
     game = played()
     game.audio.set_volume("Music", 0.2)
     game.input.rebind("jump", ["j"])
-    ModManager(game).switch({"critters": False})
+    ModManager(game).set_enabled({"critters": False})
     assert game.root.name == "Title" and "critters" not in played().mods
     with Game(folder, strict=True) as plain:
         assert plain.root.title == "Morning Meadow" and "critters" in plain.mods
@@ -222,7 +222,7 @@ def test_a_recording_with_typing_and_a_rebinding_replays_under_other_preferences
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "friend"))
     other = played()
     ModManager(other).install(tmp_path / "breeze.zip")
-    ModManager(other).switch({"critters": False})
+    ModManager(other).set_enabled({"critters": False})
     other.input.rebind("right", ["k"])
     other.input.rebind("accept", ["x"])
     other.locale.language = "fr"
@@ -245,7 +245,7 @@ def test_a_save_with_other_mods_says_which_and_offers_to_match_them(played, writ
     SaveSlots(game).save("Then")
     shutil.rmtree(homes[0])
     write_mod("newcomer")
-    ModManager(game).switch({"resting": False})
+    ModManager(game).set_enabled({"resting": False})
     game = played()
     press(game, "Continue")
     for line in ("Switched off now: resting", "Added since: newcomer", "Missing: gone 1.0.0"):
@@ -283,19 +283,25 @@ def test_preferences_outlive_a_load_and_wait_for_an_absent_mod(folder, played, w
     game.input.rebind("honk", ["k"])
     game.audio.set_muted("Horns", True)
     game.locale.language = "pt_BR"
-    Preferences(game).scale = 2
+    Preferences(game).window_scale = 2
     game.quick_load()
     shutil.move(home, folder / "horn")
     played(strict=True).audio.set_volume("SFX", 0.5)
     shutil.move(folder / "horn", home)
     game = played(strict=True)
     assert game.input.actions["honk"] == ("k",) and game.audio.is_muted("Horns")
-    assert (game.locale.language, Preferences(game).scale) == ("pt_BR", 2)
+    assert (game.locale.language, Preferences(game).window_scale) == ("pt_BR", 2)
 
 
 @pytest.mark.parametrize(
     "data",
-    [b"\0\xff\xfe", b"scale = ", b"volumes = 3", b"[volumes]\nMusic = nan", b"language = '?'"],
+    [
+        b"\0\xff\xfe",
+        b"window_scale = ",
+        b"volumes = 3",
+        b"[volumes]\nMusic = nan",
+        b"language = '?'",
+    ],
 )
 def test_damaged_preferences_are_set_aside_with_a_message(played, data):
     file = played().user_folder / "preferences.toml"

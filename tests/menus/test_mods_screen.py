@@ -21,7 +21,7 @@ def listed(game):
 
 
 def theirs(game):
-    return [mod.id for mod in ModManager(game).all() if mod.is_players and mod.is_running]
+    return [mod.id for mod in ModManager(game).all() if mod.added_by_player and mod.is_running]
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_a_profile_packs_into_one_zip_that_a_friend_drops_in(game, played, tmp_p
     mods = ModManager(game)
     mods.install(breeze(tmp_path / "breeze.zip"))
     mods.set_option("breeze", "way", "west")
-    mods.switch({"b": False, "menu_saves": False})
+    mods.set_enabled({"b": False, "menu_saves": False})
     mods.move("c", later=False)
     order = theirs(game)
     press(game, "Pack")

@@ -127,7 +127,7 @@ def test_the_command_gathers_text_and_keeps_what_is_translated(inn, folder):
 
 
 def test_the_command_gathers_the_fields_that_another_mod_translates(folder, write_mod):
-    write_mod("speech", manifest='translates = ["lines"]')
+    write_mod("speech", manifest='translatable = ["lines"]')
     patch = '[[scene.main.node]]\nname = "Owl"\nlines.night = ["Who?"]\nsheet = "owl.png"'
     write_mod("owl", 'class Owl:\n    lines = ["Hoo."]', files={"patch.toml": patch})
     CliRunner().invoke(main, ["translate", "fr", "owl", "--game", str(folder)])

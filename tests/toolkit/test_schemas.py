@@ -42,7 +42,7 @@ def test_new_files_name_their_schemas(cli, folder):
 def test_a_games_schemas_know_its_mods(cli, write_mod, folder):
     manifest = "[settings]\nrage = 0.5\n[options.rage]\nmax = 1"
     write_mod("ogres", code("class Ogre(Node): health: int = 10"), manifest)
-    cli("mods schemas")
+    cli("schemas")
     patch = json.loads((folder / ".schemas/patch.json").read_text())
     node = '[[scene.main.node]]\nname = "A"\ntype = "ogres:Ogre"\nhealth'
     for head, good, bad in [

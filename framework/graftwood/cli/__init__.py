@@ -24,6 +24,7 @@ COMMANDS = (
     "install",
     "uninstall",
     "stubs",
+    "schemas",
     "export",
     "completion",
 )

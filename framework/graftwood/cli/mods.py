@@ -11,7 +11,6 @@ from typing import Any
 
 import click
 
-from graftwood.base.files import write_atomically
 from graftwood.base.problems import GraftwoodError
 from graftwood.cli.common import complete_id, game_option, say, short
 from graftwood.game import Game, runtime_of
@@ -21,7 +20,6 @@ from graftwood.scene.blueprint import DATA, ROOT, Place
 from graftwood.toolkit import origins
 from graftwood.toolkit.listing import rows
 from graftwood.toolkit.project import Project, game_here, id_of
-from graftwood.toolkit.schemas import schema_files
 from graftwood.toolkit.settings import set_disabled, set_mod_settings, toml_text
 
 JSON_FORMAT = 1
@@ -30,7 +28,7 @@ _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_com
 
 @click.group("mods", epilog="Example: graftwood mods disable bats")
 def command() -> None:
-    """List a game's mods, turn them on and off, and change their settings."""
+    """List a game's mods, switch them, and change their settings."""
 
 
 @command.command("list", epilog="Example: graftwood mods list --game my_game")
@@ -197,7 +195,7 @@ def why(name: str, scene: str | None, game: Path) -> None:
         return
     owner, data, rest = f".{name}".partition(f".{DATA}")
     owner, _, key = (owner[1:], "", DATA + rest) if data else name.rpartition(".")
-    with _loaded(project.folder) as runtime:
+    with loaded(project.folder) as runtime:
         if scene is None:
             sources = origins.of_type(runtime, owner, key)
         else:
@@ -212,21 +210,9 @@ def _show(name: str, sources: list[origins.Source], folder: Path, about: str = "
         say(f"  {value.ljust(max(map(len, values)))}  {source.described(folder)}")
 
 
-@command.command("schemas", epilog="Example: graftwood mods schemas")
-@game_option
-def schemas(game: Path) -> None:
-    """Write the JSON Schemas again, so that an editor knows the mods' types and settings."""
-    folder = Project.to_change(game).folder
-    with _loaded(folder) as runtime:
-        manifests = {name: e.manifest for name, e in runtime.reloader.running.editions.items()}
-        files = schema_files(runtime.tree.catalog, list(runtime.scenes.library.files), manifests)
-    for path, data in files.items():
-        write_atomically(folder / path, data)
-    say(f"Wrote {', '.join(files)}.")
-
-
 @contextmanager
-def _loaded(folder: Path) -> Iterator[Runtime]:
+def loaded(folder: Path) -> Iterator[Runtime]:
+    """The game with its mods running, away from the player's saves."""
     with TemporaryDirectory(prefix="graftwood-") as scratch:
 
         class Trial(Game):

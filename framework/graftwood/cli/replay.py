@@ -22,9 +22,10 @@ from graftwood.view.loop import Loop
 @fast_option
 @screenshot_option
 def command(file: Path, game: Path, headless: bool, fast: bool, screenshot: Path | None) -> None:
-    """Play FILE, made by `run --record`, and check that all goes as it did.
+    """Play a recording, and check that all goes as it did.
 
-    The status is 1 if it does not. F1 opens the inspector, and the window then stays open.
+    FILE is made by `run --record`. The status is 1 if it goes otherwise. F1 opens the inspector,
+    and the window then stays open.
     """
     with ExitStack() as stack:
         stack.enter_context(reporting())

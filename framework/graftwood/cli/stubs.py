@@ -13,7 +13,7 @@ from graftwood.toolkit.stubs import CHECKER_SETTINGS, write_stub
 @click.command("stubs", epilog="Example: graftwood stubs --game my_game")
 @game_option
 def command(game: Path) -> None:
-    """Write the types of the mods' own hooks, for mypy, pyright and editors.
+    """Write the types of the mods' own hooks, for editors.
 
     It runs no mod. Once the file is there, `graftwood run` keeps it up to date.
     """

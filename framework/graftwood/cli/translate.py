@@ -36,7 +36,7 @@ def command(language: str, ids: tuple[str, ...], into: str | None, game: Path) -
         disk.read_all()
         sources[""] = disk.own_files
     editions = (each for each in project.lineup.chosen.values() if isinstance(each, Edition))
-    more = {key for edition in editions for key in edition.manifest.translates}
+    more = {key for edition in editions for key in edition.manifest.translatable}
     plan = []
     for name, files in sources.items():
         if found := list(wordings(files, more)):

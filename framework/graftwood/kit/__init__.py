@@ -21,11 +21,11 @@ from graftwood.kit.queries import (
     set_quietly,
     tree_version,
 )
-from graftwood.kit.reporting import calling_mods, keep_problems, notice, report, report_exception
+from graftwood.kit.reporting import calling_mods, notice, report, report_exception, set_problems
 from graftwood.kit.running import (
     between_frames,
-    call_for,
     guarded,
+    guarded_callback,
     has_failed,
     is_away,
     record_if_outside,
@@ -53,7 +53,6 @@ __all__ = [
     "Track",
     "between_frames",
     "cached",
-    "call_for",
     "calling_mods",
     "current_camera",
     "current_routine",
@@ -61,12 +60,12 @@ __all__ = [
     "field_default",
     "find_type",
     "guarded",
+    "guarded_callback",
     "has_failed",
     "hurry_routines",
     "is_away",
     "is_live",
     "is_ready",
-    "keep_problems",
     "load_sheet",
     "mod_of",
     "nodes_of_type",
@@ -80,6 +79,7 @@ __all__ = [
     "routines_of",
     "run_routine",
     "running_mods",
+    "set_problems",
     "set_quietly",
     "stored",
     "suggest",

@@ -15,7 +15,7 @@ def report(game: Game, problem: Problem, mods: Iterable[str] = (), key: Hashable
     runtime_of(game).problems.add(problem, mods, key)
 
 
-def keep_problems(game: Game, topic: Hashable, problems: Iterable[Problem]) -> None:
+def set_problems(game: Game, topic: Hashable, problems: Iterable[Problem]) -> None:
     """Make these the open problems about `topic`. An empty list closes them all."""
     runtime_of(game).problems.find(topic, problems)
 

@@ -34,7 +34,7 @@ def guarded(node: Node, function: Callable[..., Any], *args: Any) -> Any:
     return runtime_of(node.game).faults.call(function, *args, node=node)
 
 
-def call_for(node: Node, callback: Callback, *args: Any) -> Any:
+def guarded_callback(node: Node, callback: Callback, *args: Any) -> Any:
     """As `game.call`, but a function that raises is switched off for `node` alone."""
     return runtime_of(node.game).tree.call(callback, *args, about=node)
 

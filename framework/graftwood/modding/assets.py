@@ -110,7 +110,7 @@ def inline_image(name: str) -> "Image | None":
 def _no_reader(data: bytes) -> None:
     raise GraftwoodError(
         "no running mod reads files with this ending. Enable the one that does, declare it under "
-        "[formats] in mod.toml, or give assets.load() a function to read it with."
+        "[asset_formats] in mod.toml, or give assets.load() a function to read it with."
     )
 
 
@@ -182,8 +182,8 @@ class Assets:
     def load(self, name: str, parse: Callable[..., Any] | None = None, *args: Hashable) -> Any:
         """`parse(bytes, *args)`, kept until the file, or any that `parse` read, changes.
 
-        With no `parse`, the file is read by the mod whose `[formats]` has its ending. If reading
-        fails, a problem is reported and the result is the last good one, or None.
+        With no `parse`, the file is read by the mod whose `[asset_formats]` has its ending. If
+        reading fails, a problem is reported and the result is the last good one, or None.
         """
         parse = parse or self._reader_for_(name) or _no_reader
         key = (name.casefold(), name_of(parse), args)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from graftwood import Callback, Canvas, GraftwoodError, Node, Vector2, frames, transient
 from graftwood.ai import Outcome
-from graftwood.kit import DT, cached, call_for, is_away, is_live, stored, to_frames
+from graftwood.kit import DT, cached, guarded_callback, is_away, is_live, stored, to_frames
 from graftwood.overworld import names
 from graftwood.overworld.behaviors import Behaviors
 from graftwood.overworld.body import Body, Target, point_of
@@ -316,7 +316,7 @@ class Actor(Body):
             self._wait_ -= 1
         elif self._wait_ or self.force_move is None:
             self._next_, self._wait_ = None, 0
-            call_for(self, step, *(() if step.node else (self,)))
+            guarded_callback(self, step, *(() if step.node else (self,)))
             if self._next_ is None:
                 self.end_sequence()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from graftwood import Game, Problem
 from graftwood.ai import Brain, brain_names, find_brain
-from graftwood.kit import is_ready, keep_problems, problem_with, suggest
+from graftwood.kit import is_ready, problem_with, set_problems, suggest
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
@@ -121,7 +121,7 @@ class Behaviors:
                 if name and not self.knows(name):
                     missing.setdefault(name, (actor, field))
         self._reported = set(missing)
-        keep_problems(self._game, Behaviors, [self._problem(missing)] if missing else [])
+        set_problems(self._game, Behaviors, [self._problem(missing)] if missing else [])
 
     def _problem(self, missing: "dict[str, tuple[Actor, str]]") -> Problem:
         first, (actor, field) = next(iter(missing.items()))

@@ -25,10 +25,10 @@ class ModInfo:
     - `id`, `name`, `version`, `authors`, `description`: from its manifest. A zip that cannot be
       read goes by its file's name. Problems of no mod come under the game's title, with no id.
     - `icon`: its `icon.png`, for a `texture`; or empty.
-    - `is_players`: the player added it.
-    - `is_on`, `is_running`: its switch; and whether it has in fact loaded.
+    - `added_by_player`: it did not come with the game.
+    - `is_enabled`, `is_running`: its switch; and whether it has in fact loaded.
     - `requires`: the ids that it cannot run without.
-    - `options`, `values`: each `Option` that it offers; and their values now, by name.
+    - `options`, `settings`: each `Option` that it offers; and their values now, by name.
     - `problems`: what is wrong with it, in sentences for a player.
     """
 
@@ -38,12 +38,12 @@ class ModInfo:
     authors: list[str] = field(default_factory=list)
     description: str = ""
     icon: str = ""
-    is_players: bool = False
-    is_on: bool = True
+    added_by_player: bool = False
+    is_enabled: bool = True
     is_running: bool = False
     requires: list[str] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)
-    values: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
 
@@ -77,8 +77,8 @@ def described_mods(runtime: Runtime) -> Iterator[ModInfo]:
         info = ModInfo(
             name,
             name,
-            is_players=reloader.disk.finder.is_players(root_of(offer)),
-            is_on=name not in disabled,
+            added_by_player=reloader.disk.finder.is_players(root_of(offer)),
+            is_enabled=name not in disabled,
             is_running=mod is not None,
             problems=problems.get(name, [])[:_MOST_PROBLEMS],
         )
@@ -96,7 +96,7 @@ def described_mods(runtime: Runtime) -> Iterator[ModInfo]:
                 icon=_icon(offer.files[icon]) if icon else "",
                 requires=[need.id for need in manifest.requires],
                 options=list(manifest.options.values()),
-                values={key: values.get(key, o.default) for key, o in manifest.options.items()},
+                settings={key: values.get(key, o.default) for key, o in manifest.options.items()},
             )
         yield info
 

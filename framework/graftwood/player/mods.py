@@ -43,7 +43,7 @@ class ModManager(Outside):
         """A number that differs whenever `all()` or the profiles may. It is quick to ask for."""
         return int(self._ask("revision", self._revision))
 
-    def switch(self, switches: Mapping[str, bool]) -> None:
+    def set_enabled(self, switches: Mapping[str, bool]) -> None:
         """Turn mods on or off, by id. One that requires a mod that is off is held back."""
         self._do("switch", partial(self._switch, {n: bool(on) for n, on in switches.items()}))
 

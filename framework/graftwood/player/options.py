@@ -21,15 +21,15 @@ class Preferences(Outside):
         self._set("full_screen", bool(is_on))
 
     @property
-    def scale(self) -> int:
+    def window_scale(self) -> int:
         """The window's size as a multiple of the viewport's. 0 is the game's own `window`."""
-        return int(self._get("scale"))
+        return int(self._get("window_scale"))
 
-    @scale.setter
-    def scale(self, scale: int) -> None:
+    @window_scale.setter
+    def window_scale(self, scale: int) -> None:
         if type(scale) is not int or not 0 <= scale <= LARGEST_SCALE:
             raise GraftwoodError(f"a scale is 0 to {LARGEST_SCALE}, and whole; not {scale!r:.40}.")
-        self._set("scale", scale)
+        self._set("window_scale", scale)
 
     @property
     def modder_mode(self) -> bool:

@@ -26,7 +26,7 @@ class Wording(NamedTuple):
 
 
 def wordings(files: Files, more: Collection[str] = ()) -> Iterator[tuple[str, Wording]]:
-    """Each with the path of its file. `more` are the keys in manifests' `translates`."""
+    """Each with the path of its file. `more` are the keys in manifests' `translatable`."""
     for path, data in files.items():
         found: list[Wording] = []
         if path.endswith(".py") and not path.startswith("tests/"):

@@ -82,13 +82,15 @@ def manifest_schema() -> Json:
         "load_before": _texts("Mods that load after this one, if they are there."),
         "python": _texts("Packages that it needs from pip."),
         "buses": _texts("Audio buses that it adds."),
-        "translates": _texts("Fields and data whose text it shows to players."),
+        "translatable": _texts("Fields and data whose text it shows to players."),
         "autoload": _texts("Node classes of which the game keeps one each, across scenes."),
         "settings": _table("Values with their defaults.", others=True),
         "options": _table("Settings for players.", others=_table("One setting.", option)),
         "formerly": _table("What settings and fields were called.", formerly),
         "input": _table("Actions.", others=_texts("Its controls.", _text("A control.", CONTROLS))),
-        "formats": _table("By a file's ending, the function that reads it.", others=_TYPES[str]),
+        "asset_formats": _table(
+            "By a file's ending, the function that reads it.", others=_TYPES[str]
+        ),
     }
     return _table("A Graftwood mod's manifest.", keys, False, "id", "version")
 

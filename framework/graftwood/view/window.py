@@ -40,7 +40,7 @@ class Window:
     def __init__(self, game: "Game", *, vsync: bool = True) -> None:
         self.game, runtime = game, runtime_of(game)
         self._title = game.config.title
-        self._scale = runtime.preferences.values.get("scale", 0)
+        self._scale = runtime.preferences.values.get("window_scale", 0)
         width, height = game.config.window
         self.native: Any = open_window(
             width=width,
@@ -162,8 +162,8 @@ class Window:
         if values.get("full_screen", False) != self.native.fullscreen:
             self.controls.release_all()
             self.native.set_fullscreen(not self.native.fullscreen)
-        if values.get("scale", 0) != self._scale and not self.native.fullscreen:
-            self._scale = values.get("scale", 0)
+        if values.get("window_scale", 0) != self._scale and not self.native.fullscreen:
+            self._scale = values.get("window_scale", 0)
             self._resize()
         while runtime.news:
             text, is_bad = runtime.news.popleft()

@@ -330,7 +330,7 @@ def _manifest_problems(mod: Mod) -> Iterator[Problem]:
         if name not in mod._functions_:
             advice = suggest(name, mod._functions_) or " Define it in __init__.py."
             message = f'"{name}" is not a function of this mod.{advice}'
-            yield manifest.problem(message, "formats", "unknown-function")
+            yield manifest.problem(message, "asset_formats", "unknown-function")
     if manifest.graftwood and not manifest.graftwood.contains(VERSION):
         message = (
             f"this mod asks for Graftwood {manifest.graftwood}, and this is {VERSION}. It runs all "

@@ -19,8 +19,8 @@ from graftwood.scenefile.tables import Table
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
 _KEYS = """format id version name description authors license homepage graftwood requires optional
-conflicts load_before python buses translates autoload settings options formerly input
-formats""".split()  # noqa: SIM905
+conflicts load_before python buses translatable autoload settings options formerly input
+asset_formats""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Manifest:
     python: tuple[Requirement, ...]
     """Packages from pip."""
     buses: tuple[str, ...]
-    translates: tuple[str, ...]
+    translatable: tuple[str, ...]
     """Keys of scenes and patches whose text it shows to players."""
     autoload: tuple[str, ...]
     settings: dict[str, Any]
@@ -113,14 +113,14 @@ def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
         _needs(table, "conflicts"),
         tuple(_package(table, text) for text in table.texts("python")),
         table.texts("buses"),
-        table.texts("translates"),
+        table.texts("translatable"),
         table.texts("autoload"),
         settings,
         read_options(table),
         read_former_names(formerly.table("settings"), settings),
         {k.removeprefix(f"{name}:"): read_former_names(fields.table(k)) for k in fields.values},
         table.actions(),
-        _formats(table.table("formats")),
+        _formats(table.table("asset_formats")),
         table.place,
         load_before=_needs(table, "load_before"),
     )
