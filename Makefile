@@ -18,7 +18,7 @@ lint: .venv/.dev
 
 docs: .venv/.dev
 	$(BIN)/pdoc --output-directory build/api graftwood graftwood.kit graftwood.overworld \
-		graftwood.tactics graftwood.testing graftwood.ai
+		graftwood.tactics graftwood.testing graftwood.ai graftwood.player
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

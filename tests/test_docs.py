@@ -70,7 +70,8 @@ def test_every_code_of_a_problem_is_in_the_docs():
         texts = (n.value for each in given for n in ast.walk(each) if isinstance(n, ast.Constant))
         return [text for text in texts if re.fullmatch(r"[a-z]+(-[a-z]+)+", str(text))]
 
-    trees = (ast.parse(file.read_bytes()) for file in (ROOT / "framework").rglob("*.py"))
+    files = (file for folder in ("framework", "mods") for file in (ROOT / folder).rglob("*.py"))
+    trees = (ast.parse(file.read_bytes()) for file in files)
     calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
     found = sorted({code for call in calls for code in codes(call)})
 
