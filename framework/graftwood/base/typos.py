@@ -30,8 +30,10 @@ def _stem(name: str) -> str:
 
 def typo_among(name: str, words: Mapping[str, str]) -> str | None:
     """The same, for many words that are keyed by their `folded` forms."""
+    if same := words.get(folded(name)):
+        return same
     close = words.keys() & _slips(folded(name))
-    return words.get(folded(name)) or (words[min(close)] if close else None)
+    return words[min(close)] if close else None
 
 
 def folded(name: str) -> str:

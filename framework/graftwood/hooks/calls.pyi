@@ -76,6 +76,18 @@ class _check_scene(graftwood.hooks.dispatch.Hook):
 
         Runs for every scene, on nodes that are made from its file and are not in the tree."""
 
+class _console_commands(graftwood.hooks.dispatch.Hook):
+    def __call__(
+        self,
+        *,
+        game: graftwood.game.Game = ...,
+        key: collections.abc.Hashable = ...,
+        only_while: collections.abc.Callable[[], bool] | None = ...,
+    ) -> list[dict[str, collections.abc.Callable[..., object]]]:
+        """Add commands to the inspector's console: return functions by the names to call them by.
+
+        Runs before each line that is entered. Of two commands with one name, the later mod's counts."""
+
 class _cost_to_enter(graftwood.hooks.dispatch.Hook):
     def __call__(
         self,
@@ -224,6 +236,17 @@ class _limit_damage(graftwood.hooks.dispatch.Hook):
         only_while: collections.abc.Callable[[], bool] | None = ...,
     ) -> float:
         """Have the last word on any damage, fixed damage too. The keys are the target's."""
+
+class _list_moves(graftwood.hooks.dispatch.Hook):
+    def __call__(
+        self,
+        *,
+        game: graftwood.Game = ...,
+        unit: graftwood.tactics.Unit,
+        key: collections.abc.Hashable = ...,
+        only_while: collections.abc.Callable[[], bool] | None = ...,
+    ) -> list[list[str]]:
+        """Name moves that a unit could make, so that `graftwood sim` lists the unused ones too."""
 
 class _modify_damage_dealt(graftwood.hooks.dispatch.Hook):
     def __call__(
@@ -649,6 +672,8 @@ class EngineHookCalls:
     _check_game_: _check_game
     check_scene: _check_scene
     _check_scene_: _check_scene
+    console_commands: _console_commands
+    _console_commands_: _console_commands
     cost_to_enter: _cost_to_enter
     cost_to_leave: _cost_to_leave
     do_action: _do_action
@@ -661,6 +686,8 @@ class EngineHookCalls:
     get_traits: _get_traits
     inspect_actor: _inspect_actor
     limit_damage: _limit_damage
+    list_moves: _list_moves
+    _list_moves_: _list_moves
     modify_damage_dealt: _modify_damage_dealt
     modify_damage_taken: _modify_damage_taken
     modify_stat: _modify_stat

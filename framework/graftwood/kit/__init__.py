@@ -23,19 +23,19 @@ from graftwood.kit.queries import (
 )
 from graftwood.kit.reporting import calling_mods, notice, report, report_exception, set_problems
 from graftwood.kit.running import (
+    as_frame,
     between_frames,
+    checkpoint_if_outside,
     guarded,
     guarded_callback,
     has_failed,
     is_away,
-    record_if_outside,
     routine_age,
     routine_problem,
     routines_of,
     run_routine,
-    running_mods,
 )
-from graftwood.kit.trials import hurry_routines, undone
+from graftwood.kit.trials import dry_run, hurry_routines
 from graftwood.nodes.animation.sheets import Cel, Sheet, Track
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import DT, FPS, to_frames
@@ -51,11 +51,14 @@ __all__ = [
     "InspectorPanel",
     "Sheet",
     "Track",
+    "as_frame",
     "between_frames",
     "cached",
     "calling_mods",
+    "checkpoint_if_outside",
     "current_camera",
     "current_routine",
+    "dry_run",
     "explain",
     "field_default",
     "find_type",
@@ -71,14 +74,12 @@ __all__ = [
     "nodes_of_type",
     "notice",
     "problem_with",
-    "record_if_outside",
     "report",
     "report_exception",
     "routine_age",
     "routine_problem",
     "routines_of",
     "run_routine",
-    "running_mods",
     "set_problems",
     "set_quietly",
     "stored",
@@ -88,6 +89,5 @@ __all__ = [
     "tree_version",
     "type_name",
     "typo_of",
-    "undone",
     "watched",
 ]

@@ -12,7 +12,7 @@ from graftwood.scene.node import Node
 from graftwood.scene.routines import Routine
 
 
-def running_mods(game: Game) -> AbstractContextManager[None]:
+def as_frame(game: Game) -> AbstractContextManager[None]:
     """A `with` block that counts as part of a frame, also when a program enters it.
 
     Inside it a hang is interrupted, and a save or a change of scene waits.
@@ -75,7 +75,7 @@ def routine_problem(routine: Routine, message: str, code: str) -> Problem:
     return routine._problem_(message, code)
 
 
-def record_if_outside(game: Game) -> None:
+def checkpoint_if_outside(game: Game) -> None:
     """Call this after a change that a program may make between frames, so that rewinds keep it."""
     if not runtime_of(game).faults.running.busy:
         game.checkpoint()

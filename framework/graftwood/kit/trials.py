@@ -50,7 +50,7 @@ class _Kept:
 
 
 @contextmanager
-def undone(game: Game) -> Iterator[None]:
+def dry_run(game: Game) -> Iterator[None]:
     """A `with` block after which the nodes in the tree, their timers and the dice are as before.
 
     Its sounds, and its requests to save or to change scene, are dropped. `game.rng` gives other

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from graftwood import GraftwoodError, Node, Node2D, Placeholder, Problem, Routine, Signal, transient
 from graftwood.kit import (
     FPS,
+    checkpoint_if_outside,
     current_routine,
+    dry_run,
     has_failed,
     hurry_routines,
     notice,
-    record_if_outside,
     report,
     report_exception,
     routine_age,
@@ -26,7 +27,6 @@ from graftwood.kit import (
     run_routine,
     stored,
     to_frames,
-    undone,
 )
 from graftwood.tactics import movement
 from graftwood.tactics.damage import Blow, is_standing
@@ -141,7 +141,7 @@ class Battle(Node2D):
         """End the player's turn. False unless the battle awaits orders."""
         if ended := self.awaits_orders:
             del self._agenda_[0]
-            record_if_outside(self.game)
+            checkpoint_if_outside(self.game)
         return ended
 
     def _obeys_(self, unit: Unit) -> bool:
@@ -201,7 +201,7 @@ class Battle(Node2D):
         """
         if not self.awaits_orders:
             raise GraftwoodError("a trial can begin only while `battle.awaits_orders`.")
-        with undone(self.game):
+        with dry_run(self.game):
             self.scripted, self._trial_seed_ = False, str(self.game.rng.random())
             yield
 

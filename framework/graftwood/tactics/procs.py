@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from graftwood import Game, GraftwoodError, Problem
-from graftwood.kit import calling_mods, report, running_mods
+from graftwood.kit import as_frame, calling_mods, report
 from graftwood.tactics.cells import is_cell
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Procs:
         self.raised += 1
         self._depth += 1
         try:
-            with running_mods(game):
+            with as_frame(game):
                 getattr(game.hook, name)(
                     key=keys, only_while=only_while, battle=battle, **arguments
                 )

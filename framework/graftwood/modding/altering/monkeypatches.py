@@ -147,7 +147,8 @@ def _is_bookkeeping(name: str, value: object) -> bool:
     return (name.startswith("__") or is_reserved(name)) and not isinstance(value, FunctionType)
 
 
-def _holders(mod: "Mod", seen: set[int]) -> list[Holder]:
+def _holders(mod: "Mod") -> list[Holder]:
+    seen = {id(sys.modules), id(sys.path)}
     found = [Holder(sys.modules[name], mod, "") for name in mod._modules_ if name in sys.modules]
     for thing, _, name in found:
         if len(found) > _MOST_HOLDERS:
@@ -178,16 +179,42 @@ def _can_change(value: object, mod: "Mod") -> bool:
     return bool(owner_of(kind)) and not issubclass(kind, Node) and kind.__dictoffset__ != 0
 
 
+_Copies = list[tuple[Holder, Any]]
+_recent: ContextVar[dict[tuple["Mod", int], _Copies] | None] = ContextVar("recent", default=None)
+
+
+@contextmanager
+def sharing_copies() -> Iterator[None]:
+    """Around many imports. Mods that depend on the same one then share its copies."""
+    token = _recent.set({})
+    try:
+        yield
+    finally:
+        _recent.reset(token)
+
+
+def _copies_of(mod: "Mod") -> _Copies:
+    recent, key = _recent.get(), (mod, len(mod._modules_))
+    copies = recent.get(key) if recent else None
+    if copies is None or not all(_is_same(holder.thing, copy) for holder, copy in copies):
+        copies = [(holder, _copy(holder.thing)) for holder in _holders(mod)]
+        if recent is not None:
+            recent[key] = copies
+    return copies
+
+
 class _Watch:
     def __init__(self, mod: "Mod") -> None:
         self.mod = mod
         self.changes: list[Change] = []
-        self._copies: list[tuple[Holder, Any]] = []
+        self._copies: _Copies = []
 
     def start(self) -> None:
-        seen = {id(sys.modules), id(sys.path)}
-        holders = [holder for other in self.mod._reach_ for holder in _holders(other, seen)]
-        self._copies = [(holder, _copy(holder.thing)) for holder in holders]
+        once: dict[int, tuple[Holder, Any]] = {}
+        for other in self.mod._reach_:
+            for pair in _copies_of(other):
+                once.setdefault(id(pair[0].thing), pair)
+        self._copies = list(once.values())
 
     def stop(self) -> None:
         copies, self._copies = self._copies, []

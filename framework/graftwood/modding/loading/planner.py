@@ -21,6 +21,7 @@ from graftwood.hooks.markers import HookSpec, Marked
 from graftwood.hooks.validation import bind
 from graftwood.modding.altering.advice import monkeypatch_warnings
 from graftwood.modding.altering.layers import Layers
+from graftwood.modding.altering.monkeypatches import sharing_copies
 from graftwood.modding.choices import Choices, rearranged
 from graftwood.modding.loading.former import former_problems
 from graftwood.modding.loading.importer import load, retire
@@ -208,6 +209,7 @@ class Planner:
         }
         return [config.settings, chosen, layer_of(self._settings)]
 
+    @sharing_copies()
     def _import_all(
         self,
         plan: LoadPlan,
