@@ -7,7 +7,9 @@ BIN := .venv/bin
 run: .venv/.run
 	$(BIN)/graftwood run $(ARGS)
 
+# The tests start many processes, each of which would compile the engine where no bytecode is kept.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q -x templates framework
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev

@@ -137,7 +137,7 @@ def test_a_package_adds_a_command(examples, folder, write):
     assert "Install its package again" in run("lost").stderr
 
 
-TAB, BUTTON = (1150, 19), (980, 87)
+TAB, BUTTON = (1236, 19), (980, 87)
 
 
 def test_a_panel_is_worked_in_the_real_window(examples, folder, write_mod, play, tmp_path):  # noqa: F811
