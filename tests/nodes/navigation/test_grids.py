@@ -8,7 +8,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from graftwood import AStarGrid2D, GraftwoodError
+from graftwood import AStarGrid2D, GraftwoodError, TileMap
 from tests.helpers import edit
 
 MODES = ("always", "never", "at_least_one_walkable", "only_if_no_obstacles")
@@ -172,3 +172,42 @@ def test_a_swarm_flows_to_its_goal_and_touches_no_wall(play):
         assert np.isfinite(costs).all()
 
     assert not costs.any()
+
+
+@pytest.mark.parametrize("orientation", ["hexagonal", "staggered"])
+@pytest.mark.parametrize(("axis", "index"), list(product("xy", ("odd", "even"))))
+def test_a_map_of_shifted_rows_is_walked_from_edge_to_edge(start, orientation, axis, index):
+    game, chance = start(), random.Random(3)
+    legend = {"#": {"solid": True}, "_": {}, "~": {"data": {"weight": 3}}}
+    level = game.root.add_child(TileMap(legend=legend, x=7, rotation=0.3, scale_x=2))
+    grid = AStarGrid2D.from_tilemap(level, "never")
+    tiles = {c: chance.choice("#~____") for c in product(range(-3, 5), range(-1, 7))}
+    home = (0, 2)
+    for cell, tile in (tiles | {home: "_"}).items():
+        level.set_cell(cell, tile)
+    grid.get_flow_field(home)  # what it knows of the square map must go
+    level.orientation, level.stagger_axis, level.stagger_index = orientation, axis, index
+    weights = {c: 3 if level.get_cell(c) == "~" else 1 for c in tiles if level.get_cell(c) != "#"}
+
+    costs, queue = {}, [(0, home)]
+    while queue:
+        cost, cell = heapq.heappop(queue)
+        if costs.setdefault(cell, cost) == cost:
+            for near in map(tuple, level.get_surrounding_cells(cell)):
+                if near in weights and near not in costs:
+                    heapq.heappush(queue, (cost + weights[near], near))
+
+    assert len(costs) > 20
+    flow = grid.get_flow_field(home)
+    for cell in tiles:
+        path, point = grid.get_id_path(home, cell), level.to_global(level.map_to_local(cell))
+        assert grid.get_point_position(cell) == pytest.approx(point)
+        assert grid.get_point_id(point) == cell
+        assert all(b in level.get_surrounding_cells(a) for a, b in pairwise(path))
+        assert (sum(weights[c] for c in path[1:]) if path else None) == costs.get(cell)
+        if len(path) > 1:
+            assert flow.get_cost(point) == pytest.approx(costs[cell] - weights[cell] + 1)
+            nexts = map(grid.get_point_position, level.get_surrounding_cells(cell))
+            assert any(
+                flow.get_direction(point).is_equal_approx(point.direction_to(n)) for n in nexts
+            )

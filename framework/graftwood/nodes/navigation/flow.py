@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graftwood.drawing.transform import Transform
 from graftwood.nodes.navigation.search import Array, Pair
+from graftwood.nodes.navigation.tiles import Spacing
 from graftwood.scene.vector import Vector2
 
 
@@ -16,9 +16,9 @@ class FlowField:
     It is a cache, which no field can hold: ask the grid for it on each frame.
     """
 
-    def __init__(self, costs: Array, following: Array, origin: Pair, to_point: Transform) -> None:
+    def __init__(self, costs: Array, following: Array, origin: Pair, spacing: Spacing) -> None:
         self._costs, self._following = costs, following
-        self._origin, self._to_point, self._to_cell = origin, to_point, to_point.inverse()
+        self._origin, self._spacing = origin, spacing
 
     def get_directions(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Array, Array]:
         """For arrays of points, such as a swarm's, the x and the y of the way to go, at length 1.
@@ -28,9 +28,8 @@ class FlowField:
         x, y = np.asarray(xs, float), np.asarray(ys, float)
         costs, u, v = self._look_up(x, y)
         ahead = self._following[u, v] + self._origin
-        a, b, c, d, tx, ty = self._to_point
-        dx = a * ahead[..., 0] + c * ahead[..., 1] + tx - x
-        dy = b * ahead[..., 0] + d * ahead[..., 1] + ty - y
+        to_x, to_y = self._spacing.points(ahead[..., 0], ahead[..., 1])
+        dx, dy = to_x - x, to_y - y
         moves = (costs > 0) & (costs < np.inf)
         length = np.where(moves, np.sqrt(dx * dx + dy * dy), 1.0)
         return np.where(moves, dx / length, 0.0), np.where(moves, dy / length, 0.0)
@@ -48,9 +47,8 @@ class FlowField:
         return float(self.get_costs(point[0], point[1]))
 
     def _look_up(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
-        (a, b, c, d, tx, ty), (width, height) = self._to_cell, self._costs.shape
-        u = np.floor(a * x + c * y + tx + 0.5) - self._origin[0]
-        v = np.floor(b * x + d * y + ty + 0.5) - self._origin[1]
+        (u, v), (width, height) = self._spacing.cells(x, y), self._costs.shape
+        u, v = u - self._origin[0], v - self._origin[1]
         inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
         u, v = np.where(inside, u, 0).astype(np.intp), np.where(inside, v, 0).astype(np.intp)
         return np.where(inside, self._costs[u, v], np.inf), u, v

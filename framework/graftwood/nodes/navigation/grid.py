@@ -88,7 +88,7 @@ class AStarGrid2D(_Caches):
         """A grid that follows a map and all its layers, through `set_cell` and edits of its file.
 
         Solid tiles are solid, the custom data named by `weight` gives weights, and points are the
-        global middles of cells.
+        global middles of cells. On a hexagonal or staggered map, each step crosses an edge.
         """
         if not isinstance(tilemap, TileMapLayer):
             raise GraftwoodError(f"from_tilemap() takes a TileMap or a layer, not {tilemap!r}.")
@@ -160,12 +160,11 @@ class AStarGrid2D(_Caches):
 
     def get_point_position(self, cell: Sequence[int]) -> Vector2:
         """The point of a cell."""
-        return self._lattice_().apply(_pair(cell))
+        return self._spacing_().point(_pair(cell))
 
     def get_point_id(self, point: Sequence[float]) -> MapCell:
         """The cell whose point is nearest. It may be out of bounds."""
-        x, y = self._lattice_().inverse().apply(point)
-        return MapCell(math.floor(x + 0.5), math.floor(y + 0.5))
+        return MapCell(*map(int, self._spacing_().cells(*point)))
 
     # Paths
 
@@ -185,20 +184,20 @@ class AStarGrid2D(_Caches):
     ) -> list[Vector2]:
         """As `get_id_path`, but with the point of each cell."""
         cells = self.get_id_path(from_id, to_id, allow_partial_path)
-        return list(map(self._lattice_().apply, cells))
+        return list(map(self._spacing_().point, cells))
 
     def get_flow_field(self, *goals: Sequence[int]) -> FlowField:
         """The way from everywhere to the nearest of these cells. Asking again costs little."""
         if not goals:
             raise GraftwoodError("get_flow_field() takes the cell to go to, or several.")
-        graph, lattice = self._search_(), self._lattice_()
+        graph, spacing = self._search_(), self._spacing_()
         assert self._graph_ is not None
         flows, cells = self._graph_[2], tuple(map(self._index_, goals))
-        found = flows.pop((cells, lattice), None)
-        flows[cells, lattice] = found or FlowField(*graph.flow(cells), self.region[:2], lattice)
+        found = flows.pop((cells, spacing), None)
+        flows[cells, spacing] = found or FlowField(*graph.flow(cells), self.region[:2], spacing)
         if len(flows) > _KEPT_FLOWS:
             del flows[next(iter(flows))]
-        return flows[cells, lattice]
+        return flows[cells, spacing]
 
     # Internals
 
@@ -210,10 +209,11 @@ class AStarGrid2D(_Caches):
             raise GraftwoodError("`cell_size` cannot be 0 either way.")
         tiles.check_size(*self.size)
 
-    def _lattice_(self) -> Transform:
+    def _spacing_(self) -> tiles.Spacing:
         if isinstance(self._map_, TileMapLayer):
-            return tiles.lattice_of(self._map_)
-        return Transform(self.cell_size[0], 0.0, 0.0, self.cell_size[1], *self.offset)
+            return tiles.spacing_of(self._map_)
+        width, height = self.cell_size
+        return tiles.Spacing(Transform(width, 0.0, 0.0, height, *self.offset))
 
     def _map_cells_(self) -> tiles.WalkableCells | None:
         if self._map_ is None:
@@ -281,7 +281,9 @@ class AStarGrid2D(_Caches):
             weights = np.where(own, own, 1.0 if weights is None else weights)
         if heights:
             heights = self._fitted_(heights[0]), *heights[1:]
-        self._graph_ = stamp, CellGraph(solid, weights, self.diagonal_mode, heights), {}
+        hexagons = tiles.hexagons_of(self._map_)
+        ways = tiles.ways_of(hexagons, region) if hexagons else None
+        self._graph_ = stamp, CellGraph(solid, weights, self.diagonal_mode, heights, ways), {}
         return self._graph_[1]
 
 

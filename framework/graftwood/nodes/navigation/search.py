@@ -32,7 +32,11 @@ def shifted(cells: Array, dx: int, dy: int) -> Array:
 
 
 class CellGraph:
-    """The steps that can be taken on a grid as it stands, and what each costs."""
+    """The steps that can be taken on a grid as it stands, and what each costs.
+
+    `ways` replaces the steps of a square grid by others, all of one length: for each direction,
+    the cells that have it.
+    """
 
     def __init__(
         self,
@@ -40,7 +44,9 @@ class CellGraph:
         weights: Array | None,
         diagonals: str,
         heights: tuple[Array, float, float] | None,
+        ways: dict[Pair, Array] | None = None,
     ) -> None:
+        self._ways = ways
         self.solid, self.weights, self._diagonals, self._heights = (
             solid,
             weights,
@@ -61,6 +67,7 @@ class CellGraph:
             costs, unit = (costs + 1) // 2, unit * 2
         total = int(costs.sum())
         straight, slanted = next(pair for pair in _LENGTHS if total * pair[1] <= _BUDGET)
+        slanted = straight if self._ways else slanted
         return np.ascontiguousarray(costs, np.int32), straight, slanted, unit / straight
 
     @cached_property
@@ -76,6 +83,8 @@ class CellGraph:
                 allowed &= (rise <= climb + 1e-9) & (rise >= -drop - 1e-9)
             return allowed
 
+        if self._ways:
+            return {way: cells & leads(*way) for way, cells in self._ways.items()}
         steps = {way: leads(*way) for way in _STRAIGHT}
         for dx, dy in _SLANTED if self._diagonals != "never" else ():
             across = steps[dx, 0] & shifted(steps[0, dy], dx, 0)
@@ -95,18 +104,19 @@ class CellGraph:
         from tcod.path import CustomGraph
 
         (costs, straight, slanted, _), graph = self._scale, CustomGraph(self.shape)
+        is_plain = self._heights is None and not self._ways
         for (dx, dy), allowed in self._steps.items():
             length = slanted if dx and dy else straight
             if backward:
                 graph.add_edge((-dx, -dy), length, cost=shifted(costs, dx, dy) * allowed)
-            elif self._heights is None and (not (dx and dy) or self._diagonals == "always"):
+            elif is_plain and (not (dx and dy) or self._diagonals == "always"):
                 graph.add_edge((dx, dy), length, cost=costs)
             else:
                 condition = np.ascontiguousarray(allowed, np.int8)
                 graph.add_edge((dx, dy), length, cost=costs, condition=condition)
         if not backward:
             least = int(costs[costs > 0].min())
-            diagonal = 0 if self._diagonals == "never" else slanted * least
+            diagonal = 0 if self._diagonals == "never" and not self._ways else slanted * least
             graph.set_heuristic(cardinal=straight * least, diagonal=diagonal)
         return graph
 

@@ -1,6 +1,5 @@
 """Cells in shifted rows or columns: hexagons, and diamonds, which are hexagons with no sides."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,13 +22,16 @@ class HexLattice(Lattice):
         return self._swapped((place + shift) * wide, row * ((high + self.side) / 2))
 
     def cell(self, x: float, y: float) -> Cell:
+        across, down = self.cells(x, y)
+        return int(across), int(down)
+
+    def cells(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """As `cell`, in floats, and also for whole columns of points."""
         (along, down), (wide, high) = self._swapped(x, y), self._swapped(self.width, self.height)
         row, below = divmod(down, (high + self.side) / 2)
         place = along / wide - (row % 2 == self.shifted) / 2
-        if below < abs(place % 1 - 0.5) * (high - self.side):  # beside its tip: the row above
-            row -= 1
-            place = along / wide - (row % 2 == self.shifted) / 2
-        return self._swapped(math.floor(place), int(row))
+        row = row - (below < abs(place % 1 - 0.5) * (high - self.side))  # beside its tip: row above
+        return self._swapped((along / wide - (row % 2 == self.shifted) / 2) // 1, row)
 
     def span(self, left: float, top: float, right: float, bottom: float) -> tuple[int, ...]:
         x0, y0, x1, y1 = super().span(left, top, right, bottom)
