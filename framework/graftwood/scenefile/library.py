@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graftwood.base import limits
-from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
 from graftwood.scene.blueprint import (
     ROOT,
     Blueprint,
@@ -128,6 +128,8 @@ class SceneLibrary:
 
     def unknown(self, name: str) -> str:
         mod, _, path = scene_name(name).rpartition(":")
+        if is_dormant(name, self._catalog.mods) and not nearest(name, sorted(self.files)):
+            return f'there is no scene "{name}": the mod "{mod}" is not running. Enable it.'
         where = (
             f"mods/{mod}/scenes/{path}.toml, or enable that mod" if mod else f"scenes/{path}.toml"
         )
@@ -144,11 +146,12 @@ class SceneLibrary:
             self._summed[made] = summed(self._catalog, made)
         return self._summed.get(made, made)
 
-    def compose(self, entries: list[Entry]) -> Blueprint:
+    def compose(self, entries: list[Entry], unresolved: list[str]) -> Blueprint:
         """A blueprint with no root, of entries that come from no scene file."""
         document = Document(entries, [], (), Place())
         draft = self._apply(_Draft({ROOT: NodeSpec("Node")}), document, ())
         del draft.nodes[ROOT]
+        draft.unresolved += unresolved
         made = Blueprint(draft.nodes, draft.wires, tuple(draft.unresolved), tuple(draft.problems))
         return summed(self._catalog, made)
 

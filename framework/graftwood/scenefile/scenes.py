@@ -1,6 +1,6 @@
 """The scenes of one running game: making them, and keeping what was made in step with the files."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -89,19 +89,24 @@ class Scenes:
         tables: Mapping[str, dict[str, Any]],
         file: str | None,
         mod: str | None,
+        waiting: Container[str] = (),
     ) -> None:
         """Graft `[[node]]` tables, each under a key that outlasts a change of its name.
 
-        Raises if one is wrong, and then changes nothing.
+        Raises if one is wrong, and then changes nothing. For a key that is `waiting`, no node is
+        made, and one that is there is left alone.
         """
         if not tables and key not in (host._origins_ or {}):
             return
-        entries, paths = [], {ROOT: ROOT}
+        entries, gaps, paths = [], [], {ROOT: ROOT}
         for stable, table in tables.items():
             entry = read_entry(Table(table, Place(file, mod)), is_root=False)
             paths[entry.path] = join(paths[parent_of(entry.path)], stable.replace("/", "_"))
-            entries.append(entry._replace(path=paths[entry.path]))
-        blueprint = self.library.compose(entries)
+            if stable in waiting:
+                gaps.append(paths[entry.path])
+            else:
+                entries.append(entry._replace(path=paths[entry.path]))
+        blueprint = self.library.compose(entries, gaps)
         for problem in self._check(blueprint):
             raise GraftwoodError(problem)
         self.graft(host, key, blueprint)

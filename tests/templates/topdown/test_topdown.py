@@ -107,13 +107,13 @@ def test_a_slip_in_the_animation_of_what_the_map_made_names_its_line(start, fold
 
 
 def test_it_plays_on_while_the_shades_mod_is_away(start, folder, tmp_path):
-    game = start(scene="main")
+    game = start(scene="main", strict=True)
     game.step(30)
     places = [shade.position for shade in shades(game)]
     shutil.move(folder / "mods/shades", tmp_path / "away")
     game.refresh()
     play_until(game, lambda: game.get_node("Hud/Fires/Count").text == "1/4")
-    assert "enable that mod" in the_problem(game).message
+    assert not game.problems
     shutil.move(tmp_path / "away", folder / "mods/shades")
     game.refresh()
     assert [shade.position for shade in shades(game)] == places
@@ -133,3 +133,14 @@ def test_a_flare_lights_a_real_window_and_every_shader_compiles(folder, play):
     window.key("space")
     window.wait_for_picture(lambda picture: light(picture) > before + 20, "the brazier's light")
     assert window.interrupt() == 0 and ".glsl" not in window.output, window.output
+
+
+def test_it_starts_and_loads_without_the_shades_mod(start, folder):
+    start(scene="main").save(folder / "haunted.save")
+    shutil.rmtree(folder / "mods/shades")
+    game = start(scene="main", strict=True)
+    game.step(5)
+    assert game.root.keeper and not shades(game) and not game.warnings
+    game.load(folder / "haunted.save")
+    game.step(5)
+    assert game.root.keeper and not shades(game)

@@ -235,13 +235,14 @@ class TileMapLayer(Node2D):
             world.touch(None)
             self._report_([])
         elif what != "ready" and self._inside_ and not (self._known_ and self._known_.joined):
-            self._join_()
+            self._join_(restored=what == "restore")
 
-    def _join_(self, patient: bool = False) -> None:
+    def _join_(self, patient: bool = False, restored: bool = False) -> None:
         """Become solid, make the nodes that the map asks for, and report what is wrong with it.
 
         Fields are set one at a time, and new rows may come just before their legend. So after one
-        changes, the report waits for the frame.
+        changes, the report waits for the frame. So does that of a missing mod when the map is
+        `restored`, as the patch that named the mod may be just about to leave with it.
         """
         try:
             live = self._live_()
@@ -261,9 +262,10 @@ class TileMapLayer(Node2D):
             problems += [self._problem_(error, "cells") for error in live.data.bad_cells]
         if self.source_layer is None and not live.errors:
             try:
-                Spawner(self, live.data).graft(live.layer)
+                problems += Spawner(self, live.data).graft(live.layer)
             except GraftwoodError as error:
                 problems.append(error.problem)
+        patient |= restored and all(problem.code == "mod-not-running" for problem in problems)
         if patient and problems:
             live.untold = problems
         else:

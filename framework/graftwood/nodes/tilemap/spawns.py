@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from graftwood.base.problems import GraftwoodError, suggest
+from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.game import runtime_of
 from graftwood.nodes.physics.objects import CollisionObject2D, StaticBody2D
 from graftwood.nodes.physics.shapes import Points
@@ -41,15 +41,20 @@ class Spawner:
         self._kinds: dict[str, Kind | None] = {}
         self._paths: dict[str, str] = {}
         self._taken: set[str] = set()
+        self._waiting: dict[str, tuple[str, str]] = {}
+        """By key, those whose mod is not running: the kind, and what wants it."""
         self._misfits: dict[tuple[type, str], str] = {}
 
-    def graft(self, layer: Layer) -> None:
-        """Make or update the nodes. If any of them is wrong, none changes."""
+    def graft(self, layer: Layer) -> list[Problem]:
+        """Make or update the nodes. If any of them is wrong, this raises and none changes.
+
+        Those of a mod that is not running only wait for it, and are the problems returned.
+        """
         scenes, version = runtime_of(self.game).scenes, self.game.assets.version
         is_file = layer is self.data.top and self.source
         if is_file and self.data.grafted and self.data.grafted[0] == version:
             scenes.graft(self.host, _KEY, self.data.grafted[1])  # a rewind: no file has changed
-            return
+            return []
         try:
             self._add_layers(layer, ".")
             self._add_cells(layer)
@@ -62,9 +67,10 @@ class Spawner:
             warning = replace(place, code="bad-value", warning=True)
             misfits = (replace(warning, message=message) for message in self._misfits.values())
             runtime_of(self.game).problems.find(("map properties", self.source), misfits)
-        scenes.graft_tables(self.host, _KEY, self.tables, place.file, place.mod)
-        if is_file and (link := (self.host._origins_ or {}).get(_KEY)):
+        scenes.graft_tables(self.host, _KEY, self.tables, place.file, place.mod, self._waiting)
+        if is_file and not self._waiting and (link := (self.host._origins_ or {}).get(_KEY)):
             self.data.grafted = version, link.blueprint
+        return [self._absent(*each) for each in dict(reversed(self._waiting.values())).items()]
 
     def is_decor(self, thing: Thing) -> bool:
         """Whether its layer draws it, as it becomes no node of its own."""
@@ -85,6 +91,15 @@ class Spawner:
             found = ((keys, cls) for group in (types, scenes) for keys, cls in group if cls)
             self._kinds[name] = next(found, None)
         return self._kinds[name]
+
+    def _waits(self, name: str) -> bool:
+        mods = runtime_of(self.game).tree.catalog.mods
+        return not self._kind(name) and mod_of(name) not in (None, *mods)
+
+    def _absent(self, name: str, what: str) -> Problem:
+        mod = mod_of(name) or ""
+        message = f'{what} is a "{name}". The mod "{mod}" is not running; its nodes wait for it.'
+        return replace(self.host._problem_(message), code="mod-not-running", subject=mod)
 
     def _need_kind(self, name: str, what: str) -> Kind:
         if kind := self._kind(name):
@@ -120,9 +135,14 @@ class Spawner:
         for y, x, code in cells:
             key, table = tiles[code].data.key, dict(tiles[code].node or {})
             named = [table.pop(word) for word in ("class", "type", "instance") if word in table]
-            keys, cls = self._need_kind(str(named[0]), f'the node of "{key}"')
+            kind, what = str(named[0]), f'the node of "{key}"'
             name = str(table.get("name") or _short(named[0]))
             place = "" if "name" in table and counts[code] == 1 else f"_{x}_{y}"
+            if self._waits(kind):
+                self._waiting[f"{key}{place}"] = kind, what
+                self._add(f"{key}{place}", name + place, "_", ".", {})
+                continue
+            keys, cls = self._need_kind(kind, what)
             if "x" in cls._layout_.fields:  # the table's own x and y count from the centre
                 for axis, value in zip("xy", self.data.lattice.center(x, y), strict=True):
                     own = table.get(axis, 0)
@@ -155,7 +175,13 @@ class Spawner:
         if not (mod_of(thing.type) or self._kind(thing.type)):
             self._add_bodies(thing, layer, parent, place)
             return
-        keys, cls = self._need_kind(thing.type, f'{key} in layer "{layer.name}"')
+        name = thing.name or f"{_short(thing.type)}{thing.id}"
+        what = f'{key} in layer "{layer.name}"'
+        if self._waits(thing.type):
+            self._add(key, name, thing.id, parent, {})
+            self._waiting[next(reversed(self.tables))] = thing.type, what
+            return
+        keys, cls = self._need_kind(thing.type, what)
         table: Table = place | ({} if thing.visible else {"visible": False})
         if issubclass(cls, CollisionObject2D):
             table |= _shape(thing)
@@ -176,7 +202,6 @@ class Spawner:
             table |= {name: True for name, on in flips.items() if on}
             table |= self._fields(cls, _known(cls, tile.data.custom_data), f"the tile of {key}")
         table = _known(cls, table) | self._fields(cls, thing.properties, key)
-        name = thing.name or f"{_short(thing.type)}{thing.id}"
         self._add(key, name, thing.id, parent, table | keys)
 
     def _add_bodies(self, thing: Thing, layer: Layer, parent: str, place: Table) -> None:
