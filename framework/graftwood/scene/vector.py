@@ -93,6 +93,18 @@ class Vector2(_Coordinates):
         """With each part rounded down. They are `int`s, as with `round()`, so they can index."""
         return Vector2(math.floor(self.x), math.floor(self.y))
 
+    def ceil(self) -> "Vector2":
+        """With each part rounded up, to an `int`."""
+        return Vector2(math.ceil(self.x), math.ceil(self.y))
+
+    def round(self) -> "Vector2":
+        """With each part at the nearest `int`. Halves go away from zero, unlike with `round()`."""
+        return (self.abs() + (0.5, 0.5)).floor() * self.sign()  # noqa: RUF005
+
+    def sign(self) -> "Vector2":
+        """With each part as -1, 0 or 1."""
+        return Vector2(*(int(part > 0) - int(part < 0) for part in self))
+
     def clamp(self, low: float | Sequence[float], high: float | Sequence[float]) -> "Vector2":
         """With each part kept from `low` to `high`, which are corners or numbers."""
         (left, top), (right, bottom) = _pair(low), _pair(high)
@@ -129,6 +141,19 @@ class Vector2(_Coordinates):
         """Reflected off a surface with this unit normal."""
         return self - Vector2(*normal) * (2 * self.dot(normal))
 
+    def reflect(self, line: Sequence[float]) -> "Vector2":
+        """Mirrored in a line that runs in this unit direction. For a normal, use `bounce`."""
+        return -self.bounce(line)
+
+    def project(self, other: Sequence[float]) -> "Vector2":
+        """The part that runs along `other`, which may have any length."""
+        way = Vector2(*other).normalized()
+        return way * self.dot(way)
+
+    def orthogonal(self) -> "Vector2":
+        """Turned a quarter counter-clockwise, on screen."""
+        return Vector2(self.y, -self.x)
+
     def rotated(self, angle: float) -> "Vector2":
         """Turned by so many radians, clockwise."""
         cos, sin = math.cos(angle), math.sin(angle)
@@ -145,6 +170,23 @@ class Vector2(_Coordinates):
     def distance_to(self, other: Sequence[float]) -> float:
         """The length of the way to another point."""
         return math.hypot(self.x - other[0], self.y - other[1])
+
+    def distance_squared_to(self, other: Sequence[float]) -> float:
+        """The square of the distance to another point."""
+        return (self - other).length_squared()
+
+    def angle_to_point(self, other: Sequence[float]) -> float:
+        """The direction of the way to another point, in radians."""
+        return math.atan2(other[1] - self.y, other[0] - self.x)
+
+    def is_equal_approx(self, other: Sequence[float]) -> bool:
+        """Whether each part is the same but for rounding: within 0.00001, or that share of it."""
+        pairs = zip(self, other, strict=True)
+        return all(math.isclose(a, b, rel_tol=1e-5, abs_tol=1e-5) for a, b in pairs)
+
+    def is_zero_approx(self) -> bool:
+        """Whether it is zero but for rounding."""
+        return self.is_equal_approx((0, 0))
 
     def direction_to(self, other: Sequence[float]) -> "Vector2":
         """The way to another point, at length 1."""
