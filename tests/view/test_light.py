@@ -10,14 +10,17 @@ from graftwood import (
     Camera2D,
     CanvasLayer,
     CanvasModulate,
+    DirectionalLight2D,
     LightOccluder2D,
     PointLight2D,
     Rectangle2D,
+    Sprite,
     TileMap,
     Vector2,
     intersect_ray,
 )
 from tests.helpers import edit, scene, the_problem
+from tests.view.media import png
 from tests.window import find_color
 
 DARK, WHITE = (32, 32, 32), (255, 255, 255)
@@ -114,6 +117,127 @@ def test_solid_tiles_darken_just_where_a_ray_would_not_reach(game, world, dark, 
     assert lit(render(game), (20, 20), (99, 38)) == [True, False]
     walls.occlusion_enabled = False
     assert lit(render(game), (99, 38)) == [True]
+
+
+def test_the_sun_shines_down_its_y_axis_from_beyond_the_view(game, world, dark, render):
+    sun = world.add_child(DirectionalLight2D(shadow_enabled=True))
+    box = world.add_child(LightOccluder2D(polygon=BOX, x=40, y=30, cull_mode="counter_clockwise"))
+    assert find_color(render(game), DARK) == (35, 35, 45, 60)
+    sun.rotation = math.pi / 2
+    assert find_color(render(game), DARK) == (0, 25, 35, 35)
+    box.x = 600
+    assert find_color(render(game), DARK) == (0, 25, 100, 35)
+    sun.max_distance = 400
+    assert render(game).getcolors() == [(6000, WHITE)]
+
+    world.add_child(TileMap(rows="#", legend={"#": {"solid": True}}, x=64, y=8))
+    assert find_color(render(game), DARK) == (0, 8, 64, 24)
+    world.add_child(Camera2D(x=50, y=30, rotation=math.pi, ignore_rotation=False))
+    game.step()
+    assert find_color(render(game), DARK) == (36, 36, 100, 52)
+    sun.hide()
+    assert render(game).getcolors() == [(6000, DARK)]
+
+
+@pytest.mark.parametrize(("name", "steps"), [("none", 1), ("pcf5", 5), ("pcf13", 13)])
+@pytest.mark.parametrize("is_sun", [False, True])
+def test_a_filter_softens_a_shadows_edge_in_steps(game, world, dark, render, name, steps, is_sun):
+    dark.color = "black"
+    sun = DirectionalLight2D(shadow_enabled=True, rotation=-math.pi / 2, shadow_filter_smooth=20)
+    light = world.add_child(sun if is_sun else floodlight(y=30, shadow_filter_smooth=5))
+    light.shadow_filter = name
+    world.add_child(LightOccluder2D(polygon=[(20, 30), (20, 900)], closed=False))
+
+    down = np.asarray(render(game))[:, 90, 0].tolist()
+    assert (down[0], down[-1], len(set(down))) == (255, 0, steps + 1)
+    assert down == sorted(down, reverse=True) and down[29] > 127 > down[31]
+
+    light.shadow_filter = "pcf12"
+    assert render(game).getcolors() == [(6000, (0, 0, 0))]
+    assert 'Did you mean "pcf13"' in the_problem(game).message
+
+
+@pytest.fixture
+def roof(game, world, dark, write):
+    """A sprite around (50, 30). Its left half faces left, and its right half faces up."""
+    write("mods/art/roof.png", png(["#008080", "#80ff80"], zoom=4))
+    code = "uniform sampler2D normals; void fragment() { NORMAL_MAP = texture(normals, UV).rgb; }"
+    write("mods/art/relief.glsl", code)
+    game.refresh()
+    dark.color = "black"
+    sprite = world.add_child(Sprite(texture="art:white.png", x=50, y=30, shader="art:relief.glsl"))
+    sprite.set_shader_parameter("normals", "art:roof.png")
+    return sprite
+
+
+def reds(image, *points):
+    return pytest.approx([image.getpixel(point)[0] for point in points], abs=4)
+
+
+def test_a_normal_map_is_lit_where_it_faces_the_light(game, world, roof, render):
+    left, right, floor = (47, 30), (52, 30), (10, 10)
+    sun = world.add_child(DirectionalLight2D())
+    assert reds(render(game), left, right, floor) == [0, 255, 255]
+    sun.rotation = -math.pi / 2
+    assert reds(render(game), left, right, floor) == [255, 0, 255]
+    sun.height = 0.5
+    assert reds(render(game), left) == [180]
+    sun.height = 0
+
+    other = world.add_child(
+        DirectionalLight2D(rotation=math.pi / 2)
+    )  # from behind: takes none away
+    assert reds(render(game), left, right) == [255, 0]
+    sun.hide()
+    roof.flip_h = True
+    assert reds(render(game), left, right) == [0, 255]
+    roof.flip_h, roof.rotation = False, math.pi / 2
+    assert reds(render(game), (50, 27), (50, 32)) == [0, 255]
+    other.hide()
+
+    roof.rotation = 0
+    lamp = world.add_child(floodlight(x=17.5, y=30.5, height=40))
+    assert reds(render(game, (200, 120)), (95, 61)) == [255 * 3 / 5]
+    lamp.shadow_filter = "pcf5"
+    world.add_child(LightOccluder2D(polygon=BOX, x=30, y=30))
+    assert reds(render(game), left, floor) == [0, 255]
+
+
+def test_a_sun_and_its_relief_are_edited_saved_rewound_and_removed(
+    small_game, roof, write, write_mod, start, render
+):
+    source = """
+        from graftwood import DirectionalLight2D
+        class Sun(DirectionalLight2D):
+            def _process(self, dt): self.rotation_degrees -= 3
+    """
+    home = write_mod("sky", source, 'graftwood = ">=0.2"')
+    sprite = 'Roof Sprite\nx = 50\ny = 30\ntexture = "art:white.png"\nshader = "art:relief.glsl"'
+    sprite += '\nshader_parameters.normals = "art:roof.png"'
+    write("scenes/main.toml", scene(sprite, 'Night CanvasModulate\ncolor = "black"', "Sun sky:Sun"))
+    game = start(record=True)
+
+    def west():
+        return reds(render(game), (47, 30))
+
+    game.step(10)
+    game.save(small_game / "sun.save")
+    game.step(20)
+    assert west() == [255]
+    game.rewind(10)
+    assert west() == [221]
+    game.load(small_game / "sun.save")
+    assert west() == [127]
+    write("mods/art/roof.png", png(["#ff8080"], zoom=4))
+    game.refresh()
+    assert west() == [0]
+    edit(home / "__init__.py", "-= 3", "+= 12")
+    game.refresh()
+    game.step(10)
+    assert west() == [255]
+    shutil.rmtree(home)
+    game.refresh()
+    assert west() == [0]
 
 
 def test_light_is_reloaded_saved_rewound_and_removed_with_its_mod(

@@ -67,6 +67,8 @@ def test_every_program_and_example_passes_the_reference_compiler(shaded, validat
     assert set(EXAMPLES) == {"outline.glsl", "dissolve.glsl", "glow.glsl"}
     codes = [load_shader(game.assets, f"art:{name}").code for name in (*EXAMPLES, "it.glsl")]
     programs = [sources(*s) for s in ((), ["LIT"], ["LINEAR"], ["LIT", "LINEAR"])]
+    programs += [sources("LINEAR", *s) for s in (["SOFT"], ["RELIEF"], ["SOFT", "RELIEF"])]
+    programs.append(sources("NORMALS", code=NO_SHADER))
     for code, s in itertools.product([NO_SHADER, *codes], ((), ["LIT", "MAPPED"])):
         programs.append(sources(*s, code=code))
     files = []
@@ -327,3 +329,9 @@ def test_a_mod_that_patches_a_shader_in_takes_it_away_again(shaded, render, writ
     shutil.rmtree(home)
     game.refresh()
     assert (render(game).getpixel((20, 20)), game.problems) == (RED, [])
+
+
+def test_a_screen_texture_that_is_only_declared_keeps_no_light_off(shaded, render):
+    game, _, _ = shaded("uniform sampler2D behind : hint_screen_texture;" + PAINT)
+    game.root.add_child(CanvasModulate(color="#808080"))
+    assert render(game).getpixel((20, 20)) == (128, 0, 0)

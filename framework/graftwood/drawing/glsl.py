@@ -6,6 +6,9 @@ A program is put together from switches, so that a quad pays only for what it us
 - `LIT`: multiply by the light map.
 - `SHADED`: run a mod's `fragment()`, on a texture of its own and not the atlas.
 - `MAPPED`: with `SHADED`, each corner has its own place in that texture.
+- `NORMALS`: with `SHADED`, draw the way that each pixel faces, and not its colour.
+- `SOFT`: a lamp's glow, less its shadows, which are blurred across its rays.
+- `RELIEF`: a lamp's glow, as far as each pixel faces it.
 """
 
 import re
@@ -108,8 +111,14 @@ uniform vec4 gw_view[4];  // the viewport in the window; axes and origin of the 
 const float PI = 3.14159265358979, TAU = 6.28318530717959, E = 2.71828182845905;
 vec2 UV, SCREEN_UV, TEXTURE_PIXEL_SIZE, SCREEN_PIXEL_SIZE, WORLD_POSITION;
 vec4 COLOR, FRAGCOORD, REGION_RECT;
-float TIME;
+vec3 NORMAL_MAP;
+float TIME, NORMAL_MAP_DEPTH;
 void fragment();
+#endif
+
+#if defined(GW_SOFT) || defined(GW_RELIEF)
+uniform sampler2D gw_shadows, gw_normals;
+uniform vec4 gw_view[4];  // the lamp's source; its first and last pixel; taps and their spread
 #endif
 
 void main() {
@@ -130,14 +139,47 @@ void main() {
     vec2 gw_at = clamp(UV, gw_region.xy + gw_rim, gw_region.xy + gw_region.zw - gw_rim);
     COLOR = texture(TEXTURE, gw_at) * gw_ink;
 #endif
+    NORMAL_MAP = vec3(.5, .5, 1.);
+    NORMAL_MAP_DEPTH = 1.;
+#ifdef GW_NORMALS
+    // The picture's own right and down on the screen, however it is turned or mirrored.
+    vec2 gw_right = vec2(dFdx(UV.x), dFdy(UV.x)), gw_down = vec2(dFdx(UV.y), dFdy(UV.y));
+    gw_right = length(gw_right) > 0. ? normalize(gw_right) : vec2(1., 0.);
+    gw_down = length(gw_down) > 0. ? normalize(gw_down) : vec2(0., -1.);
+#endif
     fragment();
     COLOR *= gw_setup[2];
-    gw_pixel = vec4(max(COLOR.rgb, 0.), 1.) * clamp(COLOR.a, 0., 1.);
+#ifdef GW_NORMALS
+    vec2 gw_tilt = NORMAL_MAP.xy * 2. - 1.;
+    float gw_out = sqrt(max(1. - dot(gw_tilt, gw_tilt), 0.));
+    vec3 gw_normal = vec3(gw_right * gw_tilt.x - gw_down * gw_tilt.y, gw_out);
+    gw_pixel = vec4(mix(vec3(0., 0., 1.), gw_normal, NORMAL_MAP_DEPTH), 1.);
+#else
+    gw_pixel = vec4(max(COLOR.rgb, 0.), 1.);
+#endif
+    gw_pixel *= clamp(COLOR.a, 0., 1.);
 #elif defined(GW_LINEAR)
     vec2 at = clamp(gw_uv, gw_region.xy, gw_region.zw);
     gw_pixel = texture(TEXTURE, (gw_crisp > 0. ? floor(at) + .5 : at) / gw_setup[3].x) * gw_ink;
 #else
     gw_pixel = texture(TEXTURE, gw_uv) * gw_ink;
+#endif
+#if defined(GW_SOFT) || defined(GW_RELIEF)
+    vec3 toward = gw_view[0].xyz - vec3(gl_FragCoord.xy, 0.) * gw_view[0].w;
+#endif
+#ifdef GW_SOFT
+    vec2 aside = vec2(-toward.y, toward.x) * gw_view[2].y;
+    if (gw_view[0].w == 0.) aside /= max(length(toward.xy), 1e-9);
+    float shadow = 0., taps = gw_view[2].x;
+    for (float tap = -taps; tap <= taps; tap++) {
+        vec2 place = clamp(gl_FragCoord.xy + aside * tap, gw_view[1].xy, gw_view[1].zw);
+        shadow += texelFetch(gw_shadows, ivec2(place), 0).r;
+    }
+    gw_pixel *= 1. - shadow / (2. * taps + 1.);
+#endif
+#ifdef GW_RELIEF
+    vec3 normal = texelFetch(gw_normals, ivec2(gl_FragCoord.xy), 0).xyz;
+    gw_pixel *= max(dot(normal, toward), 0.) / max(length(normal) * length(toward), 1e-9);
 #endif
 #ifdef GW_LIT
     gw_pixel.rgb *= max(texelFetch(gw_light, ivec2(gl_FragCoord.xy), 0).rgb, 0.);

@@ -90,6 +90,7 @@ class ShaderFile:
     reads_screen: bool = False
     data: bytes = b""
     """The file as it was read."""
+    has_normals: bool = False
 
     def values(self, name: str, given: object) -> tuple[dict[str, str | list[float]], list[str]]:
         """Those of a node's parameters that fit, converted, and what is wrong with the rest."""
@@ -174,13 +175,16 @@ def read_shader(data: bytes, assets: "Assets", name: str) -> ShaderFile:
         uniforms[found["name"]] = Uniform(kind, count, hints, default)
         if sum(each.type == "sampler2D" for each in uniforms.values()) > MOST_SAMPLERS:
             raise refuse(f"a shader can have {MOST_SAMPLERS} samplers. Use fewer.", word.start())
-    reads_screen = bool(re.search(r"\b(SCREEN_TEXTURE|hint_screen_texture)\b", code))
     for start, end in cuts:
         code = code[:start] + re.sub(".", " ", code[start:end]) + code[end:]
+    screens = [name for name, each in uniforms.items() if "hint_screen_texture" in each.hints]
+    words = re.findall(r"\w+", _UNIFORM.sub("", code))
+    reads_screen = any(name in words for name in ("SCREEN_TEXTURE", *screens))
     godots = r"\bshader_type\s+canvas_item\s*;|\b(render_mode|group_uniforms)\b[^;]*;|#version.*"
     blend = next((_BLENDS[mode] for mode in modes if mode in _BLENDS), "mix")
     unshaded = "unshaded" in modes or reads_screen  # what is on the screen has had its light
-    return ShaderFile(re.sub(godots, _blank, code), uniforms, blend, unshaded, reads_screen, data)
+    code = re.sub(godots, _blank, code)
+    return ShaderFile(code, uniforms, blend, unshaded, reads_screen, data, "NORMAL_MAP" in words)
 
 
 def _blank(found: re.Match[str]) -> str:

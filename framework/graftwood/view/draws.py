@@ -1,5 +1,6 @@
 """What the stage hands to the GPU. Nothing here needs GL."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from graftwood.drawing.colors import Rgba
@@ -29,6 +30,12 @@ class Lamp(NamedTuple):
     glow: Draw
     bounds: Bounds
     shadows: Quads | None
+    source: tuple[float, float, float, float]
+    """x, y, height and 1. For a directional light, the way toward it and 0."""
+    taps: int
+    """How many looks to each side soften a shadow."""
+    spread: float
+    """How far apart those are: in radians, or in pixels for a directional light."""
 
 
 class Scenery(NamedTuple):
@@ -37,3 +44,5 @@ class Scenery(NamedTuple):
     to_window: Transform
     ambient: Rgba = UNTINTED
     lamps: tuple[Lamp, ...] = ()
+    draws: Sequence[Draw] = ()
+    """All of the layer's, since those with normal maps are lit together."""

@@ -4,6 +4,7 @@ A game that has none never makes any of this.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +19,9 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import DT
 from graftwood.view.atlas import Atlas, is_crisp
-from graftwood.view.draws import Draw, Scenery
+from graftwood.view.draws import Draw, Lamp, Scenery
 from graftwood.view.letterbox import Letterbox
-from graftwood.view.programs import BARE, UNITS, Program, Programs
+from graftwood.view.programs import BARE, LAMP_UNITS, UNITS, Program, Programs
 from graftwood.view.textures import RenderTarget, new_sampler, texture_from
 
 if TYPE_CHECKING:
@@ -42,54 +43,38 @@ class Effects:
     def __init__(self, gpu: "Gpu", game: "Game") -> None:
         self._gpu, self._game = gpu, game
         self._programs = Programs(game.assets)
-        self._light = RenderTarget(UNITS["gw_light"], gl.GL_RGBA16F)
+        self._lights = [RenderTarget(UNITS["gw_light"], gl.GL_RGBA16F) for _ in range(2)]
+        """For what is flat, and for what has a normal map. A target takes no room until used."""
+        self._shadows = RenderTarget(LAMP_UNITS["gw_shadows"], gl.GL_R8)
+        self._normals = RenderTarget(LAMP_UNITS["gw_normals"], gl.GL_RGBA16F)
         self._screen = RenderTarget(UNITS["SCREEN_TEXTURE"], gl.GL_RGBA8)
         self._samplers: dict[tuple[Any, ...], Any] = {}
         self._textures: dict[PictureKey, tuple[Any, tuple[float, float]]] = {}
         self._atlas: Atlas | None = None
-        self._lit: Scenery | None = None
+        self._lit: dict[bool, Scenery] = {}
         self._units: set[int] = set()
         """Those that have one of our samplers."""
         self._problems: dict[object, Problem] = {}
 
     def draw(self, draw: Draw, atlas: Atlas, box: Letterbox, smooth: bool) -> None:
         """`smooth` is whether the game's own filter is linear."""
-        finish, scenery, file = draw.finish, draw.scenery, None
-        if finish.shader:
-            file, problem = self._programs.shader(finish.shader)
-            if problem:
-                self._problems[finish.shader] = problem
-        elif draw.quads.is_mapped:
-            file = BARE
-        blend = file.blend_mode if file and finish.blend_mode == "mix" else finish.blend_mode
-        linear = smooth if finish.texture_filter == INHERIT else finish.texture_filter == "linear"
-        switches = []
-        if scenery and blend != "multiply" and not (file and file.unshaded):
+        if atlas is not self._atlas:
+            self._forget_textures()
+            self._atlas = atlas
+        scenery, switches = draw.scenery, []
+        file, blend, linear, takes_light = self._manner(draw, smooth)
+        if scenery and takes_light:
             tint = scenery.ambient
             if scenery.lamps:
-                self._shine(scenery)
+                self._shine(scenery, bool(file and file.has_normals), box, smooth)
                 switches, tint = ["LIT"], (1.0, 1.0, 1.0, tint[3])
             red, green, blue, alpha = (a * b for a, b in zip(draw.color, tint, strict=True))
             draw = draw._replace(color=(red, green, blue, alpha))
         gl.glBlendFunc(*_BLENDS[blend])
         if file is None:
             self._from_atlas(draw, linear, *switches)
-            return
-        if atlas is not self._atlas:
-            self._forget_textures()
-            self._atlas = atlas
-        program = self._programs.get(file, *switches, *["MAPPED"] * draw.quads.is_mapped)
-        gl.glUseProgram(program.id)
-        self._tune(program, file, draw, box, linear)
-        to_world = (scenery.to_window if scenery else Transform()).inverse()
-        time = runtime_of(self._game).tree.frame * DT % _HOUR
-        for quads in draw.quads.by_picture():
-            key = atlas.pictures.keys[quads.picture.item(0)]
-            texture, pixel = self._texture(key)
-            self._bind(0, texture, linear and not is_crisp(key), quads.wraps)
-            view = (gl.GLfloat * 16)(*box[:4], *to_world, *pixel, time)
-            gl.glUniform4fv(program.view, 4, view)
-            self._gpu.put(program, draw._replace(quads=quads), linear)
+        else:
+            self._shaded(draw, file, box, linear, *switches)
 
     def leave(self) -> None:
         """Give the texture units back as plain draws, and the inspector, expect them."""
@@ -98,48 +83,114 @@ class Effects:
 
     def end(self) -> None:
         """Report what was wrong in this picture, and no longer what was in the one before."""
-        problems, self._problems, self._lit = list(self._problems.values()), {}, None
+        problems, self._problems, self._lit = list(self._problems.values()), {}, {}
         runtime_of(self._game).problems.find(Effects, problems[:_LISTED])
 
     def delete(self) -> None:
         self._forget_textures()
         for sampler in self._samplers.values():
             gl.glDeleteSamplers(1, sampler)
-        for each in (self._programs, self._light, self._screen):
+        self._programs.delete()
+        for each in (*self._lights, self._shadows, self._normals, self._screen):
             each.delete()
 
-    def _from_atlas(self, draw: Draw, linear: bool, *switches: str) -> None:
+    def _manner(self, draw: Draw, smooth: bool) -> tuple[ShaderFile | None, str, bool, bool]:
+        """Its shader, its blend mode, whether it is filtered, and whether light falls on it."""
+        finish, file = draw.finish, None
+        if finish.shader:
+            file, problem = self._programs.shader(finish.shader)
+            if problem:
+                self._problems[finish.shader] = problem
+        elif draw.quads.is_mapped:
+            file = BARE
+        blend = file.blend_mode if file and finish.blend_mode == "mix" else finish.blend_mode
+        linear = smooth if finish.texture_filter == INHERIT else finish.texture_filter == "linear"
+        return file, blend, linear, blend != "multiply" and not (file and file.unshaded)
+
+    def _from_atlas(
+        self, draw: Draw, linear: bool, *switches: str, view: Sequence[float] = ()
+    ) -> None:
         program = self._programs.get(None, *switches, *["LINEAR"] * linear)
         gl.glUseProgram(program.id)
+        if view:
+            gl.glUniform4fv(program.view, 4, (gl.GLfloat * 16)(*view))
         self._bind(0, self._gpu.atlas_texture, linear)
         self._gpu.put(program, draw, linear)
 
     # Light
 
-    def _shine(self, scenery: Scenery) -> None:
-        """Make the light map: the ambient light, plus each lamp wherever alpha is not shadow."""
-        if scenery is self._lit:
-            return
-        self._lit, height = scenery, self._gpu.size[1]
-        with self._light.drawn_into(self._gpu.size):
-            gl.glClearColor(*scenery.ambient[:3], 1.0)
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-            gl.glEnable(gl.GL_SCISSOR_TEST)
-            for glow, bounds, shadows in scenery.lamps:
-                left, top = map(math.floor, bounds[:2])
-                right, bottom = map(math.ceil, bounds[2:])
-                gl.glScissor(left, height - bottom, right - left, bottom - top)
-                if shadows:
-                    gl.glBlendFuncSeparate(gl.GL_ZERO, gl.GL_ONE, gl.GL_ZERO, gl.GL_ZERO)
-                    self._from_atlas(Draw(shadows, Transform()), False)
-                gl.glBlendFuncSeparate(gl.GL_DST_ALPHA, gl.GL_ONE, gl.GL_ZERO, gl.GL_ONE)
-                self._from_atlas(glow, True)
-                if shadows:
-                    gl.glColorMask(False, False, False, True)
-                    gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-                    gl.glColorMask(True, True, True, True)
+    def _shine(self, scenery: Scenery, relief: bool, box: Letterbox, smooth: bool) -> None:
+        """Bind the light map, made once: the ambient light plus each lamp.
+
+        With `relief` it is the one for normal maps, where the topmost counts at each pixel.
+        """
+        target = self._lights[relief]
+        if scenery is not self._lit.get(relief):
+            self._lit[relief] = scenery
+            if relief:
+                self._draw_normals(scenery, box, smooth)
+            with target.drawn_into(self._gpu.size):
+                _clear(*scenery.ambient[:3], 1.0)
+                gl.glEnable(gl.GL_SCISSOR_TEST)
+                for lamp in scenery.lamps:
+                    self._add(lamp, relief)
+        self._bind(UNITS["gw_light"], target.texture, False)
+
+    def _draw_normals(self, scenery: Scenery, box: Letterbox, smooth: bool) -> None:
+        with self._normals.drawn_into(self._gpu.size):
+            _clear(0, 0, 0, 0)
+            gl.glBlendFunc(*_BLENDS["mix"])
+            for draw in scenery.draws:
+                file, _, linear, takes_light = self._manner(draw, smooth)
+                if file and file.has_normals and takes_light:
+                    self._shaded(draw._replace(scenery=scenery), file, box, linear, "NORMALS")
+        self._bind(LAMP_UNITS["gw_normals"], self._normals.texture, False)
+
+    def _add(self, lamp: Lamp, relief: bool) -> None:
+        """Hard shadows are cut out of the light map's alpha. Soft ones have their own picture."""
+        height, switches = self._gpu.size[1], ["RELIEF"] * relief
+        left, top = map(math.floor, lamp.bounds[:2])
+        right, bottom = map(math.ceil, lamp.bounds[2:])
+        gl.glScissor(left, height - bottom, right - left, bottom - top)
+        if lamp.shadows and lamp.taps:
+            with self._shadows.drawn_into(self._gpu.size):
+                gl.glEnable(gl.GL_SCISSOR_TEST)
+                _clear(0, 0, 0, 0)
+                gl.glBlendFunc(*_BLENDS["mix"])
+                self._from_atlas(Draw(lamp.shadows, Transform()), False)
+            self._bind(LAMP_UNITS["gw_shadows"], self._shadows.texture, False)
+            switches.append("SOFT")
+        elif lamp.shadows:
+            gl.glBlendFuncSeparate(gl.GL_ZERO, gl.GL_ONE, gl.GL_ZERO, gl.GL_ZERO)
+            self._from_atlas(Draw(lamp.shadows, Transform()), False)
+        x, y, above, is_near = lamp.source
+        pixels = left, height - bottom, right - 1, height - top - 1
+        view = x, height * is_near - y, above, is_near, *pixels, lamp.taps, lamp.spread
+        gl.glBlendFuncSeparate(gl.GL_DST_ALPHA, gl.GL_ONE, gl.GL_ZERO, gl.GL_ONE)
+        self._from_atlas(lamp.glow, True, *switches, view=view if switches else ())
+        if lamp.shadows and not lamp.taps:
+            gl.glColorMask(False, False, False, True)
+            _clear(0, 0, 0, 1)
+            gl.glColorMask(True, True, True, True)
 
     # Shaders
+
+    def _shaded(
+        self, draw: Draw, file: ShaderFile, box: Letterbox, linear: bool, *switches: str
+    ) -> None:
+        assert self._atlas
+        program = self._programs.get(file, *switches, *["MAPPED"] * draw.quads.is_mapped)
+        gl.glUseProgram(program.id)
+        self._tune(program, file, draw, box, linear)
+        to_world = (draw.scenery.to_window if draw.scenery else Transform()).inverse()
+        time = runtime_of(self._game).tree.frame * DT % _HOUR
+        for quads in draw.quads.by_picture():
+            key = self._atlas.pictures.keys[quads.picture.item(0)]
+            texture, pixel = self._texture(key)
+            self._bind(0, texture, linear and not is_crisp(key), quads.wraps)
+            view = (gl.GLfloat * 16)(*box[:4], *to_world, *pixel, time)
+            gl.glUniform4fv(program.view, 4, view)
+            self._gpu.put(program, draw._replace(quads=quads), linear)
 
     def _tune(
         self, program: Program, file: ShaderFile, draw: Draw, box: Letterbox, linear: bool
@@ -212,3 +263,8 @@ class Effects:
     def _forget_textures(self) -> None:
         while self._textures:
             gl.glDeleteTextures(1, self._textures.popitem()[1][0])
+
+
+def _clear(*rgba: float) -> None:
+    gl.glClearColor(*rgba)
+    gl.glClear(gl.GL_COLOR_BUFFER_BIT)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 UNITS = {"TEXTURE": 0, "gw_table": 1, "gw_light": 2, "SCREEN_TEXTURE": 3}
 """The texture unit of each of the renderer's samplers. Those of a mod come after."""
+LAMP_UNITS = {"gw_shadows": 4, "gw_normals": 5}
+"""A lamp runs no shader of a mod, so it borrows two of those."""
 
 BARE = ShaderFile(NO_SHADER, {})
 
@@ -49,7 +51,7 @@ class Program:
         self._uniforms = uniforms = file.uniforms if file else {}
         samplers = [name for name, each in uniforms.items() if each.type == "sampler2D"]
         self.samplers = {name: unit for unit, name in enumerate(samplers, len(UNITS))}
-        for name, unit in (UNITS | self.samplers).items():
+        for name, unit in (UNITS | LAMP_UNITS | self.samplers).items():
             gl.glUniform1i(self._location(name), unit)
         self._places = {n: self._location(n) for n in uniforms if n not in self.samplers}
         self._defaults = {name: self._read(name) for name in self._places}

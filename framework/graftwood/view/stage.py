@@ -61,6 +61,8 @@ class Stage:
                 if scenery is None and layer.is_shaded:
                     scenery = Scenery(to_window)
                 own = layer.draws(to_window, view)
+                if scenery:
+                    scenery = scenery._replace(draws=own)
                 draws += [draw._replace(scenery=scenery) for draw in own] if scenery else own
         self._reader.report()
         return draws
