@@ -240,6 +240,19 @@ def test_a_sun_and_its_relief_are_edited_saved_rewound_and_removed(
     assert west() == [0]
 
 
+@pytest.mark.parametrize(
+    ("node", "advice"),
+    [
+        ("It Light2D", 'Use "PointLight2D"'),
+        ('It Sprite\nnormal_map = "art:red.png"', "sets NORMAL_MAP"),
+        ("It DirectionalLight2D\nheight = 40", "from 0 to 1"),
+    ],
+)
+def test_a_habit_from_godot_gets_advice(small_game, write, start, node, advice):
+    write("scenes/main.toml", scene(node))
+    assert advice in the_problem(start()).message
+
+
 def test_light_is_reloaded_saved_rewound_and_removed_with_its_mod(
     small_game, write, write_mod, start, render
 ):

@@ -33,6 +33,10 @@ _INSTEAD = {
     "physics_material_override": 'Give the body itself a "friction" and a "bounce"',
     "max_contacts_reported": "Leave it out: every contact is reported",
     "_integrate_forces": "Set the body's fields and apply forces in _process(dt)",
+    "Light2D": 'Use "PointLight2D" or "DirectionalLight2D"',
+    "normal_map normal_texture": 'Give the node a "shader" that sets NORMAL_MAP',
+    "shadow_color": "Leave it out: a shadow has the colour of the other light there",
+    "default_color": 'Use "color"',
     "KinematicBody2D": 'Use "CharacterBody2D"',
     "MarginContainer CenterContainer": 'Give any control a "padding" or an "anchor"',
 }

@@ -25,8 +25,8 @@ class CanvasModulate(Node2D):
         check_fields(values, color=to_rgba)
 
 
-class Light2D(Node2D):
-    """What `PointLight2D` and `DirectionalLight2D` share. By itself it lights nothing.
+class BaseLight(Node2D):
+    """What `PointLight2D` and `DirectionalLight2D` share.
 
     - `enabled`: whether it shines. A hidden light does not.
     - `color`, `energy`: multiplied, they are added to the light there is. Below 0 darkens.
@@ -48,9 +48,10 @@ class Light2D(Node2D):
         check_fields(values, color=to_rgba, shadow_filter_smooth=between(0, 64))
 
 
-class PointLight2D(Light2D):
+class PointLight2D(BaseLight):
     """Lights what is around it in the world, or on its `CanvasLayer`.
 
+    - `enabled`, `color`, `energy` and the `shadow_` fields are those of every light.
     - `texture`: its shape, centred on it. With none, it fades to nothing at `radius`.
     - `texture_scale`, `offset`: size and move that shape.
     - `height`: how many pixels above the picture it hangs. Only normal maps show that.
@@ -68,7 +69,7 @@ class PointLight2D(Light2D):
         check_fields(values, radius=_SIZE, texture_scale=_SIZE, height=_SIZE)
 
 
-class DirectionalLight2D(Light2D):
+class DirectionalLight2D(BaseLight):
     """Lights all of the world, or of its `CanvasLayer`, as the sun does: down its own y axis.
 
     - `height`: from 0, along the picture, to 1, straight onto it. Only normal maps show that.

@@ -20,9 +20,9 @@ from graftwood.drawing.pictures import PLAIN
 from graftwood.drawing.quads import Quads
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.lights import (
+    BaseLight,
     CanvasModulate,
     DirectionalLight2D,
-    Light2D,
     LightOccluder2D,
     PointLight2D,
 )
@@ -48,7 +48,7 @@ _FINEST = 2048
 def has_light(tree: "SceneTree") -> bool:
     """Asked of the types in the tree, so that a game without light keeps no list of lights."""
     kinds = tree.index.lists.updated().all.kinds
-    return any(n and issubclass(cls, (CanvasModulate, Light2D)) for cls, n in kinds.items())
+    return any(n and issubclass(cls, (CanvasModulate, BaseLight)) for cls, n in kinds.items())
 
 
 class Lighting:
@@ -173,21 +173,21 @@ class Lighting:
         return _moved(edges, transform.then(self._to_window))
 
 
-def _check_numbers(node: Light2D, *names: str) -> None:
+def _check_numbers(node: BaseLight, *names: str) -> None:
     for name in ("energy", "shadow_filter_smooth", *names):
         value = getattr(node, name)
         if not isinstance(value, Real) or not math.isfinite(value):
             raise GraftwoodError(f'"{name}" must be a number, not {value!r:.40}.')
 
 
-def _glow(node: Light2D, tint: list[float], picture: int, shape: Transform) -> Draw:
+def _glow(node: BaseLight, tint: list[float], picture: int, shape: Transform) -> Draw:
     *rgb, alpha = (a * b for a, b in zip(to_rgba(node.color), tint, strict=True))
     red, green, blue = (part * alpha * node.energy for part in rgb)
     quads = Quads(_ORIGIN, _ORIGIN, _SQUARE, _WHOLE, _WHITE, np.array([picture]))
     return Draw(quads, shape, (red, green, blue, 1.0))
 
 
-def _softness(node: Light2D, whole: float) -> tuple[int, float]:
+def _softness(node: BaseLight, whole: float) -> tuple[int, float]:
     if (name := node.shadow_filter) not in _TAPS:
         advice = suggest(str(name), _TAPS)
         raise GraftwoodError(f'"shadow_filter" cannot be {name!r:.40}.{advice}')
