@@ -26,7 +26,12 @@ from graftwood.nodes.animation.tween import Tween
 from graftwood.nodes.audio import AudioStreamPlayer, AudioStreamPlayer2D
 from graftwood.nodes.camera import Camera2D
 from graftwood.nodes.canvas_layer import CanvasLayer
-from graftwood.nodes.lights import CanvasModulate, LightOccluder2D, PointLight2D
+from graftwood.nodes.lights import (
+    CanvasModulate,
+    DirectionalLight2D,
+    LightOccluder2D,
+    PointLight2D,
+)
 from graftwood.nodes.marker import Marker2D
 from graftwood.nodes.navigation.agent import NavigationAgent2D
 from graftwood.nodes.navigation.flow import FlowField
@@ -110,6 +115,7 @@ __all__ = [
     "Column",
     "Control",
     "DampedSpringJoint2D",
+    "DirectionalLight2D",
     "FlowField",
     "Game",
     "GraftwoodError",
