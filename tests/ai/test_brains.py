@@ -16,11 +16,33 @@ def test_a_sequence_goes_on_where_it_was_and_starts_again_when_done(lab):
     assert [lab.run() for _ in range(5)] == ["a", "", "", "b c", "a"]
 
 
-@pytest.mark.parametrize(("reactive", "log"), [(False, ""), (True, "+high -low")])
+@pytest.mark.parametrize(("reactive", "log"), [(False, ""), (True, "-low +high")])
 def test_only_a_reactive_selector_is_interrupted(lab, reactive, log):
     lab = lab(f"selector(only_if(flag('go'), busy('high')), busy('low'), reactive={reactive})")
 
     assert (lab.run(2), lab.run(2, go=True)) == ("+low", log)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "selector(check(flag('fine')), busy('new'), reactive=True)",
+        "selector(check(flag('fine')), machine(state('s', **scope('new'))), reactive=True)",
+    ],
+)
+def test_what_is_interrupted_exits_before_the_other_enters_at_any_depth(lab, first):
+    lab = lab(f"sequence({first}, parallel(busy('old')), reactive=True)")
+
+    logs = lab.run(2, fine=True), lab.run(2, fine=False), lab.run(2, fine=True)
+
+    assert logs == ("+old", "-old +new", "-new +old")
+
+
+def test_a_rival_that_fails_at_once_restarts_no_branch_that_has_no_exit(lab):
+    rival = "do(lambda bot: False, enter=lambda bot: None)"
+    lab = lab(f"selector({rival}, sequence(wait(frames(2)), say('done')), reactive=True)")
+
+    assert lab.run(3) == "done"
 
 
 def test_a_reactive_sequence_ends_when_its_test_does(lab):
@@ -58,7 +80,7 @@ def test_the_best_score_wins_and_keeps_its_place_in_a_tie(lab):
 
     logs = lab.run(a=0, b=0), lab.run(a=1, b=2), lab.run(a=2), lab.run(a=3), lab.run(a=0, b=0)
 
-    assert logs == ("", "+b", "", "+a -b", "-a")
+    assert logs == ("", "+b", "", "-b +a", "-a")
 
 
 NESTED = """machine(

@@ -39,11 +39,23 @@ class BrainProgram:
 
     def __init__(self, shape: BranchShape, calls: BrainCalls) -> None:
         self.shape, self.calls = shape, calls
+        self._rivals: frozenset[str] = frozenset()
+        """The keys of the branches that the one being built can interrupt."""
         self.tick = self.build(shape)
 
     def build(self, shape: BranchShape) -> Tick:
         made: Tick = getattr(self, f"_{shape.kind}")(shape)
         return made
+
+    def _steps(self, shape: BranchShape) -> dict[str, Tick]:
+        """A composite's children, by label."""
+        outer, steps = self._rivals, {}
+        for child in shape.children:
+            if shape.branch._mode_ == "reactive":
+                self._rivals = outer | (shape.keys - child.keys - {shape.key})
+            steps[child.label] = self.build(child)
+        self._rivals = outer
+        return steps
 
     def scorer(self, shape: BranchShape) -> Callable[[Node], float]:
         function, number = shape.branch._function_, shape.branch._number_ or 0.0
@@ -139,7 +151,7 @@ class BrainProgram:
 
     def _sequence(self, shape: BranchShape, goes_on: Outcome = SUCCESS) -> Tick:
         key, halt = shape.key, self.calls.halt
-        steps = [(child.label, self.build(child)) for child in shape.children]
+        steps = list(self._steps(shape).items())
         rests: dict[str | None, list[tuple[str, Tick]]] = {None: steps}
         is_reactive = shape.branch._mode_ == "reactive"
         rests |= {label: steps[0 if is_reactive else at :] for at, (label, _) in enumerate(steps)}
@@ -191,7 +203,7 @@ class BrainProgram:
 
     def _best(self, shape: BranchShape) -> Tick:
         key, halt, is_reactive = shape.key, self.calls.halt, shape.branch._mode_ == "reactive"
-        steps = {child.label: self.build(child) for child in shape.children}
+        steps = self._steps(shape)
         scorers = [(child.label, self.scorer(child)) for child in shape.children]
         keys = {child.label: child.keys for child in shape.children}
         rng = self.calls.tree.game.rng if shape.kind == "chance" else None
@@ -298,9 +310,13 @@ class BrainProgram:
             return lambda node, memory: True
         enter = self.calls.guarded(shape, function or _ignore, _ignore)
         self.calls.note_exit(key, shape.branch._then_)
+        rivals = self._rivals
+        exits = [rival for rival in rivals if function and rival.endswith(SCOPE)]
 
         def opens(node: Node, memory: Memory) -> bool:
             if key not in memory:
+                if any(map(memory.get, exits)):  # or that exit would undo this enter
+                    self.calls.halt(node, memory, rivals)
                 if enter(node) is BROKEN:
                     return False
                 memory[key] = name
