@@ -324,3 +324,25 @@ def test_a_trace_says_why_each_branch_was_not_taken_and_changes_nothing(lab, sta
     traces.clear()
     lab.game.step()
     assert traces == []
+
+
+def test_a_reason_is_shown_for_the_branch_that_gave_it_and_no_other(lab, tmp_path):
+    more = """
+    def armed(bot): return fail(bot, 'no ammo')
+    def shrug(bot): fail(bot, 'never mind')
+    def sulk(bot): return False
+    async def aim(bot): await wait(1)
+    """
+    lab, traces = lab("selector(check(armed), sequence(shrug, sulk), aim)", more), []
+    debug.watch(lab.bot, traces.append)
+
+    lab.run()
+    lab.game.save(tmp_path / "a.save")
+    lab.game.load(tmp_path / "a.save")
+    lab.run()
+
+    first, loaded = traces
+    armed, sequence, aim = first.shape.children
+    assert first.why_not(armed) == "armed is false: no ammo"
+    assert first.why_not(sequence) == "sulk failed"
+    assert loaded.why_not(aim) == "aim failed: it was cancelled"

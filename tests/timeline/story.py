@@ -13,6 +13,7 @@ from imgui_bundle import imgui
 from graftwood import Game
 from graftwood.ai import active_states
 from graftwood.view.inspector import Launcher, lane, look, world
+from graftwood.view.inspector.thoughts import account
 from graftwood.view.loop import Loop
 from graftwood.view.window import Window
 from tests.timeline.kit import copy_shipped, rewrite
@@ -207,8 +208,8 @@ def tell(modder):
     modder.linger(45)
     modder.click((failing[0] + 2, LEAF_Y))
     thoughts = inspector.session.thoughts.ticks
-    assert "run_at_player failed" in thoughts[game.frame].account()
-    assert "run_at_player is running" in thoughts[game.frame - 1].account()
+    assert "run_at_player failed" in account(thoughts, game.frame)
+    assert "run_at_player is running" in account(thoughts, game.frame - 1)
     failed_on = game.frame
     modder.linger(135)
 

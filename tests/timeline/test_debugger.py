@@ -11,11 +11,12 @@ import pytest
 from graftwood import GraftwoodError
 from graftwood.ai import FAILURE, RUNNING, active_states
 from graftwood.game import runtime_of
-from graftwood.testing import play_recording
+from graftwood.testing import play_recording, step_until
 from graftwood.timeline.transport import Transport
 from graftwood.view.inspector.console import Console
+from graftwood.view.inspector.lane import LaneRun, labels_of
 from graftwood.view.inspector.session import Session
-from graftwood.view.inspector.thoughts import rows_of
+from graftwood.view.inspector.thoughts import account, rows_of
 from tests.timeline.kit import edit, hashes, hold, marks, rewrite
 
 CAT, PATH = "mods/cat/__init__.py", "/root/Yard/Cat"
@@ -144,9 +145,77 @@ def test_it_says_why_the_branch_above_and_the_next_state_were_not_taken(game, de
     assert (trace.frame, ago) == (120, 0)
     assert [rows[name].outcome for name in ("dine", "eat", "run")] == [FAILURE, None, RUNNING]
     assert rows["dine"].why == "is_hungry is false"
-    account = debugger.thoughts.ticks[120].account()
-    assert account == ["run is running", "not dine: is_hungry is false"]
-    assert "not roam: is_called is false" in debugger.thoughts.ticks[50].account()
+    assert account(debugger.thoughts.ticks, 120) == [
+        "run is running",
+        "not dine: is_hungry is false",
+    ]
+    assert "not roam: is_called is false" in account(debugger.thoughts.ticks, 50)
+
+
+TOAD = """
+from graftwood import hookimpl
+from graftwood.ai import *
+from graftwood.tactics import Unit
+
+class Toad(Unit):
+    pass
+
+async def spit(toad):
+    await wait(0.1)
+
+async def leap(toad):
+    await wait(0.1)
+    return fail(toad, "the pond is dry")
+
+async def croak(toad):
+    await wait(1)
+
+brain = Brain("toad", selector(cooldown(1, spit, unit="turns"), leap, croak))
+
+@hookimpl(key=Toad)
+async def do_action(unit):
+    await brain.act(unit)
+"""
+POND = """format = 1
+node = [
+    { name = "Battle", type = "Battle" },
+    { name = "Grid", type = "Grid" },
+    { name = "Hero", parent = "Grid", type = "Unit", team = "player", cell = [1, 1] },
+    { name = "Toad", parent = "Grid", type = "toad:Toad", cell = [4, 1] },
+]
+"""
+
+
+def test_in_a_turn_it_still_says_why_the_choice_was_made(write_mod, write, start):
+    write_mod("toad", TOAD, 'graftwood = ">=0.2"')
+    write("scenes/main.toml", POND)
+    game = start(record=True)
+    for _ in range(2):
+        step_until(game, lambda: game.root.awaits_orders)
+        game.root.end_turn()
+        game.checkpoint()
+        game.step(50)
+    debugger = Debugger(SimpleNamespace(game=game), Transport(runtime_of(game)))
+    debugger.listen(True)
+    debugger.select(game.get_node("Grid/Toad"))
+    debugger.transport.pause()
+    debugger.run(10)
+
+    said = account(debugger.thoughts.ticks, debugger.timeline.tick)
+
+    assert [line.partition(" (on frame")[0] for line in said] == [
+        "croak is running",
+        "spit cools down, with 1 of 1 turn left",
+        "leap failed: the pond is dry",
+    ]
+
+
+def test_the_name_of_a_short_turn_goes_on_over_the_idle_frames_after_it():
+    runs = [(1, 1, "rest"), (2, 9, ""), (10, 10, "rest"), (11, 19, "bite"), (20, 20, "bite")]
+
+    labels = labels_of([LaneRun(*run, "") for run in runs])
+
+    assert [each[:3] for each in labels] == [(1, 9, "rest"), (10, 10, "rest"), (11, 20, "bite")]
 
 
 def test_it_pauses_where_a_state_is_entered_also_after_a_reload_but_not_in_a_seek(game, debugger):

@@ -4,7 +4,7 @@ A brain's shape is code, shared by all who have it. What each node remembers is 
 keyed by the names of the branches. So saves and rewinds are exact, and an edit lands mid-thought.
 """
 
-from graftwood.ai.brain import Brain, active_states, send
+from graftwood.ai.brain import Brain, active_states, fail, send
 from graftwood.ai.branches import FAILURE, RUNNING, SUCCESS, Branch, Outcome
 from graftwood.ai.grafts import graft, prune
 from graftwood.ai.library import brain_names, find_brain
@@ -45,6 +45,7 @@ __all__ = [
     "check",
     "cooldown",
     "do",
+    "fail",
     "find_brain",
     "graft",
     "heard",

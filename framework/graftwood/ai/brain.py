@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from graftwood.ai.branches import RUNNING, Branch, Outcome, as_branch, checked_name, misplaced
+from graftwood.ai.branches import (
+    FAILURE,
+    RUNNING,
+    Branch,
+    Outcome,
+    as_branch,
+    checked_name,
+    misplaced,
+)
 from graftwood.ai.grafts import declaring
 from graftwood.ai.library import program_brains
 from graftwood.ai.mind import Mind, minds_of
@@ -106,6 +114,13 @@ def send(node: Node, event: str, *values: Any) -> bool:
     for mind in minds:
         mind._events_[event] = values
     return bool(minds)
+
+
+def fail(node: Node, why: str) -> Outcome:
+    """`FAILURE`, with a reason for the debugger. A leaf or a test returns it."""
+    for mind in minds_of(node):
+        mind._why_ = why
+    return FAILURE
 
 
 def active_states(node: Node) -> list[str]:

@@ -4,8 +4,9 @@ A watched node runs a second program, built with a note around each branch. Ever
 the plain one, which has no test for being watched.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from graftwood.ai.branches import FAILURE, RUNNING, SUCCESS, Outcome
@@ -16,6 +17,7 @@ from graftwood.ai.shape import BranchShape, Memory
 from graftwood.game import Game, runtime_of
 from graftwood.scene.clock import FPS
 from graftwood.scene.node import Node
+from graftwood.scene.routines import Routine
 from graftwood.scene.vector import Vector2
 
 
@@ -35,8 +37,11 @@ class TickTrace:
     states: list[str] = field(default_factory=list)
     """The paths of the states that it ended in, outermost first."""
 
-    def why_not(self, branch: BranchShape) -> str:
-        """Why a branch was not taken on this tick, in words. Nothing if it was."""
+    def why_not(self, branch: BranchShape, past: Iterable["TickTrace"] = ()) -> str:
+        """Why a branch was not taken on this tick, in words. Nothing if it was.
+
+        `past` has the ticks before, the latest first, for a choice that was made on one of them.
+        """
         if branch.key in self.outcomes:
             return self.reasons.get(branch.key, "")
         parent = next(s for s in self.shape.walk() if branch in (*s.children, *s.transitions))
@@ -58,7 +63,13 @@ class TickTrace:
         if parent.kind in ("chance", "best") or (
             parent.children.index(branch) < parent.children.index(ticked[0])
         ):
-            return f'"{ticked[0].name}" was under way, and "{parent.name}" does not look back'
+            stays = f'"{parent.name}" does not look back'
+            for then in takewhile(lambda each: parent.key in each.outcomes, past):
+                if branch.key in then.outcomes or branch.key in then.scores:
+                    if why := then.why_not(branch):
+                        return f"{why} (on frame {then.frame}, and {stays})"
+                    break
+            return f'"{ticked[0].name}" was under way, and {stays}'
         verb = {SUCCESS: "succeeded", FAILURE: "failed", RUNNING: "is running"}
         return f'"{last.name}" comes before it, and {verb[self.outcomes[last.key]]}'
 
@@ -78,11 +89,13 @@ class TickTrace:
 class TracedProgram(BrainProgram):
     def __init__(self, plain: BrainProgram, listener: Callable[[TickTrace], None]) -> None:
         self.trace = TickTrace(0, plain.calls.brain, plain.shape)
+        self._between = ""
         super().__init__(plain.shape, plain.calls)
         root = self.tick
 
         def tick(node: Node, mind: Mind, memory: Memory) -> Outcome:
             trace = self.trace = TickTrace(self.calls.tree.frame, self.calls.brain, self.shape)
+            self._between = mind._why_
             outcome = root(node, mind, memory)
             trace.states = [s.path for s in self.shape.running(memory) if s.kind == "state"]
             listener(trace)
@@ -94,9 +107,15 @@ class TracedProgram(BrainProgram):
         step = super().build(shape)
 
         def tick(node: Node, mind: Mind, memory: Memory) -> Outcome:
+            held = memory.get(shape.key)
+            if type(held) is Routine:  # it gave its reason between two ticks
+                mind._why_ = "it was cancelled" if held.state == "cancelled" else self._between
+            else:
+                mind._why_ = ""
             outcome = self.trace.outcomes[shape.key] = step(node, mind, memory)
             if outcome is FAILURE:
                 self.trace.reasons[shape.key] = self._reason(shape, node, mind)
+            mind._why_ = ""
             return outcome
 
         return tick
@@ -123,11 +142,12 @@ class TracedProgram(BrainProgram):
                 return f"{name} cools down, with {left:g} of {shape.detail} left"
             left = length - mind._clock_ + mind._cooling_[shape.key]
             return f"{name} cools down for {left / FPS:.2f} s more"
+        why = f": {mind._why_}" if mind._why_ else ""
         return {
-            "do": f"{name} failed",
-            "check": f"{name} is false",
-            "when": f"{name.removeprefix('when ')} is false",
-            "only_if": f"{shape.detail} is false",
+            "do": f"{name} failed{why}",
+            "check": f"{name} is false{why}",
+            "when": f"{name.removeprefix('when ')} is false{why}",
+            "only_if": f"{shape.detail} is false{why}",
             "heard": f'"{shape.branch._mode_}" was not sent',
             "on": f'"{shape.branch._mode_}" was not sent',
             "timeout": f"{name} ran out of its {shape.detail}",

@@ -38,6 +38,8 @@ class Mind(Node):
     _events_: Events = stored({}, "_events")
 
     _heard_: Events = transient({})
+    _why_: str = transient("")
+    """What `fail` was last told. Only the debugger reads it."""
     _program_: BrainProgram | None = transient(None)
     _is_bound_: bool = transient(False)
     _is_ticking_: bool = transient(False)

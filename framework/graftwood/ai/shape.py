@@ -72,7 +72,8 @@ class BranchShape:
         if number is None:
             return branch._mode_
         if self.kind in ("option", "repeat") or branch._mode_ == "turns":
-            return f"{number:g} {branch._mode_}".strip()
+            unit = "turn" if branch._mode_ and number == 1 else branch._mode_
+            return f"{number:g} {unit}".strip()
         return f"{number / FPS:.3g} s"
 
     def walk(self) -> Iterator["BranchShape"]:

@@ -1,5 +1,7 @@
 """The selected node's brains: each branch with its status at the playhead, and why it lost."""
 
+from functools import partial
+
 from imgui_bundle import imgui
 from imgui_bundle.imgui import ImVec2
 
@@ -13,7 +15,7 @@ from graftwood.scene.node import Node
 from graftwood.view.inspector import look
 from graftwood.view.inspector.probes import full_path, short_path, source_line
 from graftwood.view.inspector.session import Session
-from graftwood.view.inspector.thoughts import BranchRow, rows_of
+from graftwood.view.inspector.thoughts import BranchRow, rows_of, traces_before
 
 _INDENT, _GUTTER = 13, 20
 _STATUS = {
@@ -95,7 +97,10 @@ class BrainPanel:
             look.text(f"frame {trace.frame}" + f", {ago / FPS:.2f} s ago" * bool(ago), look.DIM)
         imgui.push_id(look.printable(brain))
         deepest = None
-        for row in rows_of(shape, trace, running):
+        past = partial(
+            traces_before, self._thoughts.ticks, self._session.timeline.tick - ago, brain
+        )
+        for row in rows_of(shape, trace, running, past):
             self._reasons += [row] * bool(row.reason)
             if deepest is None or row.depth <= deepest:
                 deepest = row.depth if (brain, row.branch.key) in self._folded else None

@@ -11,7 +11,7 @@ from graftwood.ai.branches import FAILURE, RUNNING, SUCCESS
 from graftwood.scene.clock import FPS
 from graftwood.view.inspector import look
 from graftwood.view.inspector.session import Session
-from graftwood.view.inspector.thoughts import Thought
+from graftwood.view.inspector.thoughts import Thought, account
 
 ROW = 17
 STATES = ("#3b6ea5", "#8a5aa8", "#a8672f", "#2f8586", "#a04a72", "#66792f", "#5b5fc0", "#7a6a55")
@@ -71,7 +71,8 @@ class Lane:
         """The tip for the frame under the mouse."""
         mouse = imgui.get_mouse_pos()
         tick, is_ghost = self.snapped(tick, mouse.x), mouse.y > top + 2 * ROW + 1
-        thought = (self._earlier if is_ghost else self._session.thoughts.ticks).get(tick)
+        thoughts = self._earlier if is_ghost else self._session.thoughts.ticks
+        thought = thoughts.get(tick)
         if thought is None:
             look.tip("Not traced. A pause fills in what today's code has played.")
         elif imgui.begin_tooltip():
@@ -79,7 +80,7 @@ class Lane:
             look.text(thought.state or "no state", look.ACCENT)
             imgui.same_line()
             look.text(f"{ago:.2f} s ago{', before the edit' * is_ghost}", look.DIM)
-            for line in thought.account():
+            for line in account(thoughts, tick):
                 look.text(line[:160])
             imgui.end_tooltip()
 
@@ -97,15 +98,32 @@ class Lane:
         return self._state(thought)
 
     def _row(self, paint: imgui.ImDrawList, top: float, runs: list[LaneRun], alpha: float) -> None:
+        def corners(first: int, last: int) -> tuple[ImVec2, ImVec2]:
+            left, right = round(self._x_of(first)), round(self._x_of(last + 1))
+            return ImVec2(left, top), ImVec2(max(right - 1, left + 1), top + ROW - 1)
+
         for run in runs:
-            left, right = round(self._x_of(run.first)), round(self._x_of(run.last + 1))
-            corners = ImVec2(left, top), ImVec2(max(right - 1, left + 1), top + ROW - 1)
-            paint.add_rect_filled(*corners, look.packed(run.color, alpha))
-            if right - left > 16:
-                paint.push_clip_rect(*corners, True)
+            paint.add_rect_filled(*corners(run.first, run.last), look.packed(run.color, alpha))
+        for run in labels_of(runs):
+            start, end = corners(run.first, run.last)
+            if end.x - start.x > 15:
+                paint.push_clip_rect(start, end, True)
                 ink = look.packed(look.INK, (1 + alpha) / 2)
-                paint.add_text(ImVec2(left + 4, top), ink, look.printable(run.words))
+                paint.add_text(ImVec2(start.x + 4, top), ink, look.printable(run.words))
                 paint.pop_clip_rect()
+
+
+def labels_of(runs: list[LaneRun]) -> list[LaneRun]:
+    """Words may go on over idle frames, so that a turn of a single frame can be read."""
+    labels: list[LaneRun] = []
+    before = ""
+    for run in runs:
+        if labels and labels[-1].last + 1 == run.first and (not run.words or run.words == before):
+            labels[-1] = labels[-1]._replace(last=run.last)
+        elif run.words:
+            labels.append(run)
+        before = run.words
+    return labels
 
 
 def _leaf(thought: Thought) -> tuple[str, str]:

@@ -4,7 +4,8 @@ Only one node is traced, and only while the inspector is open. Frames from befor
 are played again during a pause, so nothing has to be noted in advance.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from graftwood.ai import debug
@@ -24,6 +25,9 @@ NEAR = 60 * FPS
 _PATIENCE = 1.0
 """Seconds for which one stretch of the past may hold the window up."""
 
+Past = Callable[[], Iterable[TickTrace]]
+"""Gives the ticks of a brain before the one that is shown, the latest first."""
+
 
 class Thought(NamedTuple):
     """One frame of one node."""
@@ -37,13 +41,26 @@ class Thought(NamedTuple):
     """The last leaf that was ticked."""
     outcome: Outcome | None
 
-    def account(self) -> list[str]:
-        """What it did, and why it did nothing else."""
-        lines = [f"{self.leaf.name} is running"] if self.leaf and self.outcome is RUNNING else []
-        for trace in self.traces.values():
-            lines += [f"entered {path}" for path in trace.entered]
-            lines += [row.reason for row in rows_of(trace.shape, trace, []) if row.reason]
-        return lines
+
+def account(thoughts: Mapping[int, Thought], tick: int) -> list[str]:
+    """What a node did on a tick, and why it did nothing else."""
+    _, traces, _, leaf, outcome = thoughts[tick]
+    lines = [f"{leaf.name} is running"] if leaf and outcome is RUNNING else []
+    for brain, trace in traces.items():
+        rows = rows_of(trace.shape, trace, [], partial(traces_before, thoughts, tick, brain))
+        lines += [f"entered {path}" for path in trace.entered]
+        lines += [row.reason for row in rows if row.reason]
+    return lines
+
+
+def traces_before(thoughts: Mapping[int, Thought], tick: int, brain: str) -> Iterator[TickTrace]:
+    """The latest first, as far as they were traced without a gap, under the same code."""
+    for earlier in range(tick - 1, tick - NEAR, -1):
+        thought = thoughts.get(earlier)
+        if thought is None or thought.code != thoughts[tick].code:
+            break
+        if brain in thought.traces:
+            yield thought.traces[brain]
 
 
 class BranchRow(NamedTuple):
@@ -69,7 +86,7 @@ class BranchRow(NamedTuple):
 
 
 def rows_of(
-    shape: BranchShape, trace: TickTrace | None, running: list[BranchShape]
+    shape: BranchShape, trace: TickTrace | None, running: list[BranchShape], past: Past = tuple
 ) -> Iterator[BranchRow]:
     """With no trace, only what is running is known. A transition follows its state's branches."""
     under_way = {each.key for each in running}
@@ -79,7 +96,8 @@ def rows_of(
         if trace is None:
             outcome = RUNNING if branch.key in under_way else None
         else:
-            outcome, why = trace.outcomes.get(branch.key), trace.why_not(branch)
+            outcome = trace.outcomes.get(branch.key)
+            why = trace.why_not(branch, past() if lost else ())
             if branch.key in trace.scores:
                 detail = f"{detail} = {trace.scores[branch.key]:g}".lstrip(" =")
         if trace and kind == "state":
