@@ -208,7 +208,7 @@ def tell(modder):
     modder.linger(45)
     modder.click((failing[0] + 2, LEAF_Y))
     thoughts = inspector.session.thoughts.ticks
-    assert "run_at_player failed" in account(thoughts, game.frame)
+    assert "run_at_player failed: there is no way" in account(thoughts, game.frame)
     assert "run_at_player is running" in account(thoughts, game.frame - 1)
     failed_on = game.frame
     modder.linger(135)

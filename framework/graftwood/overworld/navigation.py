@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from graftwood import AStarGrid2D, Game
-from graftwood.ai import FAILURE, RUNNING, SUCCESS, Outcome
+from graftwood.ai import RUNNING, SUCCESS, Outcome, fail
 from graftwood.kit import FPS, cached
 from graftwood.overworld.body import SKIN, STEP_UP
 from graftwood.overworld.terrain import ABYSS, HeightMap
@@ -77,7 +77,7 @@ def navigate(
     is_near = actor.flat_distance_to(point) <= within + 1e-6
     if not way or (is_near and (is_level or not actor.world._land_)):
         actor.stop()
-        return SUCCESS if way else FAILURE
+        return SUCCESS if way else fail(actor, "there is no way")
     speed = min(actor.speed * multiplier, actor.flat_distance_to(way[0]) * FPS)
     actor.walk(actor.direction_to(way[0]), speed)
     actor._errand_ = point, hops, True
