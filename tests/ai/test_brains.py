@@ -225,6 +225,36 @@ def test_a_leaf_that_answers_nonsense_is_reported_at_its_line(lab):
     assert (problem.code, problem.line) == ("bad-answer", line_of(lab.file, "'running'"))
 
 
+@pytest.mark.parametrize("answer", ["wait(1)", "say('a')"])
+def test_a_leaf_that_returns_a_branch_is_told_where_that_goes(lab, answer):
+    lab = lab(f"lambda bot: {answer}")
+
+    lab.run()
+
+    assert "in the tree itself" in the_problem(lab.game).message and not lab.game.warnings
+
+
+def test_a_cooldown_in_turns_warns_where_no_turns_are_taken(lab):
+    lab = lab("cooldown(1, say('a'), unit='turns')")
+
+    assert lab.run(3) == "a"
+    [warning] = lab.game.warnings
+    assert "never ends" in warning.message and warning.line == line_of(lab.file, "cooldown(")
+
+    lab.edit(", unit='turns'", "")
+    assert (lab.run(), lab.game.warnings) == ("a", [])
+
+
+def test_a_player_stands_for_its_brain(lab):
+    lab = lab("machine(state('a', on('go', 'b')), state('b'))")
+    player = lab.bot.get_node("Brain")
+
+    assert ai.send(player, "go")
+    lab.run()
+
+    assert ai.active_states(player) == ["b"]
+
+
 def test_an_enter_that_raises_gets_no_exit_and_an_exit_that_raises_still_leaves(lab):
     fails = "lambda bot: 1 / 0"
     lab = lab(
@@ -257,6 +287,14 @@ def ok(node):
         (lambda: ai.sequence("a/b", ok), "cannot be a name"),
         (lambda: ai.only_if(ai.check(ok), ok), "not the branch"),
         (lambda: ai.sequence(ai.Brain("b", ok)), "give its `root`"),
+        (lambda: ai.timeout(ok, 3), r"round: timeout\(seconds"),
+        (lambda: ai.cooldown(ok, 3), r"round: cooldown\(seconds"),
+        (lambda: ai.repeat(3, ok), r"round: repeat\(branch"),
+        (lambda: ai.when("a", ok), r"round: when\(test"),
+        (lambda: ai.chance((ok, 3)), r"round: \(weight"),
+        (lambda: ai.sequence(ai.wait), "needs its time"),
+        (lambda: ai.Brain(ai.do(ok)), "a name and then"),
+        (lambda: ai.machine(ai.state("a", then="outer")), "To leave an inner machine"),
         (lambda: ai.repeat(ok, 0), "from 1 up"),
         (lambda: ai.Brain("b", ai.state("a")), "root"),
         (lambda: ai.Brain("b", ok).tick(Node()), "outside the tree"),

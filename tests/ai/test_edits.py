@@ -255,3 +255,12 @@ def test_saves_and_rewinds_are_exact_at_any_tick(lab, start, tmp_path, seed):
     for expected in hashes[-3::-2]:
         game.rewind(2)
         assert game.state_hash() == expected
+
+
+def test_a_graft_on_a_misspelt_mod_says_what_it_waits_for(lab, add):
+    lab = lab("sequence(say('a'))")
+
+    add(lab, "one", "prune('mm:b', 'a')\nprune('absent:b', 'a')")
+
+    [warning] = lab.game.warnings
+    assert '"mm", which is not running. Did you mean "m:b"?' in warning.message

@@ -28,7 +28,9 @@ class Brain:
     - `root`: the branch as it was written, without grafts. Another brain may use it.
     """
 
-    def __init__(self, name: str, root: object) -> None:
+    def __init__(self, name: str, root: object = None) -> None:
+        if not isinstance(name, str) or root is None:
+            raise GraftwoodError('a brain takes a name and then its root: Brain("guard", root).')
         self.root: Branch = as_branch(root)
         self.name: str = checked_name(name)
         if advice := misplaced(self.root, ""):
@@ -104,13 +106,18 @@ def _is_busy(mind: Mind) -> bool:
     return any(each.kind in ("do", "wait") for each in running)
 
 
+def _minds_meant_by(node: Node) -> list[Mind]:
+    """A `BrainPlayer` stands for its own brain."""
+    return [node] if isinstance(node, Mind) else minds_of(node)
+
+
 def send(node: Node, event: str, *values: Any) -> bool:
     """Give an event to each of a node's brains, for its next tick. Says whether it has any.
 
     Of two with one name before that tick, the later counts. The values must suit a field.
     """
     checked_name(event)
-    minds = minds_of(node)
+    minds = _minds_meant_by(node)
     for mind in minds:
         mind._events_[event] = values
     return bool(minds)
@@ -127,7 +134,7 @@ def active_states(node: Node) -> list[str]:
     """The names of the states that a node's brains are in, outermost first."""
     return [
         each.name
-        for mind in minds_of(node)
+        for mind in _minds_meant_by(node)
         if (program := mind._today_())
         for each in program.shape.running(mind._memory_)
         if each.kind == "state"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from graftwood.base.faults import callers, problem_in
-from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.scene.routines import _Frames
+from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
+from graftwood.scene.routines import _Frames, wait
 
 
 class Outcome(enum.Enum):
@@ -119,10 +119,14 @@ def as_branch(thing: object) -> Branch:
         return Branch("wait", "wait", here(), _number_=thing.count)
     if isinstance(thing, tuple) and len(thing) == 2:
         worth, child = thing
+        if type(child) in (int, float):
+            raise GraftwoodError("these go the other way round: (weight or score, branch).")
         if isinstance(worth, int | float) and 0 <= worth < float("inf"):
             return wrap("option", child, _number_=worth)
         function = checked_function(worth, "a weight or score that is no number from 0 up")
         return wrap("option", child, _function_=function)
+    if thing is wait:
+        raise GraftwoodError("wait needs its time, as in wait(1).")
     if callable(thing):
         return Branch("do", name_for(thing), here(), _function_=checked_function(thing, "a leaf"))
     if isinstance(getattr(thing, "root", None), Branch):
@@ -218,6 +222,8 @@ def _check_targets(machine: Branch) -> None:
                         f'"{each._name_}" leads to "{target}", which is no state of its machine.'
                         f"{suggest(target, names)}"
                     )
+                    if not nearest(target, names):
+                        message += " To leave an inner machine, lead to SUCCESS or FAILURE."
                     raise GraftwoodError(
                         replace(each._place_, message=message, code="unknown-branch")
                     )

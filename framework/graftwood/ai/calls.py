@@ -2,18 +2,19 @@
 
 import inspect
 from collections.abc import Callable, Container, Coroutine
+from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from graftwood.ai.branches import FAILURE, SUCCESS, Function, Outcome, name_for
+from graftwood.ai.branches import FAILURE, SUCCESS, Branch, Function, Outcome, name_for
 from graftwood.ai.shape import SCOPE, BranchShape, Memory
 from graftwood.base.faults import CAUGHT
 from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.scene.node import Node
-from graftwood.scene.routines import Routine
+from graftwood.scene.routines import Routine, _Frames
 from graftwood.scene.tree import SceneTree
 
 BROKEN = object()
@@ -35,6 +36,14 @@ def outcome_of(answer: object) -> Outcome:
         return answer
     if answer is None or isinstance(answer, bool | np.bool_):
         return SUCCESS if answer is None or answer else FAILURE
+    if isinstance(answer, _Frames):
+        answer.is_awaited = True  # one message is enough
+    if isinstance(answer, Branch | _Frames):
+        raise GraftwoodError(
+            "a leaf cannot return wait(...) or any other branch. Put that in the tree itself, as "
+            "in sequence(leaf, wait(1)).",
+            code="bad-answer",
+        )
     advice = "Write check(function) for a test that gives other values."
     if inspect.isgenerator(answer):
         advice = "A leaf cannot yield: return RUNNING to be called again."
@@ -105,6 +114,14 @@ class BrainCalls:
         faults = self.faults
         where = f"{self.brain}/{name_for(function)}"
         return faults.report(error, where, faults.swaps, owner_of(function), outcome, place)
+
+    def warn_of_no_turns(self, shape: BranchShape) -> None:
+        message = (
+            f'the cooldown of "{shape.path}" counts turns, which only Brain.act() takes, so here '
+            "it never ends. Give it in seconds."
+        )
+        problem = replace(shape.place, message=message, warning=True)
+        self.tree.problems.add(problem, key=(self.brain, shape.key))
 
     def halt(self, node: Node, memory: Memory, keys: Container[str]) -> None:
         """End the running branches among `keys`, innermost first."""

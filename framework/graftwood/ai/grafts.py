@@ -4,7 +4,7 @@ A graft is only noted on its own mod. Each brain is put together anew from the m
 running, in load order, so removing a mod has nothing to undo.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,7 @@ from graftwood.ai.branches import (
     with_members,
 )
 from graftwood.base.faults import callers
-from graftwood.base.problems import GraftwoodError, Problem, suggest
+from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
 from graftwood.modding.mod import Mod
 from graftwood.scene.names import mod_of
 
@@ -114,9 +114,21 @@ def audit(mods: Mapping[str, Mod]) -> Iterator[Problem]:
     for brain in brains.values():
         yield from grafted(brain, mods)[1]
     for each in _grafts(mods):
-        if each.brain not in brains and mod_of(each.brain) in mods:
+        if each.brain in brains:
+            continue
+        if mod_of(each.brain) in mods:
             message = f'there is no brain "{each.brain}" to graft on.{suggest(each.brain, brains)}'
             yield replace(each.place, message=message, code="unknown-brain")
+        elif meant := nearest(each.brain, _namesakes(each.brain, brains), 0.85):
+            message = (
+                f'this graft waits for the mod "{mod_of(each.brain)}", which is not running. '
+                f'Did you mean "{meant}"?'
+            )
+            yield replace(each.place, message=message, code="unknown-brain", warning=True)
+
+
+def _namesakes(brain: str, brains: Iterable[str]) -> list[str]:
+    return [each for each in brains if each.partition(":")[2] == brain.partition(":")[2]]
 
 
 def _grafts(mods: Mapping[str, Mod]) -> list[Graft]:

@@ -271,6 +271,8 @@ class BrainProgram:
                 return FAILURE
             if (outcome := step(node, mind, memory)) is SUCCESS:
                 mind._cooling_[key] = now
+                if in_turns and not now:
+                    self.calls.warn_of_no_turns(shape)
             return outcome
 
         return tick

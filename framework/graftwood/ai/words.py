@@ -100,6 +100,7 @@ def cooldown(
     seconds: float, branch: object, *, unit: Literal["seconds", "turns"] = "seconds"
 ) -> Branch:
     """Once `branch` has succeeded, fail for so long. A turn is one call of `Brain.act`."""
+    _refuse_if(_is_number(branch), "cooldown(seconds, branch)")
     if unit not in ("seconds", "turns"):
         raise GraftwoodError(f'`unit` is "seconds" or "turns", not {unit!r}.')
     length = to_frames(seconds) if unit == "seconds" else _count(seconds, "turns")
@@ -108,11 +109,13 @@ def cooldown(
 
 def timeout(seconds: float, branch: object) -> Branch:
     """Interrupt `branch` and fail, if it is still running after so long."""
+    _refuse_if(_is_number(branch), "timeout(seconds, branch)")
     return wrap("timeout", branch, _number_=to_frames(seconds))
 
 
 def repeat(branch: object, times: int | None = None) -> Branch:
     """Run `branch` again on the tick after it succeeds, so many times or until it fails."""
+    _refuse_if(_is_number(branch), "repeat(branch, times)")
     return wrap("repeat", branch, _number_=None if times is None else _count(times, "times"))
 
 
@@ -152,6 +155,7 @@ def when(test: Function, to: str | Outcome, *, call: Function | None = None) -> 
 
     `call(node)` runs between the one state's exit and the other's enter.
     """
+    _refuse_if(isinstance(test, str), "when(test, to)")
     function = checked_function(test, "a test")
     then = None if call is None else checked_function(call, "a transition's call")
     name = f"when {name_for(test)}"
@@ -191,6 +195,15 @@ def _target(to: object) -> str | Outcome:
         f"a transition leads to the name of a state, or to SUCCESS or FAILURE, not to {to!r:.60}. "
         "To guard a branch, use only_if(test, branch)."
     )
+
+
+def _is_number(thing: object) -> bool:
+    return type(thing) in (int, float)
+
+
+def _refuse_if(is_swapped: bool, call: str) -> None:
+    if is_swapped:
+        raise GraftwoodError(f"these go the other way round: {call}.")
 
 
 def _count(number: object, what: str) -> int:
