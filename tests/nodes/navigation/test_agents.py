@@ -166,8 +166,9 @@ def test_agents_pass_each_other_and_do_not_pile_up(play):
     assert gap(crowd) > 10
 
 
-def test_an_agent_with_no_region_is_reported(play):
-    game, _ = play(WALKER, *YARD[2:])
+@pytest.mark.parametrize("regions", [[], ["Bare NavigationRegion2D"]])
+def test_an_agent_with_no_region_is_reported(play, regions):
+    game, _ = play(WALKER, *regions, *YARD[2:])
 
     game.step(2)
 

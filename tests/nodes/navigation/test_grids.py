@@ -211,3 +211,10 @@ def test_a_map_of_shifted_rows_is_walked_from_edge_to_edge(start, orientation, a
             assert any(
                 flow.get_direction(point).is_equal_approx(point.direction_to(n)) for n in nexts
             )
+
+
+def test_uneven_rows_and_a_list_of_goals_are_refused_with_advice():
+    with pytest.raises(GraftwoodError, match="all of one length"):
+        AStarGrid2D.from_array([[0, 1], [0]])
+    with pytest.raises(GraftwoodError, match=r"needs \*"):
+        AStarGrid2D((3, 3)).get_flow_field([(1, 1), (2, 2)])

@@ -113,8 +113,8 @@ class NavigationAgent2D(Node):
             target = to_vector(self.target_position, "`target_position`")
             self._path_, self._index_ = tuple(floor.path(place, target)), 0
             self._planned_ = target, floor.digest
-            if not tree.index.of_type(NavigationRegion2D):
-                message = "there is no NavigationRegion2D to walk on. Add one, with a `polygon`."
+            if not any(region.polygon for region in tree.index.of_type(NavigationRegion2D)):
+                message = "there is no NavigationRegion2D with a `polygon` to walk on. Add one."
                 tree.problems.add(problem_with(self, message), key=NavigationRegion2D)
         path, near = self._path_, self.path_desired_distance
         while self._index_ < len(path) - 1 and place.distance_to(path[self._index_]) <= near:

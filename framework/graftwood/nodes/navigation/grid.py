@@ -110,10 +110,16 @@ class AStarGrid2D(_Caches):
 
         With `heights` of the same shape, a step may rise by `climb` and fall by `drop` at most.
         """
-        cells = np.array(solid, bool).T
-        tops = None if heights is None else np.array(heights, float).T.copy()
+        misshapen = GraftwoodError(
+            "from_array() takes rows of booleans, all of one length, and heights of the same shape."
+        )
+        try:
+            cells = np.array(solid, bool).T
+            tops = None if heights is None else np.array(heights, float).T.copy()
+        except ValueError:
+            raise misshapen from None
         if cells.ndim != 2 or (tops is not None and tops.shape != cells.shape):
-            raise GraftwoodError("from_array() takes rows of cells, and heights of the same shape.")
+            raise misshapen
         grid = cls((cells.shape[0], cells.shape[1]), diagonal_mode)
         grid._marks_ = np.ascontiguousarray(cells * _SOLID, np.uint8)
         grid._heights_ = None if tops is None else (tops, float(climb), min(float(drop), 1e300))
@@ -188,8 +194,10 @@ class AStarGrid2D(_Caches):
 
     def get_flow_field(self, *goals: Sequence[int]) -> FlowField:
         """The way from everywhere to the nearest of these cells. Asking again costs little."""
-        if not goals:
-            raise GraftwoodError("get_flow_field() takes the cell to go to, or several.")
+        if not goals or any(isinstance(goal, list) and np.ndim(goal) > 1 for goal in goals):
+            raise GraftwoodError(
+                "get_flow_field() takes the cell to go to, or several. A list needs * before it."
+            )
         graph, spacing = self._search_(), self._spacing_()
         assert self._graph_ is not None
         flows, cells = self._graph_[2], tuple(map(self._index_, goals))
