@@ -262,9 +262,14 @@ def use_the_console_and_a_breakpoint(modder):
     wait_for(lambda: modder.settle(1) or imgui.get_io().want_text_input, "the console's cursor")
     modder.type("selected.speed += 1")
     for key in ("ENTER", "UP", "ENTER"):
-        modder.settle(2)
         modder.key(key)
-        modder.settle(2)
+    for line in "123":  # all within one picture
+        modder.type(line)
+        modder.key("ENTER")
+    for _ in range(16):
+        modder.settle(1)
+        assert imgui.get_io().want_text_input, "a key would go to the game"
+    assert inspector.console.console.history == ["selected.speed += 1", "1", "2", "3"]
     assert game.get_node("Guard").speed == 7, inspector.console.console.entries
     assert game.warnings == []
     modder.key("F1")

@@ -480,6 +480,10 @@ def test_what_the_console_changes_is_rewound_replayed_and_saved(game, console, s
     assert (game.frame, game.get_node("Cat").speed) == (END - 1, 1)
 
 
+def test_the_console_can_talk_to_a_brain_with_no_import(console):
+    assert console("send(selected, 'boo'), active_states(selected)") == "(True, ['roam'])"
+
+
 def test_a_line_that_only_looks_keeps_the_loop_and_a_change_takes_over(game, debugger, console):
     debugger.loop()
 

@@ -7,9 +7,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from graftwood.ai import active_states, send
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.hangs import CONSOLE
 from graftwood.scene.node import Node
+from graftwood.scene.vector import Vector2
 from graftwood.state.hashing import state_hash
 from graftwood.timeline.history import Mark
 from graftwood.timeline.moments import input_of
@@ -100,6 +102,8 @@ class Console:
         self._commands = {name: each for answer in answers for name, each in answer.items()}
         own = {"game": self._runtime.game, "selected": selected, "help": self._help}
         self._names |= self._commands | own
+        for each in (send, active_states, Vector2):
+            self._names.setdefault(each.__name__, each)
 
     def _help(self, *things: object) -> None:
         """help() lists the commands that mods have added. help(thing) describes anything."""

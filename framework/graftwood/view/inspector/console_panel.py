@@ -30,12 +30,13 @@ class ConsolePanel:
                 imgui.set_scroll_here_y(1.0)
         flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.callback_history
         imgui.set_next_item_width(-1)
-        imgui.get_io().config_input_text_enter_keep_active = True  # for the next line
         entered, self._line = imgui.input_text_with_hint(
             "##line", "Type Python, and press Enter", self._line, flags, self._recall
         )
-        imgui.get_io().config_input_text_enter_keep_active = False
         if entered:
+            # Enter lets go of the field. Given the focus anew, it would miss a picture's typing.
+            imgui.internal.set_active_id(imgui.get_item_id(), imgui.internal.get_current_window())
+            imgui.get_current_context().platform_ime_data.want_text_input = True
             if typed := imgui.internal.get_input_text_state(imgui.get_item_id()):
                 typed.reload_user_buf_and_move_to_end()
             line, self._line, self._back = self._line, "", 0
