@@ -108,6 +108,8 @@ class Runtime:
         self.requests: list[Callable[[], object]] = []
         self.quitting = self.has_offered_previous = False
         self.timeline: Past | None = None
+        self.trials = 0
+        """How many `undone` blocks are open."""
         self.replaying = False
         """Frames are being played again, so nothing may reach outside the game."""
         self.replay_action: Callable[[Snapshot], bool] = lambda snapshot: False

@@ -67,6 +67,7 @@ def dry_run(game: Game) -> Iterator[None]:
         queued, doomed = list(map(list, queues)), dict(tree.doomed)
         first_id, paused, routines = tree.next_id, tree.paused, list(tree.routines)
         game.rng.seed(game.rng.random())
+        runtime.trials += 1
         try:
             yield
         finally:
@@ -84,6 +85,7 @@ def dry_run(game: Game) -> Iterator[None]:
                 queue.extend(items)
             tree.doomed, tree.next_id, tree.paused = doomed, first_id, paused
             chance.set_state(chance.seed, dice)
+            runtime.trials -= 1
 
 
 def hurry_routines(first: Routine) -> None:
