@@ -210,6 +210,33 @@ def test_in_a_turn_it_still_says_why_the_choice_was_made(write_mod, write, start
     ]
 
 
+def test_what_is_played_in_a_trial_is_not_shown_and_pauses_nothing(write_mod, write, start, capsys):
+    seer = """
+@hookimpl
+def on_frame(game):
+    if game.frame == 20:
+        with game.root.trial():
+            game.root.end_turn(), game.root.skip_ahead()
+            print("foresaw", active_states(game.get_node("Grid/Toad")))
+"""
+    toad = TOAD.replace('"toad", selector(', '"toad", machine(state("hunt", selector(')
+    write_mod("toad", toad.replace("croak))", "croak))))") + seer, 'graftwood = ">=0.2"')
+    write("scenes/main.toml", POND)
+    game = start(record=True, strict=True)
+    game.mods["toad"].module.brain.start(game.get_node("Grid/Toad"))
+    game.checkpoint()
+    debugger = Debugger(SimpleNamespace(game=game), Transport(runtime_of(game)))
+    debugger.listen(True)
+    debugger.select(game.get_node("Grid/Toad"))
+    debugger.thoughts.breakpoints.add(("toad:toad", "hunt"))
+
+    debugger.run(30)
+
+    assert "foresaw ['hunt']" in capsys.readouterr().out
+    assert game.frame == 30 and set(debugger.lane().values()) == {""}
+    assert "do_action" not in [call.hook for call in debugger.hooks.of(debugger.selected)]
+
+
 def test_the_name_of_a_short_turn_goes_on_over_the_idle_frames_after_it():
     runs = [(1, 1, "rest"), (2, 9, ""), (10, 10, "rest"), (11, 19, "bite"), (20, 20, "bite")]
 

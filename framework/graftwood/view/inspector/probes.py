@@ -113,6 +113,8 @@ class HookLog:
         timeline = self._timeline
         if not timeline.in_frame or timeline.is_looking_back:  # the inspector's own questions
             return
+        if timeline.runtime.trials:
+            return
         running = inspect.iscoroutine(result) or inspect.isgenerator(result)
         answer = "" if result is None or running else brief(result)
         for node in {value for value in arguments.values() if isinstance(value, Node)}:

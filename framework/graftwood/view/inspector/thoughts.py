@@ -194,7 +194,7 @@ class ThoughtLog:
                 break
 
     def _hear(self, trace: TickTrace) -> None:
-        if self._timeline.in_frame:
+        if self._timeline.in_frame and not self._runtime.trials:
             if earlier := self._traces.get(trace.brain):
                 trace.entered[:0] = earlier.entered
             self._traces[trace.brain] = trace
