@@ -14,6 +14,8 @@ from tests.benchmarks.harness import NO_RASTER, ROOT, Figure, Target, once, row
 from tests.timeline.kit import mash
 
 MINUTE, BACK, REWINDS = 3600, 180, 20
+QUICK_BOT = {"battle_bot": {"style": "greedy"}}
+"""To time the engine, and not the thinking."""
 
 
 def play_frame(game, chance):
@@ -30,9 +32,8 @@ def side_by_side(scene, frames=600):
     """Two windows play the same frames in turn, and one of them records."""
     from graftwood.view.window import Window
 
-    quick = {"battle_bot": {"style": "greedy"}}
     games = [
-        Game(ROOT, scene=scene, record=record, strict=True, settings=quick)
+        Game(ROOT, scene=scene, record=record, strict=True, settings=QUICK_BOT)
         for record in (True, False)
     ]
     sides = [(Window(game, vsync=False), Random(0), [], []) for game in games]
@@ -93,9 +94,9 @@ def rewinds(game, chance):
 
 @once
 def going_back(bench):
-    with Game(ROOT, scene="battle", record=True, strict=True) as game:
+    with Game(ROOT, scene="battle", record=True, strict=True, settings=QUICK_BOT) as game:
         battle = rewinds(game, Random(0))
-    with Game(ROOT, record=True, strict=True) as game:
+    with Game(ROOT, record=True, strict=True, settings=QUICK_BOT) as game:
         chance = Random(0)
         early = rewinds(game, chance)
         play(game, chance, 5 * MINUTE - game.frame)
