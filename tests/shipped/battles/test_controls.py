@@ -39,7 +39,7 @@ def test_a_turn_by_mouse_alone(player):
     [
         ("right", "up", "space", "tab", ["2"], "t"),
         ("d", "w", "enter", "q", ["r", "r"], "t"),
-        ("pad:dpright", "pad:dpup", "pad:a", "pad:y", ["pad:rightshoulder"] * 2, "pad:start"),
+        ("pad:dpright", "pad:dpup", "pad:a", "pad:y", ["pad:rightshoulder"] * 2, "pad:x"),
     ],
 )
 def test_a_turn_by_keys_alone(player, right, up, accept, next_hero, second, end):
@@ -58,6 +58,17 @@ def test_a_turn_by_keys_alone(player, right, up, accept, next_hero, second, end)
     assert player.controls.hero.name == "Pillbug"
     player.tap(end, end)
     step_until(player.game, lambda: player.battle.team == "enemy", seconds=1)
+
+
+@pytest.mark.parametrize("control", ["pad:start", "p"])
+def test_the_pause_menu_opens_on_the_players_turn_and_gives_it_back(player, control):
+    menus = player.game.get_node("/root/Menus")
+    player.tap("2", control)
+    assert len(menus.screens) == 1
+
+    player.tap("pad:b")
+    assert not menus.screens
+    assert player.controls.is_choosing and player.controls.ability.label == "Maple key"
 
 
 def test_a_held_arrow_runs_to_the_edge_and_stops(player):
