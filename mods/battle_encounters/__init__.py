@@ -33,8 +33,14 @@ except ImportError:
 Advantage = Literal["player", "enemy", "neutral"]
 Then = Callable[..., object] | Callback
 LINEUPS: dict[str, list[str]] = this_mod().settings["lineups"]
-PLACES = (((6, 3), "#dd82bd"), ((7, 5), "#a9d36a"), ((7, 1), "#72c8e0"), ((8, 3), "#f79a3e"))
-"""Where each enemy stands, and the colour of its card and of the states that it owns."""
+PLACES = (
+    ((6, 3), "#dd82bd"),
+    ((7, 5), "#a9d36a"),
+    ((7, 1), "#72c8e0"),
+    ((8, 3), "#f79a3e"),
+    ((6, 3), "#b8a0f0"),
+)
+"""Where each enemy stands, or as near as is free, and the colour of its card and its states."""
 
 
 @dataclass
