@@ -38,7 +38,7 @@ PLACES = (
     ((7, 5), "#a9d36a"),
     ((7, 1), "#72c8e0"),
     ((8, 3), "#f79a3e"),
-    ((6, 3), "#b8a0f0"),
+    ((5, 3), "#b8a0f0"),
 )
 """Where each enemy stands, or as near as is free, and the colour of its card and its states."""
 

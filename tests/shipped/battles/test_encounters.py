@@ -65,7 +65,7 @@ def test_line_ups_take_patches_and_patched_defaults(copy, write, write_mod, star
         [defaults."enemy_beetle:Beetle"]
         health = 30
         [settings.battle_encounters]
-        lineups.beetle."$append" = ["enemy_grub:Grub"]
+        lineups.warband."$append" = ["enemy_grub:Grub"]
     """
     write("mods/tough/patch.toml", patch)
     game = start(scene="battle_encounters:skirmish", strict=True)

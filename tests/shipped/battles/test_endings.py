@@ -176,7 +176,7 @@ def test_a_mod_brings_its_own_line_up(copy, write_mod, start):
         from graftwood import hookimpl
         from graftwood.tactics import Unit
 
-        @hookimpl("get_lineup", key="beetle")
+        @hookimpl("get_lineup", key="warband")
         def slugs():
             return [Unit(health=number) for number in (1, 2, 3, 4)]
     """
