@@ -56,6 +56,12 @@ def test_a_hurt_hero_drinks_a_pot_of_honey(she):
     assert sorted(hero.hp for hero in heroes) == [5, 5, 11] and she.bag == {}
 
 
+def test_the_red_beetle_leads_the_warband_and_pays_for_it(she):
+    she.meet("Warlord")
+    assert [title for title, _ in she.fights[-1]] == ["Beetle", "Wasp", "Wasp", "Mite", "Spitter"]
+    assert she.bag == {"Berry": 6, "Honey": 2}
+
+
 def test_a_locked_door_says_so_once_for_each_try(she):
     she.go(64.5, 42)
     she.enter("CisternDoor")
