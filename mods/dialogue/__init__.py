@@ -1,9 +1,18 @@
 """Conversations as nodes, so that a patch can add to any of them. docs/quests.md is the guide."""
 
+from dataclasses import dataclass, field
+
 from graftwood import Callback, GraftwoodError, Node, Signal, hookimpl
 from graftwood.overworld import Actor
 from mods.quests import apply, holds
-from mods.talk import has_talked, say
+from mods.talk import Talk, has_talked, say
+
+
+@dataclass
+class Retold:
+    """Those of an actor's `Talk` lines that its topics replace. It says any others before them."""
+
+    lines: list[str] = field(default_factory=list)
 
 
 class Topic(Node):
@@ -55,6 +64,15 @@ class Topic(Node):
         else:
             self.finish(True)
 
+    def open_talk(self) -> None:
+        actor = self.actor
+        if actor.has_data(Retold) and actor.has_data(Talk):
+            retold = actor.data(Retold).lines
+            if lines := [line for line in actor.data(Talk).lines if line not in retold]:
+                say(actor, lines, Callback.of(self.begin))
+                return
+        self.begin()
+
     def finish(self, goes_on: bool) -> None:
         if not self.is_inside_tree():  # its mod went while the box was open
             return
@@ -77,4 +95,4 @@ def open_topics(parent: Node) -> list[Topic]:
 @hookimpl
 def get_speech(actor: Actor) -> Callback | None:
     topics = open_topics(actor)
-    return Callback.of(topics[-1].begin) if topics else None
+    return Callback.of(topics[-1].open_talk) if topics else None
