@@ -12,6 +12,7 @@ from .options import OptionRow
 from .refusals import attempt
 
 THIS_SCREEN = "menu_mods"
+PAUSE_MENU, TITLE = "menu_pause", "menu_title"
 MOST_NAMED = 20
 
 
@@ -87,6 +88,11 @@ class Details(VBoxContainer):
                 self.game.tr("This stays on"),
                 tr("The mods screen needs it, and you could not come back."),
             )
+        elif not is_on and (ways := self.ways_here()) and ways <= switches.keys():
+            menus.ask(
+                self.game.tr("This stays on"),
+                tr("It is your last way to the mods screen, and you could not come back."),
+            )
         elif others:
             heading = tr("It needs these, which are off:") if is_on else tr("These mods need it:")
             names = ", ".join(mods[other].name for other in others[:MOST_NAMED])
@@ -99,6 +105,11 @@ class Details(VBoxContainer):
             )
         else:
             self.switch_all(switches)
+
+    def ways_here(self) -> set[str]:
+        """The running mods whose menus lead to this screen."""
+        has_title = self.game.config.title_scene.startswith(f"{TITLE}:")
+        return {*self.game.mods} & ({PAUSE_MENU, TITLE} if has_title else {PAUSE_MENU})
 
     def switch_all(self, switches: dict[str, bool]) -> None:
         with attempt(self.game) as mods:

@@ -40,7 +40,15 @@ class Profiles(VBoxContainer):
         self.game.call_deferred(self.use, names[index])  # once its list has shut
 
     def ask_for_name(self) -> None:
-        self.game.autoload(Menus).ask_name(self.game.tr("Name the profile"), "", self.use)
+        self.game.autoload(Menus).ask_name(self.game.tr("Name the profile"), "", self.copy)
+
+    def copy(self, name: str) -> None:
+        name, tr = " ".join(name.split()), self.game.tr
+        if name in ModManager(self.game).profiles:
+            text = self.game.tr('There is a profile called "{name}". Choose another name.')
+            self.game.autoload(Menus).ask(tr("Nothing was changed"), text.format(name=name))
+        else:
+            self.use(name)
 
     def use(self, name: str) -> None:
         with attempt(self.game) as mods:

@@ -176,3 +176,23 @@ def test_500_mods_and_a_name_full_of_markup_fit_on_the_screen(played, tmp_path):
     game.step()
     press(game, "mod m499", "On")
     assert len(theirs(game)) == 499
+
+
+@pytest.mark.parametrize("ways", [("menu_title", "menu_pause"), ("menu_pause", "menu_title")])
+def test_the_last_way_to_the_mods_screen_stays_on(game, ways):
+    reach(game, "Search")
+    game.input.type_text("menu_")
+    game.step()
+    for way in ways:
+        press(game, f"mod {way}", "On")
+    assert "could not come back" in words(game)
+    assert [way in game.mods for way in ways] == [False, True]
+
+
+def test_a_new_profile_cannot_take_the_name_of_another(game):
+    ModManager(game).use_profile("Quiet")
+    press(game, "Profiles", "New")
+    game.input.type_text(" Default")
+    tap(game, "enter")
+    assert 'There is a profile called "Default"' in words(game)
+    assert ModManager(game).profiles == ["Quiet", "Default"]
