@@ -41,6 +41,7 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.on_screen import VisibleOnScreenNotifier2D
 from graftwood.nodes.parallax import Parallax2D
 from graftwood.nodes.paths import Path2D, PathFollow2D
+from graftwood.nodes.pause import PauseLock
 from graftwood.nodes.physics.character import CharacterBody2D
 from graftwood.nodes.physics.contact import Collision2D
 from graftwood.nodes.physics.objects import Area2D, CollisionObject2D, StaticBody2D
@@ -143,6 +144,7 @@ __all__ = [
     "Particles2D",
     "Path2D",
     "PathFollow2D",
+    "PauseLock",
     "PinJoint2D",
     "Placeholder",
     "PointLight2D",
