@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from graftwood import Button, Callback, CanvasLayer, ColorRect, Control, Game, Label, LineEdit
+from graftwood import (
+    Button,
+    Callback,
+    CanvasLayer,
+    ColorRect,
+    Control,
+    Game,
+    Label,
+    LineEdit,
+    PauseLock,
+)
 
 ROOMY = (460, 280)
 """The most that a screen's frame takes, in its own pixels."""
@@ -90,8 +100,8 @@ class Menus(CanvasLayer):
     layer = 100
     process_mode = "always"
 
-    was_paused: bool | None = None
-    """What the game's pause was before the first screen opened. None while none is open."""
+    lock: PauseLock | None = None
+    """None while no screen is open."""
 
     @property
     def screens(self) -> list[Screen]:
@@ -99,9 +109,8 @@ class Menus(CanvasLayer):
 
     def open(self, scene: str, **fields: Any) -> Any:
         """Show a scene that is an instance of "menus:screen", with these fields set."""
-        if self.was_paused is None:
-            self.was_paused = self.game.paused
         screen = self.add_child(self.game.instantiate(scene, **fields))
+        self.lock = self.lock or self.add_child(PauseLock())
         screen.needs = scene.rpartition(":")[0]
         self._arrange()
         return screen
@@ -136,7 +145,7 @@ class Menus(CanvasLayer):
         self._arrange()
 
     def _process(self, dt: float) -> None:
-        if self.was_paused is not None:
+        if self.lock:
             for screen in self.screens:
                 if screen.needs and screen.needs not in self.game.mods:
                     self.close(screen)
@@ -148,7 +157,9 @@ class Menus(CanvasLayer):
         for screen in reversed(self.screens):
             screen.modulate = "#ffffff00" if is_covered else "#ffffff"
             is_covered |= not screen.is_dialog
-        if not self.screens and self.was_paused is not None:
-            self.game.paused, self.was_paused = self.was_paused, None
+        if not self.screens and self.lock:
+            self.remove_child(self.lock)
+            self.lock.queue_free()
+            self.lock = None
         elif self.screens and not self.game.paused:
             self.game.paused = True

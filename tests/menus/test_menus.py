@@ -321,3 +321,26 @@ def test_preferences_of_a_newer_release_are_left_alone(played):
     game.audio.set_volume("Music", 0)
     game.close()
     assert "newer" in game.warnings[0].message and file.read_text() == "format = 2"
+
+
+@pytest.mark.parametrize("was_paused", [False, True])
+def test_the_pause_goes_and_returns_with_the_menus_in_play_and_in_a_save(
+    folder, played, tmp_path, was_paused
+):
+    game = played(at_title=False)
+    game.paused = was_paused
+    game.get_node("/root/Menus").open("menu_pause:pause")
+    game.step()
+    press(game, "Options")
+    game.save(tmp_path / "open.save")
+    shutil.move(folder / "mods/menus", tmp_path)
+    for change in (game.refresh, lambda: game.load(tmp_path / "open.save"), lambda: game.rewind(1)):
+        change()
+        game.step(2)
+        assert game.paused == was_paused
+    shutil.move(tmp_path / "menus", folder / "mods")
+    game.refresh()
+    game.step()
+    assert game.paused and front(game).name == "Options"
+    tap(game, "pad:b", "pad:b")
+    assert (front(game).name, game.paused) == ("Level", was_paused)
