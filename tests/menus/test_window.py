@@ -104,6 +104,9 @@ def test_all_that_a_player_sets_is_as_left_after_a_restart(folder, write_mod, pl
     window = play(folder, env=home)
     eyes = Eyes(window)
     window.wait_for_output("wind 8")
+    eyes.wait_at("Title")
+    window.key("F5")  # Continue would then lead back to the title
+    window.wait_for_output("There is no game to save yet.")
     eyes.click("Entries/Load")
     eyes.find("Name", "Sad [b]wasp")
     x, y, width, height, _ = (round(n * SCALE) if n else 0 for n in eyes.find("Picture"))

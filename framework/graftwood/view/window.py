@@ -8,6 +8,7 @@ from graftwood.game import runtime_of
 from graftwood.modding.assets import inline_name
 from graftwood.nodes.audio import AudioStreamPlayer
 from graftwood.scene.vector import Vector2
+from graftwood.scenefile.scenes import scene_of
 from graftwood.view import systems
 from graftwood.view.display import NoDisplay, open_window
 from graftwood.view.drops import receive_drops
@@ -70,7 +71,7 @@ class Window:
         self.controls.clipboard = self.native
         follow_scan_codes(self.native, self.controls)
         self.controls.shortcuts.update(
-            f5=lambda: self.attempt(game.quick_save, "Quick save"),
+            f5=self._quick_save,
             f6=self.for_modders(lambda: self.attempt(game.restart_scene, "Restart")),
             f9=lambda: self.attempt(game.quick_load, "Quick load"),
             f11=self.toggle_full_screen,
@@ -147,6 +148,14 @@ class Window:
             runtime.problems.notice(f"{name} done.")
             if not runtime.user.modder_mode:
                 self.renderer.messages.say(f"{name} done.")
+
+    def _quick_save(self) -> None:
+        """Not of the title, which would take the place of the player's game."""
+        runtime = runtime_of(self.game)
+        if scene_of(runtime.tree.scene) == runtime.config.title_scene:
+            runtime.tell("There is no game to save yet.", is_bad=True)
+        else:
+            self.attempt(self.game.quick_save, "Quick save")
 
     def for_modders(self, action: Callable[[], object]) -> Callable[[], object]:
         """A shortcut that does nothing in a player's mode."""
