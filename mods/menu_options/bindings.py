@@ -69,7 +69,9 @@ class Bindings(VBoxContainer):
 
     def listen(self, action: str, is_pad: bool) -> None:
         game = self.game
-        text = game.tr("Press a button, or wait.") if is_pad else game.tr("Press a key, or Escape.")
+        text = game.tr("Press the new key. Escape cancels.")
+        if is_pad:
+            text = game.tr("Press the new button. To cancel, wait.")
         dialog = game.autoload(Menus).ask(title_of(game, action), text)
         dialog.get_node("Frame/Rows/Foot").visible = False
         dialog.add_child(Listener(page=self, action=action, is_pad=is_pad)).grab_focus()

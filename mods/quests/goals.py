@@ -87,5 +87,7 @@ class Goals(Node2D):
         place, angle = (half + way / beyond, way.angle()) if beyond > 1 else (over, math.pi / 2)
         canvas.set_transform(place, angle)
         tip = round(2 * math.sin(self.game.frame / 8))
+        canvas.draw_rect((tip - 19, -4, 10, 8), INK)  # a bare triangle points three ways
         canvas.draw_polygon([(tip + 3, 0), (tip - 11, -9), (tip - 11, 9)], INK)
+        canvas.draw_rect((tip - 17.5, -2.5, 9, 5), color)
         canvas.draw_polygon([(tip, 0), (tip - 9.5, -6), (tip - 9.5, 6)], color)

@@ -21,6 +21,7 @@ from graftwood.overworld import Actor, Body, Overworld
 EARSHOT = 2.6
 BOX = StyleBox(color="#1f1a2ef2", border_color="#e0b878", border_width=2, corner_radius=4)
 ANSWER = StyleBox(color="#37324df2", border_color="#1f1a2e")
+CHOSEN = StyleBox(color="#f5e0a8", border_color="#1f1a2e")
 
 
 @dataclass
@@ -58,6 +59,20 @@ def say(
         box = Dialogue(speaker=speaker, lines=[*lines] or [""], then=then, title=title)
         box.choices = list(choices)
         speaker.world.add_child(box)
+
+
+class Answer(Button):
+    """The one that has the focus is lit, since a gold ring alone is lost against a sandy road."""
+
+    style = ANSWER
+    width = 150
+
+    def _ready(self) -> None:
+        self.focus_entered.connect(self.light, True)
+        self.focus_exited.connect(self.light, False)
+
+    def light(self, is_lit: bool) -> None:
+        self.style, self.color = (CHOSEN, "#1f1a2e") if is_lit else (ANSWER, "#fffdf2")
 
 
 class Dialogue(CanvasLayer):
@@ -126,7 +141,7 @@ class Dialogue(CanvasLayer):
         menu = VBoxContainer(name="Choices", separation=2, autofocus=True, anchor="center_bottom")
         menu.margin = (0, 0, 0, self.get_node("Box", PanelContainer).size.y + 26)
         for text, then in self.choices:
-            answer = menu.add_child(Button(text=text, style=ANSWER, width=150))
+            answer = menu.add_child(Answer(text=text))
             answer.pressed.connect(self.finish, then)
         self.add_child(menu)
 

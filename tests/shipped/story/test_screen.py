@@ -1,7 +1,11 @@
 """What the wood shows and says to a player."""
 
 from graftwood import Game
+from graftwood.testing import step_until
 from tests.shipped.story.traveller import Hasty
+from tests.window import find_color, render
+
+__all__ = ["render"]
 
 OLD_MOD = """
 [[scene.main.node]]
@@ -46,3 +50,29 @@ def test_no_line_that_the_story_retells_is_said_as_well(she):
         lasting = [t for t in actor.get_children(dialogue.Topic) if not (t.auto or t.once)]
         if lasting and actor.has_data(talk.Talk):
             assert actor.data(dialogue.Retold).lines == actor.data(talk.Talk).lines
+
+
+def test_the_strip_of_controls_follows_a_rebinding_and_names_the_pause(she, render):
+    game, strip = she.game, she.game.get_node("Hud/Controls")
+    assert {("Arrows", "Move"), ("Escape", "Pause")} <= {*strip.hints()}
+    seen = [render(game).crop((0, 347, 640, 358))]
+    try:
+        for action, key in (("strike", "backspace"), ("left", "j")):
+            game.input.rebind(action, [key])
+            game.step(10)
+            seen.append(render(game).crop((0, 347, 640, 358)))
+        assert {("Up J Down Right", "Move"), ("Backspace", "Strike")} <= {*strip.hints()}
+    finally:
+        for action in ("strike", "left"):
+            game.input.rebind(action, None)
+    assert len({tuple(find_color(picture, "#f5e0a8")) for picture in seen}) == 3
+
+
+def test_only_the_answer_that_would_be_given_is_lit(she):
+    she.go(11, 11.6)
+    step_until(she.game, lambda: she.tap("e") or she.speech.answers, 2)
+    chosen = she.game.mods["talk"].module.CHOSEN
+    she.game.step(2)
+    assert [answer.style == chosen for answer in she.speech.answers] == [True, False]
+    she.tap("down")
+    assert [answer.style == chosen for answer in she.speech.answers] == [False, True]
