@@ -22,11 +22,8 @@ class Loader(Node):
         off = [name for name in then if name in mods and not mods[name].is_enabled]
         extra = [name for name in game.mods if name not in then and not self.is_menu(name)]
         absent = [f"{n} {then[n]}" for n in then if n not in game.mods and n not in off]
-        changed = [
-            f"{mods[name].name} {version} > {game.mods[name].version}"
-            for name, version in then.items()
-            if name in game.mods and game.mods[name].version != version
-        ]
+        newer = [n for n in then if n in game.mods and game.mods[n].version != then[n]]
+        changed = [f"{mods[n].name} {then[n]} > {game.mods[n].version}" for n in newer]
         lines = listed(game, game.tr("Switched off now:"), [mods[name].name for name in off])
         lines += listed(game, game.tr("Added since:"), [mods[name].name for name in extra])
         lines += listed(game, game.tr("Missing:"), absent)
@@ -36,6 +33,8 @@ class Loader(Node):
             return
         lines.append(game.tr("What belongs to an absent mod is kept until it returns."))
         dialog = game.autoload(Menus).ask(self.game.tr("Saved with other mods"), "\n".join(lines))
+        if any(not mods[name].added_by_player for name in newer):  # the game itself was updated
+            extra = [name for name in extra if mods[name].added_by_player]
         if switches := dict.fromkeys(off, True) | dict.fromkeys(extra, False):
             dialog.add_choice(self.game.tr("Match and load"), self.match, save.file, switches)
         dialog.add_choice(self.game.tr("Load anyway"), self.match, save.file, {})

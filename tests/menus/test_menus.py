@@ -11,7 +11,7 @@ from graftwood.player import ModManager, Preferences, SaveSlots
 from graftwood.timeline.recording import write_recording
 from graftwood.timeline.replay import Replay
 from graftwood.toolkit.scaffold import MENUS, new_game
-from tests.menus.hands import breeze, find, front, press, reach, shown, tap, words
+from tests.menus.hands import breeze, find, front, manifest, press, reach, shown, tap, words, zip_of
 
 CREDITS = {
     "patch.toml": """
@@ -344,3 +344,19 @@ def test_the_pause_goes_and_returns_with_the_menus_in_play_and_in_a_save(
     assert game.paused and front(game).name == "Options"
     tap(game, "pad:b", "pad:b")
     assert (front(game).name, game.paused) == ("Level", was_paused)
+
+
+def test_matching_a_save_from_before_an_update_leaves_the_games_new_mods_on(
+    played, write_mod, tmp_path
+):
+    home = write_mod("old")
+    game = played(at_title=False)
+    SaveSlots(game).save("Then")
+    game.step()
+    (home / "mod.toml").write_text(manifest("old").replace("1.0.0", "7.0.0"))
+    write_mod("sequel")
+    game = played()
+    ModManager(game).install(zip_of(tmp_path / "hat.zip", hat=manifest("hat")))
+    game.step(2)
+    press(game, "Continue", "Match and load")
+    assert game.root.name == "Level" and {"sequel", "hat"} & {*game.mods} == {"sequel"}
