@@ -8,6 +8,7 @@ With `--wine PYTHON.EXE` it makes and plays a Windows export; `.ci/windows expor
 
 import argparse
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -27,25 +28,34 @@ from tests.shipped.story.pages import commands_of, write_page
 from tests.window import Running, Screen, find_color
 
 MOST_BYTES = 150_000_000
-INSPECTOR = "#211d2b"
+INSPECTOR, TITLE = "#211d2b", "#ffd75e"
 
 PROBE = """
 import os
 import sqlite3
 
-from graftwood import Node, hookimpl
+from graftwood import Control, Node, hookimpl
 
 class Purse(Node):
     coins: int = 0
+
+class Eye(Node):
+    process_mode = "always"
+    told: str | None = None
+
+    def _process(self, delta):
+        controls = self.get_node("/root").find_children(Control)
+        focus = "".join(c.get_path() for c in controls if c.has_focus())
+        if focus != self.told:
+            self.told = focus
+            print("focus:", focus or "nothing")
 
 @hookimpl
 def on_frame(game):
     purse, pressed = game.autoload(Purse), game.input.is_just_pressed
     if pressed("probe_earn"):
         purse.coins += sqlite3.connect(":memory:").execute("SELECT 1").fetchone()[0]
-    if pressed("probe_mode"):
-        game.user.modder_mode = True
-    if pressed("probe_earn") or pressed("probe_mode") or pressed("probe_tell"):
+    if pressed("probe_earn") or pressed("probe_tell"):
         print("coins:", purse.coins, "modder:", game.user.modder_mode)
     if pressed("probe_crash"):
         os._exit(9)
@@ -53,10 +63,9 @@ def on_frame(game):
         game.quit()
 """
 PROBE_MANIFEST = """
-autoload = ["Purse"]
+autoload = ["Purse", "Eye"]
 [input]
 probe_earn = ["e"]
-probe_mode = ["m"]
 probe_tell = ["t"]
 probe_crash = ["c"]
 probe_quit = ["q"]
@@ -113,6 +122,25 @@ def write_mod(folder, code, manifest=""):
     (folder / "mod.toml").write_text(f'id = "{folder.name}"\nversion = "1.0.0"\n{manifest}')
 
 
+def focused(running):
+    """The path of the control that has the keys, as the probe last printed it."""
+    return re.findall("focus: (.*)\n", running.output)[-1]
+
+
+def press(running, key, then):
+    running.key(key)
+    running.wait_for(lambda: focused(running).endswith(then), f"the focus on {then}")
+
+
+def go_down(running, name):
+    for _ in range(10):
+        if (before := focused(running)).endswith(name):
+            return
+        running.key("Down")
+        running.wait_for(lambda before=before: focused(running) != before, "the focus to move")
+    raise AssertionError(f"{name} was not reached:\n{running.output}")
+
+
 class Trial:
     def __init__(self, work, stack, wine):
         self.work, self.stack, self.wine = work, stack, wine
@@ -153,16 +181,18 @@ class Trial:
 
     def export(self, ready):
         new_game(self.work / "Acorn Hop", "platformer")
-        made = self.work / "made"
-        if ready:
-            shutil.copytree(ready, made, symlinks=True)
-        else:
-            print(self.call(self.python, "-m", "graftwood", "export", "Acorn Hop", "-o", "made"))
+        write_mod(self.work / "Acorn Hop/mods/needy", "import iniconfig", 'python = ["iniconfig"]')
+        if not ready:
+            print(self.call(self.python, "-m", "graftwood", "export", "Acorn Hop", "-o", "hop.zip"))
+        subprocess.run(
+            ["unzip", "-q", ready or self.work / "hop.zip", "-d", self.work / "made"], check=True
+        )
         self.game.parent.mkdir()
-        made.rename(self.game)
+        (self.work / "made/Acorn Hop").rename(self.game)
         size = sum(p.lstat().st_size for p in self.game.rglob("*") if p.is_file())
         assert size <= MOST_BYTES, f"{size:,} bytes"
-        assert "no licence was found" not in (self.game / "licences/README.txt").read_text()
+        licences = (self.game / "licences/README.txt").read_text("utf-8")
+        assert "iniconfig" in licences and "no licence was found" not in licences, licences
 
     def tools(self):
         lines = self.call(self.python, "-c", STANDARD).splitlines()
@@ -177,7 +207,9 @@ class Trial:
         running.focus()
         write_mod(self.work / "probe", PROBE, PROBE_MANIFEST)
         probe = (self.work / "probe").rename(self.game / "mods/probe") / "__init__.py"
-        running.wait_for_output("Loaded probe")
+        running.wait_for_output("Entries/New")
+        running.screenshot().save(pictures / "title.png")
+        press(running, "Return", "nothing")
         running.key("F1", "e")
         running.wait_for_output("coins: 1 modder: False")
         assert not find_color(running.screenshot(), INSPECTOR)
@@ -199,7 +231,15 @@ class Trial:
         (self.work / "bad.zip").rename(self.user / "mods/bad.zip")
         running.wait_for_picture(lambda picture: find_color(picture, PROBLEM), "the failing mod")
         running.screenshot().save(pictures / "player.png")
-        running.key("m")
+        press(running, "Escape", "Resume")
+        go_down(running, "Options")
+        press(running, "Return", "Tabs")
+        running.key("ctrl+Tab")
+        go_down(running, "Modder's mode/Value")
+        running.key("Return")
+        press(running, "Escape", "Entries/Options")
+        press(running, "Escape", "nothing")
+        running.key("t")
         running.wait_for_output("modder: True")
         running.key("F1")
         running.wait_for_picture(lambda picture: find_color(picture, INSPECTOR), "the inspector")
@@ -216,6 +256,20 @@ class Trial:
         running.wait_for_output("coins: 1 ")
         running.key("q")
         assert running.wait() == 0
+
+    def go_without(self, pictures):
+        """A mod ends each start, so the player leaves out all that they added."""
+        write_mod(self.user / "mods/fatal", "import os\nos._exit(7)")
+        assert self.start().wait() == 7
+        running = self.answer(self.start(), pictures / "without.png")
+        running.focus()
+        running.wait_for_picture(lambda picture: find_color(picture, TITLE), "the title")
+        running.key("F5")
+        running.wait_for_output("Quick save")
+        assert "focus:" not in running.output and "ZeroDivisionError" not in running.output
+        running.close()
+        shutil.rmtree(self.user / "mods/fatal")
+        shutil.rmtree(self.user / "recovery")
 
     def fail(self, pictures):
         if self.wine:  # its server would outlive the change of display
@@ -281,7 +335,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wine", metavar="PYTHON.EXE", type=Path)
     parser.add_argument(
-        "--ready", metavar="DIR", help="an export of the platformer, to use as it is"
+        "--ready", metavar="ZIP", help="an export like this script's own, to save making one"
     )
     parser.add_argument("--starts", metavar="N", type=int, help="time N starts of each kind too")
     parser.add_argument("--pictures", metavar="DIR", type=Path, default=Path("build/export"))
@@ -296,6 +350,7 @@ def main():
         trial.play(flags.pictures)
         trial.recover(flags.pictures)
         trial.expand()
+        trial.go_without(flags.pictures)
         trial.fail(flags.pictures)
     print(f"The export works. Its screenshots are in {flags.pictures}.")
 
