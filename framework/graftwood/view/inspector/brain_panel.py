@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from imgui_bundle import imgui
-from imgui_bundle.imgui import ImVec2
+from imgui_bundle import ImVec2, imgui
 
 from graftwood.ai import debug
 from graftwood.ai.branches import FAILURE, RUNNING, SUCCESS

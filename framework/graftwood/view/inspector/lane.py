@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from imgui_bundle import imgui
-from imgui_bundle.imgui import ImVec2
+from imgui_bundle import ImVec2, imgui
 
 from graftwood.ai.branches import FAILURE, RUNNING, SUCCESS
 from graftwood.scene.clock import FPS
