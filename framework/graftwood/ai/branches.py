@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import callers, problem_in
 from graftwood.base.problems import GraftwoodError, Problem, nearest, suggest
 from graftwood.scene.routines import _Frames, wait
@@ -96,7 +97,7 @@ def checked_function(function: Any, what: str, args: tuple[Any, ...] | None = ()
             f"{what} must answer at once, so {name_for(function)} cannot be async."
         )
     try:
-        signature = inspect.signature(function)
+        signature = signature_of(function)
         signature.bind_partial(None) if args is None else signature.bind(None, *args)
     except ValueError:
         pass  # written in C, with no signature

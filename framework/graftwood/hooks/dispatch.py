@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pluggy
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import CAUGHT
 from graftwood.base.ownership import owner_of
 from graftwood.base.problems import GraftwoodError, Problem
@@ -61,7 +62,7 @@ def _as_new_style(generator: Generator[Any, Any, Any]) -> Generator[Any, Any, An
 
 def _bind(function: Callable[..., Any], offered: Iterable[str]) -> Callable[[Arguments], Any]:
     """A call of `function` with just the arguments that it names."""
-    parameters = list(inspect.signature(function).parameters)
+    parameters = list(signature_of(function).parameters)
     names = [name for name in parameters if name in offered]
     if len(names) < 1 or names != parameters[: len(names)]:
         return lambda arguments: function(**{name: arguments[name] for name in names})
@@ -81,7 +82,7 @@ class Hook:
         self._monitors = hooks._registry_.monitors
         ranked = [(*hooks._registry_.ranked(each, spec.name), each) for each in registered]
         self._impls = [(impl, each) for impl, _, _, each in sorted(ranked, key=itemgetter(1, 2))]
-        parameters = inspect.signature(spec.function).parameters
+        parameters = signature_of(spec.function).parameters
         self._names = parameters.keys()
         self._given = {n: p.default for n, p in parameters.items() if p.default is not p.empty}
         if "game" in parameters:

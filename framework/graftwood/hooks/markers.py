@@ -14,6 +14,7 @@ from typing import Any, Literal, NoReturn, TypeVar, get_args, overload
 
 import pluggy
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import problem_at
 from graftwood.base.ownership import owner_of
 from graftwood.base.problems import GraftwoodError, Problem, suggest
@@ -189,7 +190,7 @@ def hookspec(
 
     def mark(function: F) -> F:
         marked = _collector(function, "hookspec")
-        arguments = inspect.signature(function).parameters
+        arguments = signature_of(function).parameters
         if historic:
             _refuse(NO_HISTORY)
         if combine not in get_args(Combine):

@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from types import ModuleType
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.problems import Problem, nearest, suggest
 from graftwood.base.version import asks_for
 from graftwood.hooks.markers import HookSpec, Implementation, Marked
@@ -55,8 +56,8 @@ def bind(
 def objection(impl: Implementation, spec: HookSpec) -> Problem | None:
     """Why `impl` cannot answer `spec`. It covers all that pluggy would refuse to register."""
     function = impl.function
-    offered = list(inspect.signature(spec.function).parameters)
-    for name, parameter in inspect.signature(function).parameters.items():
+    offered = list(signature_of(spec.function).parameters)
+    for name, parameter in signature_of(function).parameters.items():
         if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
             message = f'name each argument of a hook plainly; "{parameter}" cannot be filled.'
             return impl.problem(message)

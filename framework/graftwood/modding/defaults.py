@@ -4,7 +4,6 @@ A constructor is given the patched defaults as keywords. The engine's classes ar
 games, so the game is told by the mod that owns the class, or else by the mod that calls it.
 """
 
-import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
@@ -12,6 +11,7 @@ from functools import wraps
 from typing import Any, cast
 from weakref import WeakSet
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import callers
 from graftwood.base.ownership import owner_of
 from graftwood.base.problems import Problem
@@ -87,7 +87,7 @@ def _patched(cls: type) -> dict[str, Any]:
 
 
 def _with_patches(constructor: Callable[..., Any]) -> Callable[..., Any]:
-    names = list(inspect.signature(constructor).parameters)[1:]
+    names = list(signature_of(constructor).parameters)[1:]
 
     @wraps(constructor)
     def construct(first: Any, /, *args: Any, **keywords: Any) -> Any:

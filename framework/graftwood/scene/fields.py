@@ -16,12 +16,12 @@ from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
 
+from graftwood.base.annotations import annotations_of
 from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import GraftwoodError, Problem, suggest
 from graftwood.scene.factories import is_constant
 from graftwood.scene.namespaces import (
     Kept,
-    annotations_of,
     kept_names,
     link_added_members,
     reserved,

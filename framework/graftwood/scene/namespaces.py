@@ -11,10 +11,10 @@ there as `_blend_mode_` too, and the engine uses only that form.
 
 import copy
 import inspect
-import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from graftwood.base.annotations import annotations_of
 from graftwood.base.ownership import owner_of
 from graftwood.base.problems import log
 from graftwood.base.version import module_asks_for
@@ -34,14 +34,6 @@ def reserved(name: str) -> str:
 
 def is_reserved(name: str) -> bool:
     return len(name) > 2 and name[0] == name[-1] == "_" and "_" not in (name[1], name[-2])
-
-
-def annotations_of(cls: type) -> dict[str, Any]:
-    if sys.version_info >= (3, 14):
-        import annotationlib
-
-        return annotationlib.get_annotations(cls, format=annotationlib.Format.STRING)
-    return inspect.get_annotations(cls)
 
 
 def added_names(cls: type) -> dict[str, str]:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from graftwood.base.annotations import annotations_of
 from graftwood.scene.factories import is_constant
 from graftwood.scene.fields import Field, NodeType, stored
-from graftwood.scene.namespaces import annotations_of
 
 REQUIRED: Any = object()
 """The default of a record's field that has none."""
@@ -91,7 +91,7 @@ def is_stored_type(thing: object) -> bool:
 def _record_fields(cls: Any) -> dict[str, Field]:
     def declare(name: str, default: object, stored: str = "") -> Field:
         for base in cls.__mro__:
-            if name in (annotations := getattr(base, "__annotations__", {})):
+            if name in (annotations := annotations_of(base)):
                 return Field(default, name, annotations[name], base, stored=stored)
         return Field(default, name)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from types import FrameType
 from typing import Any, NoReturn, TypeVar
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import callers
 from graftwood.base.ownership import owner_of
 from graftwood.base.problems import GraftwoodError
@@ -136,7 +137,7 @@ def _check_wrapper(wrap: Wrap, mod: Mod) -> None:
         raise GraftwoodError(wrap.problem(f"{wrap.label} is {kind}. {fix}{more}."))
     if inspect.isgeneratorfunction(wrapper) and not inspect.isgeneratorfunction(target):
         raise GraftwoodError(wrap.problem("this yields, so it would never run. Call `original`."))
-    given = inspect.signature(target).parameters.values()
+    given = signature_of(target).parameters.values()
     for is_fatal in (True, False):  # with the fewest arguments, and then with all
         passed = [p for p in given if not is_fatal or p.default is p.empty]
         args = [None for p in passed if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
@@ -150,7 +151,7 @@ def _check_wrapper(wrap: Wrap, mod: Mod) -> None:
 
 def header(name: str, target: Function) -> str:
     """The first line of a wrapper for `target`."""
-    parameters = inspect.signature(target).parameters.values()
+    parameters = signature_of(target).parameters.values()
     bare = str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
     word = "async def" if inspect.iscoroutinefunction(target) else "def"
     return f"{word} {name}(original, {bare[1:]}".replace(", )", ")")

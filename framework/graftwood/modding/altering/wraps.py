@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import update_wrapper
 from typing import Any
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import CAUGHT, problem_at
 from graftwood.base.ownership import name_of, owner_of
 from graftwood.base.problems import Problem
@@ -55,7 +56,7 @@ class Wrap:
 
 def takes(function: Function, args: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
     try:
-        inspect.signature(function).bind(*args, **keywords)
+        signature_of(function).bind(*args, **keywords)
     except TypeError:
         return False
     return True

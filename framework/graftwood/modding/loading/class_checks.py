@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain
 
+from graftwood.base.annotations import annotations_of, signature_of
 from graftwood.base.hints import instead_of
 from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import GraftwoodError, Problem
@@ -106,7 +107,7 @@ def _methods(cls: type[Node]) -> Iterator[_Mistake]:
                 yield "", f"hides {mixin.__name__}.{name}. Put {mixin.__name__} first in its bases."
         if inspect.isfunction(function := members.get(name)):
             try:
-                inspect.signature(function, follow_wrapped=False).bind(*arguments.split(", "))
+                signature_of(function, follow_wrapped=False).bind(*arguments.split(", "))
             except TypeError:
                 yield name, f"must declare {name}({arguments})."
             if inspect.isgeneratorfunction(function):
@@ -116,7 +117,7 @@ def _methods(cls: type[Node]) -> Iterator[_Mistake]:
 
 
 def _defaults(cls: type[Node]) -> Iterator[_Mistake]:
-    annotated = inspect.get_annotations(cls)
+    annotated = annotations_of(cls)
     for name, value in vars(cls).items():
         if name in cls._declared_:
             field = cls._declared_[name]

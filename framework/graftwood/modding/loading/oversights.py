@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import problem_at
 from graftwood.base.ownership import split_module
 from graftwood.base.problems import GraftwoodError, Problem
@@ -46,8 +47,8 @@ def _undecorated(mod: Mod, specs: Mapping[str, HookSpec]) -> Iterator[Problem]:
     hooks |= {spec.name: spec for spec in mod._marked_.specs}
     for cls, function in _namesakes(mod, hooks):
         name = function.__name__
-        arguments = list(inspect.signature(function).parameters)[1 if cls else 0 :]
-        fits = set(arguments) <= inspect.signature(hooks[name].function).parameters.keys()
+        arguments = list(signature_of(function).parameters)[1 if cls else 0 :]
+        fits = set(arguments) <= signature_of(hooks[name].function).parameters.keys()
         if not fits or (cls and not arguments) or _is_used(mod, name):
             continue
         message = (

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from graftwood.base.annotations import annotations_of
 from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem
 from graftwood.modding.mod import Mod
-from graftwood.scene.namespaces import annotations_of, is_reserved
+from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.schema import declared_fields
 
 _CHANGING = (

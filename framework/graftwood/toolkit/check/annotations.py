@@ -12,6 +12,7 @@ from typing import Any, Union, get_args, get_origin
 
 import graftwood
 from graftwood import kit, overworld, tactics
+from graftwood.base.annotations import annotations_of, signature_of
 from graftwood.base.problems import Problem
 from graftwood.game import Game, runtime_of
 from graftwood.scene.fields import annotation_text
@@ -25,10 +26,10 @@ def annotation_problems(game: Game) -> Iterator[Problem]:
     for impl in (impl for mod in game.mods.values() for impl in mod._marked_.impls):
         if (spec := specs.get(impl.hook)) is None:
             continue
-        for name in inspect.signature(impl.function).parameters:
+        for name in signature_of(impl.function).parameters:
             mine, passed = _classes(impl.function, name), _classes(spec.function, name)
             if mine and passed and not any(_are_kin(a, b) for a in mine for b in passed):
-                wanted = annotation_text(spec.function.__annotations__[name]).replace("|", " | ")
+                wanted = annotation_text(annotations_of(spec.function)[name]).replace("|", " | ")
                 message = f'"{spec.name}" passes "{name}" as {wanted}. Annotate it so.'
                 yield replace(impl.problem(message), warning=True)
 
@@ -40,7 +41,7 @@ def _are_kin(a: type, b: type) -> bool:
 
 def _classes(function: Callable[..., Any], argument: str) -> list[type]:
     """Those of an annotation. Empty unless they are all plain classes."""
-    annotation = function.__annotations__.get(argument, Any)
+    annotation = annotations_of(function).get(argument, Any)
     try:
         for _ in range(2):  # it may be quoted under `from __future__ import annotations`
             if isinstance(annotation, str):

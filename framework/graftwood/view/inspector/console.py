@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from graftwood.ai import active_states, send
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.hangs import CONSOLE
 from graftwood.scene.node import Node
@@ -126,7 +127,7 @@ class Console:
 
 def _signature(name: str, thing: Any) -> str:
     try:
-        return f"{name}{inspect.signature(thing)}"
+        return f"{name}{signature_of(thing)}"
     except (TypeError, ValueError):
         return name
 
