@@ -208,6 +208,7 @@ class Trial:
         write_mod(self.work / "probe", PROBE, PROBE_MANIFEST)
         probe = (self.work / "probe").rename(self.game / "mods/probe") / "__init__.py"
         running.wait_for_output("Entries/New")
+        running.wait_for_picture(lambda picture: find_color(picture, TITLE), "the title")
         running.screenshot().save(pictures / "title.png")
         press(running, "Return", "nothing")
         running.key("F1", "e")
@@ -243,8 +244,8 @@ class Trial:
         running.wait_for_output("modder: True")
         running.key("F1")
         running.wait_for_picture(lambda picture: find_color(picture, INSPECTOR), "the inspector")
-        running.key("c")
         running.screenshot().save(pictures / "modder.png")
+        running.key("c")
         assert running.wait() == 9
         assert "ZeroDivisionError" in self.logs()
 
