@@ -50,9 +50,10 @@ def machine(bench, rounds):
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     versions = {"CPython": platform.python_version(), **dict(sorted(bench.versions.items()))}
+    load = f", load {os.getloadavg()[1]:.1f}" if hasattr(os, "getloadavg") else ""
     return (
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
-        f"{platform.system()}, load {os.getloadavg()[1]:.1f}; rounds: {rounds}. "
+        f"{platform.system()}{load}; rounds: {rounds}. "
         f"{', '.join(f'{name} {version}' for name, version in versions.items())}."
     )
 

@@ -3,6 +3,7 @@
 import ast
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -104,6 +105,8 @@ def test_no_released_node_type_has_a_private_member_that_a_mod_could_name_too():
 def released(request, tmp_path_factory):
     """A release's engine, mods and scenes, as git has them."""
     commit, folder = COMMITS[request.param], tmp_path_factory.mktemp("release")
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     command = ["git", "archive", commit, "framework", "mods", "scenes", "pyproject.toml"]
     archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
     if archive.returncode:
