@@ -1,5 +1,6 @@
 """Fixtures for tests that write a game to disk and play it."""
 
+import os
 import textwrap
 
 import pytest
@@ -95,4 +96,8 @@ def pytest_runtest_call():
     except OSError as error:
         if getattr(error, "winerror", None) == 1314:
             pytest.skip("Windows lets few users make symbolic links, and Wine none")
+        raise
+    except Exception as error:
+        if "GRAFTWOOD_UNDER_WINE" in os.environ and "importing resvg_py" in str(error):
+            pytest.skip("SVG needs bcryptprimitives.dll, which Wine 8 lacks")
         raise

@@ -1,3 +1,4 @@
+import os
 import shlex
 import time
 import zipfile
@@ -10,7 +11,7 @@ from graftwood.cli import main
 
 @pytest.fixture
 def cli(folder, monkeypatch):
-    """Run a command line in the game's folder, and return all that it printed."""
+    """Run a command line in the game's folder, and return all that it printed, with / in paths."""
     monkeypatch.chdir(folder)
 
     def cli(line, status=0):
@@ -18,7 +19,8 @@ def cli(folder, monkeypatch):
             main, shlex.split(line), catch_exceptions=False, prog_name="graftwood"
         )
         assert result.exit_code == status, result.output
-        return result.output
+        separator = os.sep * 2 if "--json" in line and os.sep == "\\" else os.sep
+        return result.output.replace(separator, "/")
 
     return cli
 

@@ -3,6 +3,7 @@ import os
 import shutil
 import stat
 import struct
+import sys
 import tomllib
 import zipfile
 from contextlib import suppress
@@ -16,6 +17,8 @@ from graftwood.modding.sources.bundle import INDEX_FILE, read_bundle, write_bund
 from tests.toolkit.bundles import bundle, mod
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.zip"
+
+ONLY_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="such files cannot be made")
 
 
 def members(path):
@@ -91,8 +94,8 @@ def test_with_deps_packs_what_is_required_and_not_what_is_optional(cli, write_mo
         ({"__init__.py": 'ART = "bats:gone.png"'}, 'no file "bats:gone.png"'),
         ({"mod.toml": 'id = "bats"'}, "needs a version"),
         ({"mod.toml": 'id = "bats"\nversion = "1"\nrequires = "caves"'}, 'needs "caves"'),
-        ({"a.txt": "", "A.txt": ""}, "cannot both exist"),
-        ({"a\\b.txt": ""}, "Rename that file"),
+        pytest.param({"a.txt": "", "A.txt": ""}, "cannot both exist", marks=ONLY_LINUX),
+        pytest.param({"a\\b.txt": ""}, "Rename that file", marks=ONLY_LINUX),
     ],
 )
 def test_pack_refuses_an_unsound_mod_and_keeps_the_earlier_file(

@@ -79,13 +79,14 @@ def test_disable_then_enable_gives_the_same_file_back(cli, write_mod, write, enc
     data = LAYOUTS[0].replace("\n", line_end).encode(encoding)
     path = write("pyproject.toml", data)
     path.chmod(0o600)
+    mode = path.stat().st_mode
 
     cli("mods disable bats")
     assert f'disabled = ["bats"]{line_end}' in path.read_bytes().decode(encoding)
     cli("mods enable bats")
 
     assert path.read_bytes() == data
-    assert path.stat().st_mode & 0o777 == 0o600
+    assert path.stat().st_mode == mode
 
 
 def test_each_line_keeps_its_own_end(cli, write_mod, write):
