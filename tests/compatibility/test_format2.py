@@ -44,7 +44,7 @@ def test_a_node_of_every_built_in_type_opens(game):
     game.load(HOARD / "every_type.save")
     shelf = game.get_node("Hoarder").things[0]
 
-    assert (len(shelf._children_), shelf.get_children(Placeholder)) == (68, [])
+    assert (len(shelf._children_), shelf.get_children(Placeholder)) == (70, [])
 
 
 def test_a_recording_replays():
