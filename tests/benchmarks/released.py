@@ -66,9 +66,16 @@ def scene_load(now, then):
     yield Target("Loading a scene of 10,000 nodes", now["ms"], then["ms"], RELEASE, 0.5)
 
 
-@row(*each_version(fighting))
-def sim(now, then):
+def fighting_quickly(bench):
+    root = checkout(bench, False)
+    return {"ms": timed(bench, "quick-battle", root, {"PYTHONPATH": root / "framework"})}
+
+
+@row(*each_version(fighting), fighting_quickly)
+def sim(now, then, quick):
     yield Target("A battle in `sim`", now["ms"], then["ms"], RELEASE, 0.5)
+    work = "The same with the `greedy` player, which tries nothing out"
+    yield Target(work, quick["ms"], then["ms"], RELEASE, 0.5)
 
 
 @row(*each_version(starting))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from functools import wraps
 from typing import Any, cast
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from graftwood.base.annotations import signature_of
 from graftwood.base.faults import callers
@@ -17,24 +17,42 @@ from graftwood.base.ownership import owner_of
 from graftwood.base.problems import Problem
 from graftwood.hooks.markers import _marked
 from graftwood.modding.mod import Mod
-from graftwood.scene.fields import NodeType
+from graftwood.scene.fields import SCALARS, NodeType
 from graftwood.scenefile.defaults import PatchedDefaults
 from graftwood.scenefile.patches import Patch
 from graftwood.state.catalog import Catalog
 
 _running: WeakSet[Catalog] = WeakSet()
 """Of the games that have patched defaults."""
+_made_from: WeakKeyDictionary[Catalog, object] = WeakKeyDictionary()
 _reading = ContextVar("reading", default=False)
 
 
-def patch_defaults(catalog: Catalog, patches: Iterable[Patch]) -> list[Problem]:
-    """Fill in `catalog.defaults`. Records that patches spell out start from no earlier patch."""
+def patch_defaults(catalog: Catalog, patches: Iterable[Patch], last: Catalog) -> list[Problem]:
+    """Fill in `catalog.defaults`. Records that patches spell out start from no earlier patch.
+
+    Those of the `last` catalog are kept if they are scalars, and all that made them is unchanged.
+    """
+    patches, assigned = [patch for patch in patches if patch.defaults], assigned_defaults(catalog)
+    types = [catalog.find(name) for patch in patches for name in patch.defaults]
+    is_plain = not assigned and all(isinstance(cls, NodeType) for cls in types)
+    inputs = is_plain and (
+        patches,
+        [*map(id, patches)],
+        [(t, catalog.former(t)) for t in types if t],
+    )
+    if inputs and inputs == _made_from.get(last):
+        catalog.defaults, _made_from[catalog] = last.defaults, inputs
+        return []
     token = _reading.set(True)
     try:
-        defaults = PatchedDefaults(catalog, patches, assigned_defaults(catalog))
+        defaults = PatchedDefaults(catalog, patches, assigned)
         catalog.defaults = defaults.values()
     finally:
         _reading.reset(token)
+    values = (value for fields in catalog.defaults.values() for value in fields.values())
+    if not defaults.problems and SCALARS.issuperset(map(type, values)):
+        _made_from[catalog] = inputs
     return defaults.problems
 
 

@@ -159,7 +159,8 @@ class Reloader:
         tree, old, undo = self.tree, self.running, self._undo
         self._undo, self._waited = None, 0
         catalog = Catalog(plan.mods)
-        problems = patch_defaults(catalog, (edition.patch for edition in plan.with_extras.values()))
+        patches = (edition.patch for edition in plan.with_extras.values())
+        problems = patch_defaults(catalog, patches, tree.catalog)
         migration = Migration(tree.catalog, catalog, undo, tree.aside)
         touched = self._touched(plan)
         altered = set(self._layers.install(plan.mods))

@@ -23,9 +23,14 @@ def scene(folder):
         return cpu_ms(lambda: game.change_scene("crowd"))
 
 
-def battle(folder):
-    return cpu_ms(lambda: simulate(folder, "rematch", BATTLES)) / BATTLES
+def battle(folder, settings=None):
+    return cpu_ms(lambda: simulate(folder, "rematch", BATTLES, settings=settings)) / BATTLES
+
+
+def quick_battle(folder):
+    return battle(folder, {"battle_bot": {"style": "greedy"}})
 
 
 if __name__ == "__main__":
-    print(json.dumps({"ms": {"scene": scene, "battle": battle}[sys.argv[1]](sys.argv[2])}))
+    tasks = {"scene": scene, "battle": battle, "quick-battle": quick_battle}
+    print(json.dumps({"ms": tasks[sys.argv[1]](sys.argv[2])}))
