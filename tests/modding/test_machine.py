@@ -74,6 +74,21 @@ TestModding = Modding.TestCase
 TestModding.settings = settings(max_examples=25, stateful_step_count=20)
 
 
+def test_a_sound_edit_stays_when_it_makes_another_mods_broken_one_be_tried_again(tmp_path):
+    meddler, monkeypatch, failing_process = Meddler(tmp_path), 4, 3
+    with meddler.game as game:
+        meddler.edit("a", 1, 0, "", monkeypatch)
+        meddler.edit("d", 1, 0, "")
+        meddler.play()
+        meddler.spoil("d", failing_process)
+        meddler.play()
+        meddler.edit("a", 2, 0, "", monkeypatch)
+        meddler.play()
+
+        assert [problem.mod for problem in game.problems] == ["d"]
+        assert ("a", 2) in [answer[:2] for answer in game.hook.roll_call()]
+
+
 def test_the_soak_command_runs(capsys):
     soak.main(["--edits", "120", "--warm-up", "100"])
     assert "120 edits, no crash" in capsys.readouterr().out

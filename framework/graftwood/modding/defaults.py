@@ -36,11 +36,8 @@ def patch_defaults(catalog: Catalog, patches: Iterable[Patch], last: Catalog) ->
     patches, assigned = [patch for patch in patches if patch.defaults], assigned_defaults(catalog)
     types = [catalog.find(name) for patch in patches for name in patch.defaults]
     is_plain = not assigned and all(isinstance(cls, NodeType) for cls in types)
-    inputs = is_plain and (
-        patches,
-        [*map(id, patches)],
-        [(t, catalog.former(t)) for t in types if t],
-    )
+    named = [(cls, catalog.former(cls)) for cls in types if cls]
+    inputs = is_plain and (patches, [*map(id, patches)], named)  # by `id` too, since 1 == True
     if inputs and inputs == _made_from.get(last):
         catalog.defaults, _made_from[catalog] = last.defaults, inputs
         return []

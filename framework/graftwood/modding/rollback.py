@@ -36,12 +36,16 @@ class Rejection:
     problem: Problem
 
 
-def involved_mods(fault: Fault, mods: Mapping[str, Mod]) -> list[str]:
-    """The mods whose code the fault passed through, and all that they depend on, and the mods that
-    wrap or monkeypatch any of those."""
+def _in_path(fault: Fault, mods: Mapping[str, Mod]) -> dict[str, None]:
+    """The mods whose code the fault passed through, and all that they depend on."""
     names = [mod for mod in map(mod_of, (fault.callback, *fault.functions)) if mod]
     needs = {name: mod._needs_ for name, mod in mods.items()}
-    found = dict.fromkeys(names + [other for name in names for other in dependencies(name, needs)])
+    return dict.fromkeys(names + [other for name in names for other in dependencies(name, needs)])
+
+
+def involved_mods(fault: Fault, mods: Mapping[str, Mod]) -> list[str]:
+    """Those in the fault's path, and the mods that wrap or monkeypatch any of them."""
+    found = _in_path(fault, mods)
     return [*found, *(n for n, mod in mods.items() if n not in found and _alters(mod, found))]
 
 
@@ -54,7 +58,7 @@ def edits_to_blame(
     fault: Fault, edits: Mapping[str, CodeEdit], mods: Mapping[str, Mod]
 ) -> list[str]:
     """The mods to roll back: the callback has not completed since their edit, and it either
-    ran into changed code or used to work."""
+    ran into changed code or used to work. One that only alters a mod in its path comes last."""
     completed = fault.last_completed
     blamed = {
         name: edit.swap
@@ -63,4 +67,5 @@ def edits_to_blame(
         if completed is None or completed < edit.swap
         if completed is not None or not edit.changed.isdisjoint((fault.callback, *fault.functions))
     }
-    return [name for name, swap in blamed.items() if swap == max(blamed.values())]
+    latest = [name for name, swap in blamed.items() if swap == max(blamed.values())]
+    return [name for name in latest if name in _in_path(fault, mods)] or latest
