@@ -89,6 +89,24 @@ def test_a_sound_edit_stays_when_it_makes_another_mods_broken_one_be_tried_again
         assert ("a", 2) in [answer[:2] for answer in game.hook.roll_call()]
 
 
+def test_a_mod_that_comes_back_broken_costs_no_other_its_edit(tmp_path):
+    meddler, wrapper, failing_process = Meddler(tmp_path), 3, 3
+    with meddler.game as game:
+        for change, *arguments in (
+            (meddler.edit, "c", 1, 0, ""),
+            (meddler.edit, "d", 1, 0, "", wrapper),
+            (meddler.remove, "c"),
+            (meddler.edit, "d", 2, 0, "", wrapper),
+        ):
+            change(*arguments)
+            meddler.play()
+        meddler.revert("c")
+        meddler.spoil("c", failing_process)
+        meddler.play()
+
+        assert ("d", 2) in [answer[:2] for answer in game.hook.roll_call()]
+
+
 def test_the_soak_command_runs(capsys):
     soak.main(["--edits", "120", "--warm-up", "100"])
     assert "120 edits, no crash" in capsys.readouterr().out

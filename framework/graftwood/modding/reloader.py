@@ -190,7 +190,7 @@ class Reloader:
         # A wrapper's wrong result makes its callers fail, so they get another try with it.
         mods = plan.mods.values() if altered and tree.faults.off else ()
         callers = (mod.id for mod in mods if not altered.isdisjoint((mod, *mod._reach_)))
-        tree.faults.swapped({*swap.added, *swap.updated, *touched, *callers})
+        tree.faults.swapped({*swap.added, *swap.updated, *touched, *callers}, swap.removed)
         for name in {*edited, *swap.reloaded}:
             plan.mods[name]._edition_ = plan.editions[name]
         config, own_files = self._read = self.disk.config, self.disk.own_files

@@ -17,6 +17,7 @@ from graftwood.base.ownership import frame_owner, long_name, name_of, owner_of
 from graftwood.base.problems import GraftwoodError, Problem, ProblemLog
 from graftwood.base.warning import running
 from graftwood.scene.blame import problem_with, reset_misfits
+from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node
 
 OFF = "It is off until you edit the mod."
@@ -182,13 +183,17 @@ class Faults:
             self.off = {key: who for key, who in self.off.items() if not who & mods}
             self.problems.clear_incidents(mods)
 
-    def swapped(self, mods: set[str]) -> None:
-        """Give whatever `mods` were involved in another chance, and let go of their old code."""
+    def swapped(self, mods: set[str], removed: tuple[str, ...]) -> None:
+        """Give whatever `mods` were involved in another chance, and let go of their old code.
+
+        A `removed` one may come back as other code, which has then never worked.
+        """
         self.swaps += 1
         failing = {name for name, _ in self.off}
         self.off = {key: who for key, who in self.off.items() if who and not who & mods}
         for function in [f for f in self.completed if owner_of(f) in mods]:
             self._completed_before[name_of(function)] = self.completed.pop(function)
+        failing.update(n for n in self._completed_before if removed and mod_of(n) in removed)
         for name in failing:
             self._completed_before.pop(name, None)
         self.problems.clear_incidents(mods)
