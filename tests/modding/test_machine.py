@@ -3,9 +3,11 @@
 The mods wrap, monkeypatch and patch another as they go.
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -107,6 +109,7 @@ def test_a_mod_that_comes_back_broken_costs_no_other_its_edit(tmp_path):
         assert ("d", 2) in [answer[:2] for answer in game.hook.roll_call()]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads its memory from /proc")
 def test_the_soak_command_runs(capsys):
     soak.main(["--edits", "120", "--warm-up", "100"])
     assert "120 edits, no crash" in capsys.readouterr().out

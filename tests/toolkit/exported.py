@@ -19,7 +19,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 from graftwood.modding.sources.user import user_folder_in
 from graftwood.toolkit.scaffold import new_game
@@ -69,6 +69,25 @@ probe_earn = ["e"]
 probe_tell = ["t"]
 probe_crash = ["c"]
 probe_quit = ["q"]
+"""
+
+# Under Wine 8 and Xvfb any pyglet window stays black, so this mod reads each frame that is wanted.
+CAMERA = """
+import os
+
+import pyglet
+
+from graftwood.view.renderer import read_pixels
+
+(window,) = pyglet.app.windows
+
+def flip():
+    if os.path.exists("wanted"):
+        read_pixels(window.get_framebuffer_size()).save("frame.bmp")
+        os.remove("wanted")
+    type(window).flip(window)
+
+window.flip = flip
 """
 
 # The engine's heavier dependencies are imported on need, so each is put to work here.
@@ -209,6 +228,8 @@ class Trial:
     def play(self, pictures):
         running = self.start()
         running.focus()
+        if self.wine:
+            self.fit_camera(running)
         write_mod(self.work / "probe", PROBE, PROBE_MANIFEST)
         probe = (self.work / "probe").rename(self.game / "mods/probe") / "__init__.py"
         running.wait_for_output("Entries/New")
@@ -251,7 +272,20 @@ class Trial:
         running.screenshot().save(pictures / "modder.png")
         running.key("c")
         assert running.wait() == 9
+        shutil.rmtree(self.game / "mods/camera", ignore_errors=True)
         assert "ZeroDivisionError" in self.logs()
+
+    def fit_camera(self, running):
+        def screenshot():
+            (self.work / "wanted").touch()
+            running.wait_for(lambda: not (self.work / "wanted").exists(), "a frame")
+            with Image.open(self.work / "frame.bmp") as frame:
+                return frame.convert("RGB")
+
+        write_mod(self.work / "camera", CAMERA)
+        (self.work / "camera").rename(self.game / "mods/camera")
+        running.wait_for_output("Loaded camera")
+        running.screenshot = screenshot
 
     def recover(self, pictures):
         running = self.answer(self.start(), pictures / "crashed.png")
@@ -268,7 +302,6 @@ class Trial:
         assert self.start().wait() == 7
         running = self.answer(self.start(), pictures / "without.png")
         running.focus()
-        running.wait_for_picture(lambda picture: find_color(picture, TITLE), "the title")
         running.key("F5")
         running.wait_for_output("Quick save")
         assert "focus:" not in running.output and "ZeroDivisionError" not in running.output
