@@ -301,11 +301,13 @@ class Trial:
         write_mod(self.user / "mods/fatal", "import os\nos._exit(7)")
         assert self.start().wait() == 7
         running = self.answer(self.start(), pictures / "without.png")
+        running.wait_for(lambda: running.size[1] > 400, "the game's window")
         running.focus()
-        running.key("F5")
-        running.wait_for_output("Quick save")
+        running.wait_for(lambda: "Quick save" in running.output or running.key("F5"), "a save")
         assert "focus:" not in running.output and "ZeroDivisionError" not in running.output
         running.close()
+        if self.wine:  # the program outlives the shell that started it
+            subprocess.run(["wineserver", "-k"])
         shutil.rmtree(self.user / "mods/fatal")
         shutil.rmtree(self.user / "recovery")
 
@@ -344,7 +346,8 @@ class Trial:
         def drawn():
             whole = ImageGrab.grab(xdisplay=screen.name)
             box = whole.getbbox()
-            return box and len(whole.crop(box).getcolors(1 << 24)) > 2 and (whole.crop(box), box)
+            if box and (self.wine or len(whole.crop(box).getcolors(1 << 24)) > 2):
+                return whole.crop(box), box  # Wine 8 leaves this kind of dialog blank
 
         dialog, (left, top, _, _) = running.wait_for(drawn, "a dialog")
         assert dialog.height < 400, running.output
