@@ -51,7 +51,7 @@ _BY_MESSAGE = {
     "metaclass conflict": "A node class cannot have another metaclass. Leave out ABC",
     "no running event loop": "A routine runs on the game clock. Use `await wait(seconds)`",
     "'types.UnionType' object is not callable": 'A Color is "#ff0000" or (1, 0, 0)',
-    "'typing.Union' object is not callable": 'A Color is "#ff0000" or (1, 0, 0)',  # as Python 3.14 puts it
+    "'typing.Union' object is not callable": 'A Color is "#ff0000" or (1, 0, 0)',  # from 3.14
 }
 
 
