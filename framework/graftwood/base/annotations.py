@@ -24,6 +24,7 @@ def annotations_of(thing: Any) -> dict[str, Any]:
 
 
 def signature_of(function: Callable[..., Any], follow_wrapped: bool = True) -> inspect.Signature:
+    """`inspect.signature`, but an annotation that names something undefined does not raise."""
     options: dict[str, Any] = {"follow_wrapped": follow_wrapped}
     if sys.version_info >= (3, 14):
         from annotationlib import Format

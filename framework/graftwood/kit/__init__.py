@@ -4,6 +4,7 @@
 ordinary mod seldom needs it.
 """
 
+from graftwood.base.annotations import signature_of
 from graftwood.base.faults import explain
 from graftwood.base.problems import suggest
 from graftwood.base.typos import typo_of
@@ -82,6 +83,7 @@ __all__ = [
     "run_routine",
     "set_problems",
     "set_quietly",
+    "signature_of",
     "stored",
     "suggest",
     "to_frames",

@@ -1,13 +1,12 @@
 """The behaviours that the running mods provide, by every way that a scene may write them."""
 
-import inspect
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from graftwood import Game, Problem
 from graftwood.ai import Brain, brain_names, find_brain
-from graftwood.kit import is_ready, problem_with, set_problems, suggest
+from graftwood.kit import is_ready, problem_with, set_problems, signature_of, suggest
 
 if TYPE_CHECKING:
     from graftwood.overworld.actor import Actor
@@ -36,7 +35,7 @@ class Behaviors:
             if impl.wrapper:
                 continue
             names = [key for key in impl.keys if isinstance(key, str)]
-            parameters = inspect.signature(impl.function).parameters
+            parameters = signature_of(impl.function).parameters
             usual = parameters["frequency"].default if "frequency" in parameters else None
             for key in impl.keys:
                 name = key if isinstance(key, str) else names[0] if names else None
