@@ -67,5 +67,6 @@ def edits_to_blame(
         if completed is None or completed < edit.swap
         if completed is not None or not edit.changed.isdisjoint((fault.callback, *fault.functions))
     }
-    latest = [name for name, swap in blamed.items() if swap == max(blamed.values())]
-    return [name for name in latest if name in _in_path(fault, mods)] or latest
+    in_path = _in_path(fault, mods)
+    blamed = {name: swap for name, swap in blamed.items() if name in in_path} or blamed
+    return [name for name, swap in blamed.items() if swap == max(blamed.values())]
