@@ -91,6 +91,22 @@ def test_a_sound_edit_stays_when_it_makes_another_mods_broken_one_be_tried_again
         assert ("a", 2) in [answer[:2] for answer in game.hook.roll_call()]
 
 
+def test_a_line_that_goes_and_returns_while_its_class_is_away_resets_nothing(tmp_path):
+    meddler, no_class, patch = Meddler(tmp_path), 6, tmp_path / "mods/d/patch.toml"
+    with meddler.game as game:
+        meddler.edit("d", 1, 0, "")
+        meddler.play()
+        game.get_node("d").token = 77
+        meddler.spoil("d", no_class)
+        game.refresh()
+        patch.write_text(patch.read_text().replace("token = -1", ""))
+        game.refresh()
+        meddler.revert("d")
+        game.refresh()
+
+        assert game.get_node("d").token == 77
+
+
 def test_a_mod_that_comes_back_broken_costs_no_other_its_edit(tmp_path):
     meddler, wrapper, failing_process = Meddler(tmp_path), 3, 3
     with meddler.game as game:

@@ -252,6 +252,10 @@ class Merge:
 
     def _drop(self, node: Node, path: str, values: dict[str, Any]) -> None:
         """All are read before any is reset, since resetting `position` changes `x`."""
+        if type(node) is Placeholder:  # it keeps its values, and the lines may yet come back
+            for key in values.keys() & node._values_.keys():
+                self.link.dropped.setdefault(path, {})[key] = [values[key], node._values_[key]]
+            return
         live = {}
         for key in values:
             with suppress(GraftwoodError, KeyError):
