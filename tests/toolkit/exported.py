@@ -303,7 +303,7 @@ class Trial:
         running = self.answer(self.start(), pictures / "without.png")
         running.wait_for(lambda: running.size[1] > 400, "the game's window")
         running.focus()
-        running.wait_for(lambda: "Quick save" in running.output or running.key("F5"), "a save")
+        running.wait_for(lambda: "no game to save" in running.output or running.key("F5"), "a key")
         assert "focus:" not in running.output and "ZeroDivisionError" not in running.output
         running.close()
         if self.wine:  # the program outlives the shell that started it
