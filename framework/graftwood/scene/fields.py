@@ -30,7 +30,10 @@ from graftwood.scene.namespaces import (
 T = TypeVar("T")
 Polling = bool | Literal["if named"]
 
-POOL = tuple(f"_{index}_" for index in range(64))
+_SLOT = "_z{:02}_"
+"""CPython lays slots out by name. This puts the first fields together, after `Node`'s own."""
+
+POOL = tuple(map(_SLOT.format, range(64)))
 """Fields past these are kept in the node's `__dict__`, which works but is slower."""
 
 SCALARS = frozenset({type(None), bool, int, float, str})
@@ -170,7 +173,7 @@ class Layout:
 
     def __init__(self, declared: dict[str, Field]) -> None:
         self.all = {
-            name: field.in_slot(f"_{n}_") for n, (name, field) in enumerate(declared.items())
+            name: f.in_slot(_SLOT.format(n)) for n, (name, f) in enumerate(declared.items())
         }
         self.fields = {name: field for name, field in self.all.items() if not field.transient}
         self.transients = [field for field in self.all.values() if field.transient]
