@@ -31,3 +31,8 @@ def drawn(default: T) -> T:
     Changing a list or an array in place is not seen; call `queue_redraw()` after that.
     """
     return watched(default, "queue_redraw")
+
+
+def marks_of(node: "Node") -> Marks:
+    """Where its changes are noted until the next picture. With no view, nobody reads them."""
+    return (node._tree_ and node._tree_.services.get(Marks)) or Marks()

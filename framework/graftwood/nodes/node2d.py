@@ -43,7 +43,7 @@ class Node2D(Node):
     if TYPE_CHECKING:
         _raw_x_ = _raw_y_ = _raw_rotation_ = _raw_scale_x_ = _raw_scale_y_ = 0.0
         _raw_visible_ = _raw_z_index_ = _raw_y_sort_ = _raw_y_sort_origin_ = 0.0
-        _raw_modulate_: ClassVar[Any]
+        _raw_modulate_: Any = None
 
     x: float = watched(0.0, "_moved_", polled=True)
     """Pixels to the right of the parent's origin."""

@@ -15,6 +15,7 @@ from graftwood.scene.branches import walk
 from graftwood.scene.fields import overrides
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
+from graftwood.scene.runs import Loops, Run, process_each
 
 if TYPE_CHECKING:
     from graftwood.scene.tree import SceneTree
@@ -132,6 +133,15 @@ class TreeIndex:
         roster = lists.rosters.get(("callers", method)) or self._callers(method)
         return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
 
+    def runs(self, method: str) -> list[Run]:
+        """The `callers` of "_process" or "_advance_", each stretch with the loop that calls it."""
+        nodes, lists = self.callers(method)[0], self.lists
+        if method == "_process":
+            return [(process_each, nodes)]
+        if lists.runs[0] is not nodes:
+            lists.runs = nodes, lists.loops.runs(nodes, lists.rosters["callers", method].table)
+        return lists.runs[1]
+
     def _callers(self, method: str) -> Roster:
         active, faults = self.active, self.lists.tree.faults
         implements: dict[type, bool] = {}
@@ -144,7 +154,8 @@ class TreeIndex:
                 nodes = [node for node in nodes if not faults.is_off(getattr(node, method), node)]
             return nodes
 
-        return self.roster(("callers", method), pick)
+        describe = self.lists.loops.of if method == "_advance_" else None
+        return self.roster(("callers", method), pick, describe)
 
 
 class Lists:
@@ -157,6 +168,8 @@ class Lists:
         self.places: dict[Node, bytes] = {}
         self.all = Roster(self.places, list)
         self.rosters: dict[Hashable, Roster] = {}
+        self.loops = Loops()
+        self.runs: tuple[object, list[Run]] = None, []
         self.active: set[Node] = set()
         self._conducting: set[Node | None] = set()
         """Those whose children inherit that they run, though they do not run themselves."""

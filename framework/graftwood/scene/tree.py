@@ -3,6 +3,7 @@
 import inspect
 import weakref
 from collections.abc import Callable
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graftwood.base.faults import CAUGHT
@@ -349,27 +350,20 @@ class SceneTree:
 
     def _run_each(self, method: str) -> None:
         nodes, functions = self.index.callers(method)
-        faults, dt, remaining = self.faults, self.dt, iter(nodes)
-        node, failed = self.top, set()
-        while True:
-            try:
-                if method == "_process":
-                    for node in remaining:
-                        if node._inside_:
-                            node._process(dt)
-                else:
-                    for node in remaining:
-                        if node._inside_:
-                            node._advance_(dt)
-                break
-            except CAUGHT as error:
-                function = getattr(type(node), method)
-                if function not in failed:
-                    failed.add(function)
-                    if any(
-                        getattr(type(n), method) is function for n in nodes[: nodes.index(node)]
-                    ):
-                        faults.completed[function] = faults.swaps
-                faults.caught(error, function, node)
+        faults, failed = self.faults, set()
+        for loop, run in self.index.runs(method):
+            remaining = iter(run)
+            while length_hint(remaining):
+                try:
+                    loop(remaining, self.dt)
+                except CAUGHT as error:
+                    node = run[max(len(run) - length_hint(remaining) - 1, 0)]
+                    function = getattr(type(node), method)
+                    if function not in failed:
+                        failed.add(function)
+                        earlier = nodes[: nodes.index(node)]
+                        if any(getattr(type(n), method) is function for n in earlier):
+                            faults.completed[function] = faults.swaps
+                    faults.caught(error, function, node)
         returned = set(functions) - failed if failed else functions
         faults.completed.update(dict.fromkeys(returned, faults.swaps))

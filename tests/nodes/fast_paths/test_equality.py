@@ -80,10 +80,8 @@ def forget_before(monkeypatch, cls, method, forget):
 
 
 def without_sprite_caches(monkeypatch):
-    for method in ("_advance_", "_cel_"):
-        forget_before(monkeypatch, AnimatedSprite, method, lambda n: setattr(n, "_reel_", None))
-    forget_before(monkeypatch, AnimatedSprite, "_advance_", AnimatedSprite._wake_)
-    monkeypatch.setattr(AnimatedSprite, "_look_key_", lambda self: None)
+    forget_before(monkeypatch, AnimatedSprite, "_find_reel_", lambda n: setattr(n, "_reel_", None))
+    monkeypatch.setattr(AnimatedSprite, "_hold_", lambda *_: None)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,13 +1,15 @@
 """A node that plays named clips from a sprite sheet."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from graftwood.base.problems import GraftwoodError, Problem, suggest
-from graftwood.drawing.marks import Marks, drawn
+from graftwood.drawing.marks import Marks, drawn, marks_of
 from graftwood.game import runtime_of
 from graftwood.nodes.animation.frame_files import sheet_of_files
+from graftwood.nodes.animation.poses import Pose, Poses
 from graftwood.nodes.animation.sheets import (
     Cel,
     Clip,
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 
 _ROUNDING = 1e-9
 _FASTEST = 1000.0
-_NOW = -math.inf
+_OF_FRAMES = frozenset({"frame_changed", "frame_event", "animation_looped"})
 
 
 class _Reel(NamedTuple):
@@ -56,10 +58,9 @@ class AnimatedSprite(Node2D):
     - `centered`, `offset`, `flip_h`, `flip_v`: as for `Sprite`.
     """
 
-    _raw_ = (*Node2D._raw_, "clips", "speed_scale", "centered", "offset", "flip_h", "flip_v")
-    _raw_ += ("frame",)
+    _raw_ = (*Node2D._raw_, "clips", "speed_scale", "frame")
     if TYPE_CHECKING:
-        _raw_clips_ = _raw_centered_ = _raw_offset_ = _raw_flip_h_ = _raw_flip_v_ = object()
+        _raw_clips_ = object()
         _raw_speed_scale_ = _raw_frame_ = 1.0
 
     sheet: str = drawn("")
@@ -85,10 +86,8 @@ class AnimatedSprite(Node2D):
     _reel_: _Reel | None = transient(None)
     _reel_clips_: dict[str, Clip] | None = transient(None)
     """A copy of `clips` as they were then, since a change in place tells nobody."""
-    _beat_: int = transient(0)
-    """Which of the reel's beats shows. It holds while `_due_` does."""
-    _due_: float = transient(_NOW)
-    """How long the frame that shows lasts. Until then, there is only time to count."""
+    _pose_: Pose | None = transient(None)
+    """What it shows while it plays. A change to any field that bears on that drops it."""
 
     animation_changed = Signal()
     """Emitted when another clip is chosen."""
@@ -153,7 +152,7 @@ class AnimatedSprite(Node2D):
 
     def queue_redraw(self) -> None:
         """Have `_draw` run again before the next picture."""
-        self._due_ = _NOW
+        self._pose_ = None
         if self._tree_ and (marks := self._tree_.services.get(Marks)):
             marks.redraw[self] = None
 
@@ -194,7 +193,7 @@ class AnimatedSprite(Node2D):
         """An edit to a file starts a new epoch, which empties this cache."""
         reel, fields = self._reel_, (self.sheet, self.hframes, self.vframes, self.animation)
         if reel is None or reel.fields != fields or self.clips != self._reel_clips_:
-            self._due_ = _NOW
+            self._pose_ = None
             if (sheet := self._sheet_()) is None:
                 return None
             reel = self._reel_ = _Reel(fields, sheet, self._track_(sheet, self.animation))
@@ -239,16 +238,12 @@ class AnimatedSprite(Node2D):
 
     def _look_key_(self) -> Hashable:
         """Equal for sprites that `_paint_` draws alike. None until it has played this frame."""
-        reel = self._reel_
-        if reel is None or self._due_ < 0.0 or self._raw_clips_ != self._reel_clips_:
-            return None
-        cel, offset = reel.track.beats[self._beat_].cel, self._raw_offset_
-        return reel.fields, cel, offset, self._raw_centered_, self._raw_flip_h_, self._raw_flip_v_
+        return self._pose_ if self._raw_clips_ == self._reel_clips_ else None
 
     # Playing
 
     def _wake_(self) -> None:
-        self._due_ = _NOW
+        self._pose_ = None
 
     def _switched_(self) -> None:
         self._rewind_()
@@ -257,7 +252,7 @@ class AnimatedSprite(Node2D):
 
     def _rewind_(self) -> None:
         self.frame, self._shown_for_, self._announced_, self._finished_ = 0, 0.0, False, None
-        self._started_on_, self._due_ = self._tree_.frame if self._tree_ else -1, _NOW
+        self._started_on_, self._pose_ = self._tree_.frame if self._tree_ else -1, None
 
     @classmethod
     def _validate_(cls, values: Mapping[str, Any]) -> None:
@@ -268,6 +263,8 @@ class AnimatedSprite(Node2D):
     def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
             self._started_on_ = runtime_of(self.game).tree.frame
+        elif what == "exit":
+            self._pose_ = None
         elif what == "restore" and (current := self._current_()):
             try:
                 self._check_events_(current.sheet)
@@ -277,23 +274,43 @@ class AnimatedSprite(Node2D):
     _pacing_ = "scaled"
 
     def _advance_(self, dt: float) -> None:
-        if self._due_ > 0.0 and self._raw_clips_ == self._reel_clips_:
-            shown = self._shown_for_ + dt * self._raw_speed_scale_
-            if shown + _ROUNDING < self._due_:
-                self._shown_for_ = shown
-                return
-            if self._reel_ and not (self._connections_ or self._waiting_):
+        self._advance_all_((self,), dt)
+
+    @staticmethod
+    def _advance_all_(sprites: "Iterable[AnimatedSprite]", dt: float) -> None:
+        redraw = None
+        for sprite in sprites:
+            pose = sprite._pose_
+            if pose is not None and sprite._raw_clips_ == sprite._reel_clips_:
+                shown = sprite._shown_for_ + dt * sprite._raw_speed_scale_
+                if shown + _ROUNDING < pose.seconds:
+                    sprite._shown_for_ = shown
+                    continue
                 # With nobody listening, going on to the next frame takes only this.
-                track, shown = self._reel_.track, shown - self._due_
-                beats = track.beats
-                index = (self._beat_ + 1) % len(beats)
-                if (index or track.loops) and shown + _ROUNDING < (seconds := beats[index].seconds):
-                    self._raw_frame_ = self._beat_ = index
-                    self.queue_redraw()
-                    self._shown_for_, self._due_ = shown, seconds
-                    return
-        if self.sheet and self.is_playing() and (reel := self._current_()):
-            self._play_on_(reel, dt)
+                heard = sprite._connections_
+                if not (sprite._waiting_ or (heard and not _OF_FRAMES.isdisjoint(heard))):
+                    shown -= pose.seconds
+                    pose = pose.following or sprite._poses_().after(pose)
+                    if shown + _ROUNDING < pose.seconds:
+                        sprite._pose_, sprite._shown_for_ = pose, shown
+                        if pose.frame != sprite._raw_frame_:
+                            sprite._raw_frame_ = pose.frame
+                            redraw = marks_of(sprite).redraw if redraw is None else redraw
+                            redraw[sprite] = None
+                        continue
+            is_due = sprite._inside_ and sprite.sheet and sprite.is_playing()
+            if is_due and (reel := sprite._current_()):
+                sprite._play_on_(reel, dt)
+
+    def _poses_(self) -> Poses:
+        return runtime_of(self.game).tree.service(Poses)
+
+    def _hold_(self, reel: _Reel, frame: int) -> None:
+        """Until this frame has had its time, or a field changes, there is only time to count."""
+        if self._inside_ and type(self).queue_redraw is AnimatedSprite.queue_redraw:
+            look = reel.fields, self.offset, self.centered, self.flip_h, self.flip_v
+            with suppress(TypeError):
+                self._pose_ = self._poses_().find(look, reel.track, frame)
 
     def _play_on_(self, reel: _Reel, dt: float) -> None:
         if not 0.0 <= self.speed_scale <= _FASTEST:
@@ -302,7 +319,7 @@ class AnimatedSprite(Node2D):
                 'backward, use a clip with direction = "reverse".'
             )
         (source, _, _, clip), sheet, (beats, loops) = reel
-        last, self._due_, is_heard = len(beats) - 1, _NOW, False
+        last, self._pose_, is_heard = len(beats) - 1, None, False
         if self._tree_ and self._started_on_ != self._tree_.frame:
             self._shown_for_ += dt * self.speed_scale
         index = max(0, min(int(self.frame), last))
@@ -316,7 +333,7 @@ class AnimatedSprite(Node2D):
                     self._announce_(sheet, cel, place)
             elif self._shown_for_ + _ROUNDING < seconds:
                 if not is_heard or (self._current_() is reel and 0 <= self.speed_scale <= _FASTEST):
-                    self._due_, self._beat_ = seconds, index
+                    self._hold_(reel, index)
                 return
             elif index < last or loops:
                 self._shown_for_ -= seconds

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from numbers import Real
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
@@ -90,22 +90,25 @@ def _curve(trans: str, ease: str) -> Curve:
     return halves if "_" in ease else whole
 
 
-class Weights(dict[float, float]):
-    """A curve that lasts so many frames, by the frames that have passed. Whole ones are kept."""
+class Weights(NamedTuple):
+    """A curve by the frames that have passed."""
 
-    __slots__ = ("_curve", "_frames")
+    known: dict[float, float]
+    """The whole frames that have been asked for."""
+    weigh: Curve
 
-    def __init__(self, trans: Trans, ease: Ease, frames: int) -> None:
-        self._curve, self._frames = curve(trans, ease), frames
 
-    def __missing__(self, time: float) -> float:
-        weight = self._curve(time / self._frames)
+@lru_cache(maxsize=64)
+def weights_of(trans: Trans, ease: Ease, frames: int) -> Weights:
+    known, shape = dict[float, float](), curve(trans, ease)
+
+    def weigh(time: float) -> float:
+        weight = shape(time / frames)
         if time % 1.0 == 0.0 and time < _LONGEST:
-            self[time] = weight
+            known[time] = weight
         return weight
 
-
-weights_of = lru_cache(maxsize=64)(Weights)
+    return Weights(known, weigh)
 
 
 def blend(start: Any, end: Any, weight: float) -> Any:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from types import MethodType
 from typing import Any
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.colors import to_rgba
-from graftwood.drawing.marks import Marks
 from graftwood.nodes.animation.easing import blender, numbers_of
 from graftwood.nodes.animation.uniforms import read_uniform, uniform_named, write_uniform
 from graftwood.nodes.node2d import Node2D
@@ -15,8 +15,16 @@ from graftwood.scene.node import Node
 
 _CHANNELS = ("r", "g", "b", "a")
 
-_Way = tuple[Node2D, dict[object, Any], float, float, float, float]
-"""A node, its tree's services, and two points. One tuple is quicker to reach than a closure."""
+_FIELDS = {
+    "position": ("_moved_", "x", "y"),
+    "rotation": ("_turned_", "rotation"),
+    "scale": ("_restyled_", "scale_x", "scale_y"),
+    "modulate": ("_restyled_", "modulate"),
+}
+"""Who is told of a change, and the fields behind each name."""
+
+Line = tuple[float, float, float, float]
+"""A point, and how far it goes across and down."""
 
 
 def read_property(target: Node, path: str) -> Any:
@@ -48,16 +56,8 @@ def writer(target: Node, path: str) -> Callable[[Any], None]:
         parts[index] = value
         setattr(target, name, getattr(whole, "_make", tuple)(parts))
 
-    def write_alpha(value: Any) -> None:
-        color = getattr(target, name)
-        if type(color) is tuple and len(color) == 4:
-            red, green, blue, _ = to_rgba(color)
-            setattr(target, name, (red, green, blue, value))
-        else:
-            write_part(value)
-
     if part:
-        return write_alpha if part == "a" else write_part
+        return write_part
     field = type(target)._layout_.all.get(name)
     if field and field.type is int:
         return lambda value: setattr(target, name, round(value))
@@ -67,12 +67,10 @@ def writer(target: Node, path: str) -> Callable[[Any], None]:
 def animator(target: Node, path: str, start: Any, end: Any) -> Callable[[float], None]:
     """What writes the value that is a weight of the way from `start` to `end`."""
     pairs, make = numbers_of(start, end)
-    if path in _PAIRS and len(pairs) == 2 and isinstance(target, Node2D) and target._tree_:
-        cls, (glide, notify, *fields) = type(target), _PAIRS[path]
-        is_plain = all(getattr(cls, name) is getattr(Node2D, name) for name in (path, notify))
-        if is_plain and all(cls._layout_.all[name].notify == notify for name in fields):
-            (x, to_x), (y, to_y) = pairs
-            return MethodType(glide, (target, target._tree_.services, x, y, to_x, to_y))
+    direct, size = _DIRECT.get(path, (None, 0))
+    if direct and (len(pairs) if make else 0) == size and _is_plain(target, path):
+        ends = (blender(start, end),) if size == 4 else chain.from_iterable(pairs)
+        return MethodType(direct, (target, *ends))
     write = writer(target, path)
     if make is None:
         [(a, b)] = pairs
@@ -81,27 +79,69 @@ def animator(target: Node, path: str, start: Any, end: Any) -> Callable[[float],
     return lambda weight: write(value_at(weight))
 
 
-def _place(way: _Way, weight: float) -> None:
-    node, services, x, y, to_x, to_y = way
-    node._raw_x_ = to_x if weight == 1.0 else x + (to_x - x) * weight
-    node._raw_y_ = to_y if weight == 1.0 else y + (to_y - y) * weight
-    if marks := services.get(Marks):
-        marks.moved[node] = None
+def line_of(target: Node, path: str, start: Any, end: Any) -> Line | None:
+    """The way from `start` to `end`, if those are positions that only the view listens to."""
+    if path != "position" or not _is_plain(target, path):
+        return None
+    pairs, _ = numbers_of(start, end)
+    if len(pairs) != 2:
+        return None
+    (x, to_x), (y, to_y) = pairs
+    return x, y, to_x - x, to_y - y
 
 
-def _stretch(way: _Way, weight: float) -> None:
-    node, services, x, y, to_x, to_y = way
+def _is_plain(target: Node, path: str) -> bool:
+    """Whether only the view listens to what `path` names, so that its slots may simply be set."""
+    cls, name = type(target), path.partition(":")[0]
+    notify, *fields = _FIELDS[name]
+    if not isinstance(target, Node2D) or getattr(cls, notify) is not getattr(Node2D, notify):
+        return False
+    own, usual = cls._layout_.all, Node2D._layout_.all
+    return (name in fields or getattr(cls, name) is getattr(Node2D, name)) and all(
+        own[each].notify == notify
+        and own[each].annotation is usual[each].annotation
+        and getattr(cls, each) in (getattr(Node2D, each), getattr(cls, f"_raw_{each}_"))
+        for each in fields
+    )
+
+
+def _turn(way: tuple[Node2D, float, float], weight: float) -> None:
+    node, angle, end = way
+    node._raw_rotation_ = end if weight == 1.0 else angle + (end - angle) * weight
+    node._turned_()
+
+
+def _stretch(way: tuple[Node2D, float, float, float, float], weight: float) -> None:
+    node, x, to_x, y, to_y = way
     node._raw_scale_x_ = to_x if weight == 1.0 else x + (to_x - x) * weight
     node._raw_scale_y_ = to_y if weight == 1.0 else y + (to_y - y) * weight
-    if marks := services.get(Marks):
-        marks.restyled[node] = None
+    node._restyled_()
 
 
-_PAIRS: dict[str, tuple[Any, str, str, str]] = {
-    "position": (_place, "_moved_", "x", "y"),
-    "scale": (_stretch, "_restyled_", "scale_x", "scale_y"),
+def _tint(way: tuple[Node2D, Callable[[float], Any]], weight: float) -> None:
+    node, color_at = way
+    node._raw_modulate_ = color_at(weight)
+    node._restyled_()
+
+
+def _fade(way: tuple[Node2D, float, float], weight: float) -> None:
+    node, alpha, end = way
+    color, alpha = node._raw_modulate_, end if weight == 1.0 else alpha + (end - alpha) * weight
+    if type(color) is tuple and len(color) == 4:
+        red, green, blue, _ = to_rgba(color)
+        node._raw_modulate_ = red, green, blue, alpha
+        node._restyled_()
+    else:
+        write_property(node, "modulate:a", alpha)
+
+
+_DIRECT: dict[str, tuple[Any, int]] = {
+    "rotation": (_turn, 0),
+    "scale": (_stretch, 2),
+    "modulate": (_tint, 4),
+    "modulate:a": (_fade, 0),
 }
-"""Where only the view listens, these make no vector, only to take it apart again."""
+"""For the commonest paths: what sets their slots, and how many parts their values have."""
 
 
 def _checked(target: Node, path: str) -> tuple[str, str]:

@@ -1,23 +1,30 @@
 """Changes over time, written down as data: a save, a rewind or an edit can land in the middle."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.drawing.marks import marks_of
 from graftwood.game import runtime_of
 from graftwood.nodes.animation.easing import (
     ROUNDING,
+    Curve,
     Ease,
     Trans,
-    Weights,
     added,
     blend,
     eased,
     weights_of,
 )
-from graftwood.nodes.animation.properties import animator, read_property, write_property
+from graftwood.nodes.animation.properties import (
+    Line,
+    animator,
+    line_of,
+    read_property,
+    write_property,
+)
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.clock import DT, to_frames
 from graftwood.scene.fields import is_immutable, stored, transient
@@ -29,8 +36,9 @@ from graftwood.scene.signals import Signal
 _MARGIN = 1e-3
 """Frames before a start or an end within which `_run_` decides, whatever the rounding."""
 
-_Move = tuple[Node, float, Weights, Callable[[float], object]]
-"""A tweener that is under way: its target, delay and curve, and what applies a weight."""
+_Move = tuple[Any, float, dict[float, float], Curve, Callable[[float], object], Line | None]
+"""A tweener that is under way: its target, its delay, its `Weights`, what applies a weight, and its
+`line_of`."""
 
 
 @dataclass
@@ -165,7 +173,7 @@ class Tween(Node):
     def pause(self) -> None:
         """Hold it where it is, until `play`."""
         if self._state_ == "running":
-            self._state_ = "paused"
+            self._state_, self._steady_until_ = "paused", -math.inf
 
     def play(self) -> None:
         """Go on after `pause()`."""
@@ -205,6 +213,7 @@ class Tween(Node):
 
     def _end_(self, state: Literal["finished", "killed"]) -> None:
         self._state_, self._stages_, self._moves_ = state, [], ()
+        self._steady_until_ = -math.inf
         self.queue_free()
         if state == "finished":
             self.finished.emit()
@@ -213,27 +222,51 @@ class Tween(Node):
     def _notify_(self, what: Literal["enter", "restore", "ready", "exit"]) -> None:
         if what == "ready":
             self._started_on_ = runtime_of(self.game).tree.frame
+        elif what == "exit":
+            self._steady_until_ = -math.inf
 
     def _advance_(self, dt: float) -> None:
-        if self._state_ != "running":
+        self._advance_all_((self,), dt)
+
+    @staticmethod
+    def _advance_all_(tweens: "Iterable[Tween]", dt: float) -> None:
+        frames, moved = dt / DT, None
+        for tween in tweens:
+            try:
+                speed = tween.speed_scale
+                elapsed = tween._elapsed_ + speed * frames
+                if not (elapsed < tween._steady_until_ and speed > 0.0):
+                    tween._take_stock_(elapsed)
+                    continue
+                tween._elapsed_ = elapsed
+                for target, delay, known, weigh, apply, line in tween._moves_:
+                    if target._freed_:
+                        continue
+                    weight = known.get(elapsed - delay) or weigh(elapsed - delay)
+                    if line is not None and weight != 1.0:
+                        x, y, across, down = line
+                        target._raw_x_, target._raw_y_ = x + across * weight, y + down * weight
+                        moved = marks_of(target).moved if moved is None else moved
+                        moved[target] = None
+                    else:
+                        apply(weight)
+                        if tween._state_ != "running":
+                            break
+            except Exception:
+                tween.kill()  # or whoever awaits it would wait for ever
+                raise
+
+    def _take_stock_(self, elapsed: float) -> None:
+        """A frame in which a tweener may start or end, or the tween stand still."""
+        if self._state_ != "running" or not self._inside_ or self._tree_ is None:
             return
-        elapsed, tree = self._elapsed_, self._tree_
-        if self.speed_scale > 0.0 and tree is not None and self._started_on_ != tree.frame:
-            self._elapsed_ = elapsed = elapsed + self.speed_scale * (dt / DT)
-        try:
-            if elapsed < self._steady_until_:
-                for target, delay, weights, apply in self._moves_:
-                    if self._state_ == "running" and not target._freed_:
-                        apply(weights[elapsed - delay])
-                return
-            self._steady_until_ = -math.inf
-            while self._state_ == "running" and self._run_stage_():
-                pass
-            if self._state_ == "running":
-                self._plan_()
-        except Exception:
-            self.kill()  # or whoever awaits it would wait for ever
-            raise
+        if self.speed_scale > 0.0 and self._started_on_ != self._tree_.frame:
+            self._elapsed_ = elapsed
+        self._steady_until_ = -math.inf
+        while self._state_ == "running" and self._run_stage_():
+            pass
+        if self._state_ == "running" and self._inside_ and self.speed_scale > 0.0:
+            self._plan_()
 
     def _plan_(self) -> None:
         """Work out once what `_run_` would do on each frame until a tweener starts or ends."""
@@ -253,7 +286,8 @@ class Tween(Node):
             end = added(origin, end) if tweener.relative else end
             apply = animator(target, tweener.path, origin, end)
             weights = weights_of(tweener.trans, tweener.ease, tweener.frames)
-            moves.append((target, float(tweener.delay), weights, apply))
+            line = line_of(target, tweener.path, origin, end)
+            moves.append((target, float(tweener.delay), *weights, apply, line))
         self._moves_, self._steady_until_ = tuple(moves), until - _MARGIN
 
     def _run_stage_(self) -> bool:

@@ -1,7 +1,8 @@
 """Nodes that have a shape: the common base, the static body and the area."""
 
 import math
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from graftwood.base.problems import GraftwoodError
@@ -259,6 +260,12 @@ class Area2D(CollisionObject2D):
 
     def _advance_(self, dt: float) -> None:
         self._ask_to_settle_()
+
+    @staticmethod
+    def _advance_all_(areas: "Iterable[Area2D]", dt: float) -> None:
+        if first := next((area for area in areas if area._inside_), None):
+            first._ask_to_settle_()
+            deque(areas, 0)
 
     def _reshaped_(self) -> None:
         super()._reshaped_()
