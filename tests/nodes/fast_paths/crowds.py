@@ -219,7 +219,7 @@ class Bodies(Crowd):
 
 
 class Walkers(Bodies):
-    """Boxes that walk over seams, ledges, one-way floors and platforms, and into each other."""
+    """Boxes and balls that walk over seams, ledges, one-way floors, platforms and each other."""
 
     def _ready(self):
         self.add_child(TileMap(name="Map", rows=ROWS, legend=LEGEND))
@@ -228,7 +228,7 @@ class Walkers(Bodies):
             x, y = (self.span(64, 128), 11.0) if n % 2 else (self.pick(96.0, 112.0, 220.0), 59.0)
             size = Vector2(self.pick(4, 10, 7.3), 10)
             body = Walker(name=f"N{n}", x=x, y=y, size=size, run=self.pick(60.0, -60.0))
-            body.collision_layer = self.pick(1, 2, 2, 2)
+            body.collision_layer, body.radius = self.pick(1, 2, 2, 2), self.pick(0, 0, 5)
             self.members.append(self.add_child(body))
 
     def meddle(self, body, roll):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from graftwood import AnimatedSprite, Game, Tween, Vector2
-from graftwood.nodes.physics import stands, world
+from graftwood.nodes.physics import character, stands, world
 from graftwood.nodes.physics.character import _rounded
 from graftwood.nodes.physics.motion import Mover
 from graftwood.view.pieces import Pieces
@@ -130,18 +130,19 @@ def test_bodies_and_areas_meet_the_same_with_nothing_kept_or_sifted(trace, monke
     )
     monkeypatch.setattr(world.World, "take_disturbed", lambda self, areas: areas)
     monkeypatch.setattr(stands, "_BLOCK", -1.0)
-    monkeypatch.setattr(Mover, "look_around", lambda self, reach: None)
+    usual = Mover.__init__
+    monkeypatch.setattr(Mover, "__init__", lambda *args: usual(*args[:5], math.inf))
     assert trace("Bodies", seed) == fast
     assert all(any(what in seen for seen in fast) for what in ("body_entered", "area_exited"))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_stride_on_level_ground_ends_as_a_full_move_does(trace, monkeypatch, seed):
-    usual, floors = Mover.stride, []
-    monkeypatch.setattr(Mover, "stride", lambda *args: (floors.append(usual(*args)), floors[-1])[1])
+    usual, floors = character.stride, []
+    monkeypatch.setattr(character, "stride", lambda *a: (floors.append(usual(*a)), floors[-1])[1])
     fast = trace("Walkers", seed)
     assert sum(map(bool, floors)) > 200 and not all(floors)
-    monkeypatch.setattr(Mover, "stride", lambda *_: None)
+    monkeypatch.setattr(character, "stride", lambda *_: None)
     assert trace("Walkers", seed) == fast
 
 

@@ -1,7 +1,7 @@
 """The body that game code steers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Literal
@@ -11,8 +11,9 @@ from graftwood.drawing.transform import Transform
 from graftwood.game import runtime_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import SKIN, Collision2D
+from graftwood.nodes.physics.level import stride
 from graftwood.nodes.physics.motion import Mover
-from graftwood.nodes.physics.objects import CollisionObject2D
+from graftwood.nodes.physics.objects import CollisionObject2D, settle_once
 from graftwood.nodes.physics.queries import to_vector
 from graftwood.nodes.physics.stands import IDENTITY
 from graftwood.nodes.physics.world import World
@@ -24,6 +25,8 @@ _LENIENCE = 0.01
 """Radians, so that a slope of exactly `floor_max_angle` is a floor."""
 _STEEPEST_SNAP = 1.4
 _NUDGE = 0.1
+_WHOLE = 1.5 * 2.0**52
+"""A float this large has no room for a fraction."""
 _STILL, _UP = Vector2(), Vector2.UP
 _normal = attrgetter("normal")
 _new = tuple.__new__
@@ -61,16 +64,23 @@ class CharacterBody2D(CollisionObject2D):
         if self._carried_ != _STILL or self._platform_velocity_ != _STILL:
             self._platform_velocity_, self._carried_ = self._carried_ / dt, _STILL
         up = _UP if self.up_direction == _UP else self._up_()
-        was_on_floor = self._last_("floor") is not None
-        vx, vy = _checked(self.velocity, "velocity")
-        x, y, mover, snap = vx * dt, vy * dt, self._mover_(world), self.floor_snap_length
-        mover.look_around(1.5 * math.hypot(x, y) + snap)
+        was_on = self._last_("floor")
+        velocity = self.velocity
+        vx, vy = velocity if type(velocity) is Vector2 else (None, None)
+        if not (type(vx) is float and type(vy) is float and math.isfinite(vx + vy)):
+            vx, vy = to_vector(velocity, "velocity")
+        x, y, snap = vx * dt, vy * dt, self.floor_snap_length
         floor, steepest = None, _steepest(self.floor_max_angle)
-        if was_on_floor and up is _UP and (floor := mover.stride(x, y, snap + abs(x) * steepest)):
+        if was_on is not None and up is _UP and was_on[1] == _UP:
+            floor = stride(world, self, was_on[0], x, y, snap + abs(x) * steepest)
+        if floor is not None:
             self._collisions_, self.velocity = (floor,), _new(Vector2, (vx + 0.0, 0.0))
-        else:
-            floor = self._glide_(mover, vx, vy, up, steepest if was_on_floor else None)
-        self._go_(mover)
+            self._go_(world, x + 0.0, 0.0)
+            self._drop_anchor_(world, floor)
+            return True
+        mover = self._mover_(world, 1.5 * math.hypot(x, y) + snap)
+        floor = self._glide_(mover, vx, vy, up, steepest if was_on else None)
+        self._go_(world, mover.gone_x, mover.gone_y)
         self._drop_anchor_(world, floor)
         return bool(self._collisions_)
 
@@ -82,7 +92,7 @@ class CharacterBody2D(CollisionObject2D):
         pushed = mover.recover(*motion)
         hit = mover.move(*motion)
         if not test_only:
-            self._go_(mover)
+            self._go_(mover.world, mover.gone_x, mover.gone_y)
         return mover.contact(hit) if hit else next(iter(pushed), None)
 
     def drop_through(self) -> None:
@@ -92,7 +102,7 @@ class CharacterBody2D(CollisionObject2D):
         if hit and hit[2].up:
             mover.one_ways = False
             if mover.move(*down * (hit[2].margin + 2 * _NUDGE)) is None:
-                self._go_(mover)
+                self._go_(mover.world, mover.gone_x, mover.gone_y)
                 self._collisions_, self._anchor_ = (), None
 
     def is_on_floor(self) -> bool:
@@ -193,9 +203,13 @@ class CharacterBody2D(CollisionObject2D):
             return "wall"
         if normal == self.up_direction:
             return "floor"
-        x, y = self.up_direction
-        flatness = (normal[0] * x + normal[1] * y) / math.hypot(x, y)
-        if abs(flatness) < _LENIENCE or abs(flatness) < math.cos(self.floor_max_angle + _LENIENCE):
+        up = self.up_direction
+        if up == _UP:
+            flatness = -normal[1]
+        else:
+            flatness = (normal[0] * up[0] + normal[1] * up[1]) / math.hypot(*up)
+        level = abs(flatness)
+        if level < _LENIENCE or level < math.cos(self.floor_max_angle + _LENIENCE):
             return "wall"
         return "floor" if flatness > 0 else "ceiling"
 
@@ -230,12 +244,12 @@ class CharacterBody2D(CollisionObject2D):
         world.sync(beside=self)
         return world
 
-    def _mover_(self, world: World) -> Mover:
+    def _mover_(self, world: World, reach: float = math.inf) -> Mover:
         own = (self, *world.below[self]) if self in world.below else (self,)
-        return Mover(world, world.stands[self], self.collision_mask, own)
+        return Mover(world, world.stands[self], self.collision_mask, own, reach)
 
-    def _go_(self, mover: Mover) -> None:
-        x, y, outer = mover.gone_x, mover.gone_y, mover.world.placements[self._parent_]
+    def _go_(self, world: World, x: float, y: float) -> None:
+        outer = world.placements[self._parent_]
         if outer is not IDENTITY and outer[:4] != (1.0, 0.0, 0.0, 1.0):
             a, b, c, d, _, _ = outer.inverse()
             x, y = a * x + c * y, b * x + d * y
@@ -247,6 +261,10 @@ class CharacterBody2D(CollisionObject2D):
         if self._anchor_:
             self._ask_to_settle_()
 
+    @staticmethod
+    def _advance_all_(bodies: "Iterable[CharacterBody2D]", dt: float) -> None:
+        settle_once([body for body in bodies if body._anchor_])
+
     def _drop_anchor_(self, world: World, floor: Collision2D | None) -> None:
         places, stood = world.placements, _new(Vector2, (self._raw_x_, self._raw_y_))
         self._anchor_ = floor and (floor[0], places[floor[0]], places[self._parent_], stood)
@@ -256,7 +274,7 @@ class CharacterBody2D(CollisionObject2D):
             return
         floor, floor_was, parent_was, stood = self._anchor_
         floor_now, parent_now = world.placements[floor], world.placements[self._parent_]
-        if floor_now == floor_was and parent_now == parent_was:
+        if (floor_now, parent_now) == (floor_was, parent_was):
             return
         if not (floor._inside_ and isinstance(floor, Node2D)):
             return
@@ -271,7 +289,7 @@ class CharacterBody2D(CollisionObject2D):
         if hit := mover.move(*carry):
             mover.move(*_slide(*carry * (1 - hit[0]), hit[1]))
         self._carried_ += (mover.gone_x, mover.gone_y)
-        self._go_(mover)
+        self._go_(world, mover.gone_x, mover.gone_y)
         self._drop_anchor_(world, self._last_("floor"))
         world.sync(beside=self)
 
@@ -288,19 +306,10 @@ def _rounded(value: float) -> float:
     That goes through decimal digits and takes 1.5 us, so it is left for the doubtful cases.
     """
     scaled = value * 1e9
-    if -1e14 < scaled < 1e14:
-        whole = (scaled + 0.5) // 1.0
-        if -0.48 < scaled - whole < 0.48:
-            return whole / 1e9
+    whole = scaled + _WHOLE - _WHOLE
+    if abs(scaled - whole) < 0.48 and abs(whole) < 1e14:
+        return whole / 1e9
     return round(value, 9)
-
-
-def _checked(value: Sequence[float], name: str) -> Sequence[float]:
-    if type(value) is Vector2:
-        x, y = value
-        if type(x) is float and type(y) is float and math.isfinite(x + y):
-            return x, y
-    return to_vector(value, name)
 
 
 def _slide(x: float, y: float, normal: _Pair) -> _Pair:

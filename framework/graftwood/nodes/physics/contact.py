@@ -7,7 +7,7 @@ one of a point against slabs.
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graftwood.nodes.physics.shapes import Bounds, Convex, distinct_axes
 from graftwood.scene.vector import Vector2
@@ -21,6 +21,9 @@ rest exactly on a floor and slide over the seams between tiles."""
 
 _new = tuple.__new__
 _NEVER = -math.inf
+
+_Slab = tuple[float, float, float, float, tuple[float, float]]
+"""An axis, the range along it in which two shapes overlap, and that in which they touch."""
 
 
 class Part(NamedTuple):
@@ -60,11 +63,12 @@ def bounds_of(parts: list[Part]) -> Bounds:
 
 
 @lru_cache(maxsize=8192)
-def _slabs(mover: Convex, fixed: Convex) -> tuple[tuple[float, float, float, float], ...]:
+def _slabs(mover: Convex, fixed: Convex) -> tuple[_Slab, ...]:
     slabs = []
     for x, y in distinct_axes(fixed.axes + mover.axes):
         (low, high), (near, far) = fixed.span(x, y), mover.span(x, y)
-        slabs.append((x, y, low - far, high - near))
+        low, high = low - far, high - near
+        slabs.append((x, y, low + SKIN, high - SKIN, (low, high)))
     return tuple(slabs)
 
 
@@ -73,8 +77,8 @@ def overlap(mover: Part, fixed: Part) -> bool:
 
 
 def overlap_at(mover: Convex, dx: float, dy: float, fixed: Convex) -> bool:
-    for x, y, low, high in _slabs(mover, fixed):
-        if not low + SKIN < dx * x + dy * y < high - SKIN:
+    for x, y, low, high, _ in _slabs(mover, fixed):  # noqa: SIM110
+        if not low < dx * x + dy * y < high:
             return False
     return True
 
@@ -82,7 +86,7 @@ def overlap_at(mover: Convex, dx: float, dy: float, fixed: Convex) -> bool:
 def way_out(mover: Convex, dx: float, dy: float, fixed: Part) -> Vector2:
     """The direction in which a shape that is so far from `fixed` comes out of it soonest."""
     ways = []
-    for x, y, low, high in _slabs(mover, fixed.shape):
+    for x, y, _, _, (low, high) in _slabs(mover, fixed.shape):
         along = dx * x + dy * y
         ways += [(along - low, 0.0 - y, 0.0 - x), (high - along, y, x)]
     _, y, x = min(ways)
@@ -94,7 +98,7 @@ def clearance(mover: Part, fixed: Part, way: Vector2) -> float:
     dx, dy = mover.x - fixed.x, mover.y - fixed.y
     return min(
         ((high if speed > 0 else low) - dx * x - dy * y) / speed
-        for x, y, low, high in _slabs(mover.shape, fixed.shape)
+        for x, y, _, _, (low, high) in _slabs(mover.shape, fixed.shape)
         if (speed := way.x * x + way.y * y)
     )
 
@@ -108,33 +112,42 @@ def sweep(
     to sink in. At a seam a face and a corner touch at once, and this puts the face first. Parts
     that already overlap block only what would go deeper.
     """
-    sinks, leaves = _NEVER, 1.0
-    touches = nx = ny = 0.0
-    for x, y, low, high in _slabs(mover, fixed.shape):
-        along, speed = dx * x + dy * y, mx * x + my * y
-        if speed > 0.0:
-            if (time := (low + SKIN - along) / speed) > sinks:
-                sinks, touches, nx = time, (low - along) / speed, 0.0 - x
-                ny = 0.0 - y
-            time = (high - SKIN - along) / speed
-        elif speed < 0.0:
-            if (time := (high - SKIN - along) / speed) > sinks:
-                sinks, touches, nx = time, (along - high) / -speed, 0.0 + x
-                ny = 0.0 + y
-            time = (low + SKIN - along) / speed
-        elif low + SKIN < along < high - SKIN:
+    sinks, leaves, reach = _NEVER, 1.0, abs(mx) + abs(my) + SKIN
+    for x, y, low, high, edges in _slabs(mover, fixed[0]):
+        along = dx * x + dy * y
+        if along - low > reach and high - along > reach:
             continue
+        speed = mx * x + my * y
+        if low < along and along < high:
+            if speed > high - along:
+                time = (high - along) / speed
+            elif speed < low - along:
+                time = (low - along) / speed
+            else:
+                continue
         else:
-            return None
+            if along <= low and speed > 0.0:
+                enters, time = (low - along) / speed, (high - along) / speed
+            elif along >= high and speed < 0.0:
+                enters, time = (high - along) / speed, (low - along) / speed
+            else:
+                return None
+            if enters > sinks:
+                sinks, face = enters, (x, y, along, speed, edges)
         if time < leaves:
             leaves = time
         if sinks >= leaves or leaves <= 0.0:
             return None
     if sinks < 0.0:
-        normal = way_out(mover, dx, dy, fixed)
-        return (0.0, 0.0, normal) if fixed.up is None and normal.dot((mx, my)) < -SKIN else None
-    if fixed.up is None or _is_solid_side(fixed, Vector2(nx, ny)):
-        return sinks, 0.0 if touches < 0.0 else touches, (nx, ny)
+        out = way_out(mover, dx, dy, fixed)
+        return (0.0, 0.0, out) if fixed.up is None and out.dot((mx, my)) < -SKIN else None
+    x, y, along, speed, (low, high) = face
+    if speed > 0.0:
+        touches, normal = (low - along) / speed, (0.0 - x, 0.0 - y)
+    else:
+        touches, normal = (along - high) / -speed, (0.0 + x, 0.0 + y)
+    if fixed[4] is None or _is_solid_side(fixed, Vector2(*normal)):
+        return sinks, 0.0 if touches < 0.0 else touches, normal
     return None
 
 
@@ -170,20 +183,19 @@ def collision(
 ) -> Collision2D:
     """Describe a shape at `x` and `y` that touches a part. The position is the middle of that."""
     shape, u, v, owner, _, _, cell = fixed
-    nx, ny = normal
-    start, end, top, low, high = _faces(mover, shape, normal)
+    nx, ny, normal, start, end, top, low, high = _faces(mover, shape, normal)
     own, top, other = y * nx - x * ny, top + u * nx + v * ny, v * nx - u * ny
     start, end, low, high = own - start, own - end, other + low, other + high
     middle = ((low if low > end else end) + (high if high < start else start)) / 2
-    position = _new(Vector2, (top * nx - middle * ny, top * ny + middle * nx))
-    return _new(Collision2D, (owner, _new(Vector2, normal), position, cell))
+    position = _new(Vector2, (top * nx - middle * ny + 0.0, top * ny + middle * nx + 0.0))
+    return _new(Collision2D, (owner, normal, position, cell))
 
 
 @lru_cache(maxsize=4096)
-def _faces(mover: Convex, fixed: Convex, normal: tuple[float, float]) -> tuple[float, ...]:
-    """The two faces that meet along a normal."""
-    nx, ny = normal
-    return (*_face(mover, -nx, -ny)[1:], *_face(fixed, nx, ny))
+def _faces(mover: Convex, fixed: Convex, normal: tuple[float, float]) -> tuple[Any, ...]:
+    """A normal's parts, that as a vector, and the two faces that meet along it."""
+    nx, ny = normal[0] + 0.0, normal[1] + 0.0  # zero has one sign, whichever was asked for first
+    return (nx, ny, Vector2(nx, ny), *_face(mover, -nx, -ny)[1:], *_face(fixed, nx, ny))
 
 
 def _face(shape: Convex, nx: float, ny: float) -> tuple[float, float, float]:

@@ -24,8 +24,6 @@ from graftwood.scene.vector import Vector2
 
 _SIDES = (Vector2(0.0, -1.0), Vector2(-1.0, 0.0), Vector2(1.0, 0.0), Vector2(0.0, 1.0))
 _SHORT = 24.0
-_CLEAR = 0.01
-"""Pixels: a gap or an overlap that neither `SKIN` nor rounding can put in doubt."""
 _NEVER = math.inf
 _NOWHERE = (math.inf, math.inf, -math.inf, -math.inf)
 _BURIED = 8
@@ -41,53 +39,25 @@ class Mover:
     __slots__ = ("_around", "_known", "_stand", "exclude", "gone_x", "gone_y", "mask", "one_ways",
                  "world", "x", "y")  # fmt: skip
 
-    def __init__(self, world: World, stand: Stand, mask: int, exclude: Collection[Node]) -> None:
+    def __init__(
+        self,
+        world: World,
+        stand: Stand,
+        mask: int,
+        exclude: Collection[Node],
+        reach: float,
+    ) -> None:
+        """With a short `reach`, it asks the world once for all that moves within that may meet."""
         self.world, self._stand, self.mask = world, stand, mask
         self.exclude, self.x, self.y = exclude, stand.x, stand.y
         self.gone_x = self.gone_y = 0.0
         self.one_ways = True
-        self._around = _NOWHERE
-        self._known: list[Boxed] = []
-
-    def look_around(self, reach: float) -> None:
-        """Ask the world once for all that a few short moves may meet."""
-        if reach < _SHORT and self._stand.model:
-            left, top, right, bottom = self._stand.bounds
+        if reach < _SHORT and stand.model:
+            left, top, right, bottom = stand.bounds
             self._around = left - reach, top - reach, right + reach, bottom + reach
-            self._known = self.world.boxes(self._around, self.mask, self.exclude)
-
-    def stride(self, x: float, y: float, drop: float) -> Collision2D | None:
-        """The floor, if a box is pressed onto level boxes by `y`, and nothing else is near.
-
-        The move then ends `x` further on, and no cast within `drop` below would change it.
-        None leaves the question to `move`.
-        """
-        shapes, (left, top, right, feet) = self._stand.shapes, self._stand.bounds
-        if y < _CLEAR or len(shapes) != 1 or not shapes[0].is_box:
-            return None
-        low = feet + (drop if drop > y else y) + _CLEAR
-        start, end = (left + x, right) if x < 0.0 else (left, right + x)
-        start, end, top = start - _CLEAR, end + _CLEAR, top - _CLEAR
-        a, _, c, d = self._around
-        if not (a <= start and end <= c and low <= d):
-            return None
-        floor = first = None
-        for a, b, c, d, part in self._known:
-            if b < low and a < end and c > start and d > top:
-                first = first or part
-                if b != feet or part[0] is not first[0] or part[2:5] != first[2:5]:
-                    return None
-                if floor is None:
-                    if a < right - _CLEAR and c > left + _CLEAR:
-                        floor = part
-                    elif a < right + _CLEAR and c > left - _CLEAR:
-                        return None  # at a seam, the order of the parts decides
-        if floor is None or not floor[0].is_box or floor[4] not in (None, _SIDES[0]):
-            return None
-        if self.y - floor[2] != floor[0].bounds[1] - shapes[0].bounds[3]:
-            return None
-        self.gone_x += x
-        return collision(shapes[0], self.x, self.y, floor, _SIDES[0])
+            self._known = world.boxes(self._around, mask, exclude)
+        else:
+            self._around, self._known = _NOWHERE, []
 
     def shift(self, x: float, y: float) -> None:
         """Go, whatever is in the way."""
@@ -112,13 +82,12 @@ class Mover:
             return None
         a, b, c, d = stand.reach
         if abs(x) + abs(y) < _SHORT:
-            left, right = (u + a + x, u + c) if x < 0.0 else (u + a, u + c + x)
-            top, bottom = (v + b + y, v + d) if y < 0.0 else (v + b, v + d + y)
-            near = self._near(left, top, right, bottom)
-            return self._first(near, x, y, through, _NEVER, None)[1] if near else None
+            left, right = u + a + x if x < 0.0 else u + a, u + c if x < 0.0 else u + c + x
+            top, bottom = v + b + y if y < 0.0 else v + b, v + d if y < 0.0 else v + d + y
+            return self._first(left, top, right, bottom, x, y, through, _NEVER, None)[1]
         soonest, best = _NEVER, None
         for bounds, end in strides((u + a, v + b, u + c, v + d), Vector2(x, y)):
-            soonest, best = self._first(self._near(*bounds), x, y, through, soonest, best)
+            soonest, best = self._first(*bounds, x, y, through, soonest, best)
             if soonest <= end:
                 break
         return best
@@ -160,46 +129,45 @@ class Mover:
 
     def _first(
         self,
-        near: list[Part],
+        left: float,
+        top: float,
+        right: float,
+        bottom: float,
         x: float,
         y: float,
         through: Collection[Node],
         soonest: float,
         best: Hit | None,
     ) -> tuple[float, Hit | None]:
-        for fixed in near:
+        """Leaves out what only touches these bounds, such as the floor under a level move."""
+        for a, b, c, d, fixed in self._near(left, top, right, bottom):
+            if not (b < bottom and a < right and c > left and d > top):
+                continue
             if (through and fixed.owner in through) or (not self.one_ways and fixed.up):
                 continue
-            dx, dy = self.x - fixed[1], self.y - fixed[2]
             for shape in self._stand.shapes:
-                met = sweep(shape, dx, dy, fixed, x, y)
+                met = sweep(shape, self.x - fixed[1], self.y - fixed[2], fixed, x, y)
                 if met and met[0] < soonest:
                     soonest, best = met[0], (met[1], met[2], fixed, shape)
         return soonest, best
 
-    def _near(self, left: float, top: float, right: float, bottom: float) -> list[Part]:
-        """Also leaves out what only touches these bounds, such as the floor under a level move."""
-        (a, b, c, d), boxes = self._around, self._known
-        if not (a <= left and b <= top and right <= c and bottom <= d):
-            boxes = self.world.boxes((left, top, right, bottom), self.mask, self.exclude)
-        found = []
-        for a, b, c, d, part in boxes:
-            if b < bottom and a < right and c > left and d > top:
-                found.append(part)
-        return found
+    def _near(self, left: float, top: float, right: float, bottom: float) -> list[Boxed]:
+        a, b, c, d = self._around
+        if a <= left and b <= top and right <= c and bottom <= d:
+            return self._known
+        return self.world.boxes((left, top, right, bottom), self.mask, self.exclude)
 
     def _inside(self, x: float, y: float) -> list[tuple[Part, Part]]:
         """Each own part and the other's that it would overlap, were the shape at `x` and `y`."""
-        stand = self._stand
+        stand, found = self._stand, []
         a, b, c, d = stand.reach
-        if not (stand.model and (near := self._near(x + a, y + b, x + c, y + d))):
-            return []
-        found = []
-        for fixed in near:
-            for index, shape in enumerate(stand.shapes):
-                is_in = overlap_at(shape, x - fixed[1], y - fixed[2], fixed[0])
-                if is_in and not getattr(fixed.owner, "_gives_way_", False):
-                    found.append((stand.parts_at(x, y)[index], fixed))
+        left, top, right, bottom = x + a, y + b, x + c, y + d
+        for a, b, c, d, fixed in self._near(left, top, right, bottom) if stand.model else ():
+            if b < bottom and a < right and c > left and d > top:
+                for index, shape in enumerate(stand.shapes):
+                    is_in = overlap_at(shape, x - fixed[1], y - fixed[2], fixed[0])
+                    if is_in and not getattr(fixed.owner, "_gives_way_", False):
+                        found.append((stand.parts_at(x, y)[index], fixed))
         return found
 
     def _escape(self, way: Vector2, owners: Collection[Node]) -> float | None:

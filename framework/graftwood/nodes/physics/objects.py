@@ -1,7 +1,6 @@
 """Nodes that have a shape: the common base, the static body and the area."""
 
 import math
-from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -76,10 +75,13 @@ class CollisionObject2D(Node2D):
 
     def _set_position_(self, point: Sequence[float]) -> None:
         (x, y), cls = point, type(self)
-        if cls.x is _X and cls.y is _Y:  # tell the world and the view once, and not for each
-            self._put_(float(x), float(y))
+        if type(x) is not float or type(y) is not float:
+            x, y = float(x), float(y)
+        if cls.x is _X and cls.y is _Y and (x != self._raw_x_ or y != self._raw_y_):
+            self._raw_x_, self._raw_y_ = x, y
+            self._moved_()  # once, and not for each
         else:
-            self.x, self.y = float(x), float(y)
+            self.x, self.y = x, y
 
     if not TYPE_CHECKING:
         position = Node2D.position.setter(_set_position_)
@@ -180,6 +182,12 @@ class CollisionObject2D(Node2D):
 _X, _Y = CollisionObject2D.x, CollisionObject2D.y
 
 
+def settle_once(nodes: Sequence[CollisionObject2D]) -> None:
+    """As if each had asked."""
+    if first := next((node for node in nodes if node._inside_), None):
+        first._ask_to_settle_()
+
+
 class StaticBody2D(CollisionObject2D):
     """Something solid. Moved, it carries whoever stands on it and pushes whoever it runs into.
 
@@ -263,9 +271,7 @@ class Area2D(CollisionObject2D):
 
     @staticmethod
     def _advance_all_(areas: "Iterable[Area2D]", dt: float) -> None:
-        if first := next((area for area in areas if area._inside_), None):
-            first._ask_to_settle_()
-            deque(areas, 0)
+        settle_once(list(areas))
 
     def _reshaped_(self) -> None:
         super()._reshaped_()

@@ -1,5 +1,7 @@
 """Find which of many areas are near anything, as whole arrays."""
 
+import struct
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -12,28 +14,43 @@ _PAIRS = 256
 """With more pairs than this for each shape, sorting has ruled too little out to be worth it."""
 
 
-def table(stands: list[Stand]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Their bounds as four rows, and their layers and masks."""
-    rows = np.frombuffer(b"".join([stand.row for stand in stands]), _ROW)
-    x, y = np.array([stand.x for stand in stands]), np.array([stand.y for stand in stands])
-    return rows["reach"].T + np.array([x, y, x, y]), rows
+class Table:
+    """Every shape, with those of `areas` first. It lasts while they only move."""
 
+    def __init__(self, stands: Mapping[Any, Stand], areas: Set[Any]) -> None:
+        self.areas = areas
+        self.stands = [stand for node, stand in stands.items() if node in areas and stand.model]
+        self._count = len(self.stands)
+        self.stands += [
+            stand for node, stand in stands.items() if node not in areas and stand.model
+        ]
+        rows = np.frombuffer(b"".join([stand.row for stand in self.stands]), _ROW)
+        self._reach, self._layers, self._masks = rows["reach"].T, rows["layers"], rows["mask"]
+        masks = self._masks[: self._count]
+        self._lookers = np.flatnonzero(masks & np.bitwise_or.reduce(self._layers))
+        self._seen = np.flatnonzero(self._layers & np.bitwise_or.reduce(masks))
 
-def near_any(areas: int, bounds: NDArray[Any], rows: NDArray[Any]) -> NDArray[np.bool_]:
-    """For each of the first `areas` shapes, whether it touches another that its mask names."""
-    layers, masks = rows["layers"], rows["mask"][:areas]
-    lookers = np.flatnonzero(masks & np.bitwise_or.reduce(layers))
-    seen = np.flatnonzero(layers & np.bitwise_or.reduce(masks))
-    near = np.zeros(areas, bool)
-    # Of two ranges that overlap, one starts within the other.
-    for outer, inner, turn in ((lookers, seen, 1), (seen, lookers, -1)):
-        inner = inner[bounds[0, inner].argsort()]
-        first = bounds[0, inner].searchsorted(bounds[0, outer], "left")
-        counts = bounds[0, inner].searchsorted(bounds[2, outer], "right") - first
-        if (total := counts.sum()) > _PAIRS * len(rows):
-            return np.ones(areas, bool)
-        places = np.repeat(first - (counts.cumsum() - counts), counts) + np.arange(total)
-        a, b = (np.repeat(outer, counts), inner[places])[::turn]
-        level = (bounds[1, a] <= bounds[3, b]) & (bounds[1, b] <= bounds[3, a])
-        near[a[level & (a != b) & (masks[a] & layers[b] != 0)]] = True
-    return near
+    def bounds(self) -> NDArray[Any]:
+        """Their bounds as four rows."""
+        pack = struct.Struct(f"{len(self.stands)}d").pack
+        x, y = pack(*[stand.x for stand in self.stands]), pack(*[stand.y for stand in self.stands])
+        found: NDArray[Any] = self._reach + np.frombuffer(x + y + x + y).reshape(4, -1)
+        return found
+
+    def near_any(self, bounds: NDArray[Any]) -> NDArray[np.bool_]:
+        """For each area, whether it touches another shape that its mask names."""
+        (left, top, right, bottom), near = bounds, np.zeros(self._count, bool)
+        lookers, seen = (rows[left[rows].argsort()] for rows in (self._lookers, self._seen))
+        # Of two ranges that overlap, one starts within the other.
+        for outer, inner, turn in ((lookers, seen, 1), (seen, lookers, -1)):
+            starts = left[inner]
+            first = starts.searchsorted(left[outer], "left")
+            counts = starts.searchsorted(right[outer], "right") - first
+            if (total := counts.sum()) > _PAIRS * len(left):
+                return np.ones(self._count, bool)
+            places = (first - (counts.cumsum() - counts)).repeat(counts) + np.arange(total)
+            a, b = (outer.repeat(counts), inner[places])[::turn]
+            level = np.flatnonzero((top[a] <= bottom[b]) & (top[b] <= bottom[a]))
+            a, b = a[level], b[level]
+            near[a[(a != b) & (self._masks[a] & self._layers[b] != 0)]] = True
+        return near

@@ -16,7 +16,7 @@ _CIRCLE_SIDES = 16
 class Convex:
     """A convex polygon, a segment or a point. It is compared by identity, which is quick."""
 
-    __slots__ = ("axes", "bounds", "is_box", "points")
+    __slots__ = ("axes", "bounds", "is_box", "points", "sole")
 
     def __init__(self, points: Points) -> None:
         self.points = points
@@ -32,11 +32,22 @@ class Convex:
         corners = {(left, top), (right, top), (right, bottom), (left, bottom)}
         self.is_box = set(points) == corners and min(right - left, bottom - top) > 0.1
         """Whether it is an upright rectangle, and no sliver."""
+        self.sole = _sole(points, bottom)
 
     def span(self, x: float, y: float) -> tuple[float, float]:
         """How far the shape reaches along an axis, each way."""
         along = [x * px + y * py for px, py in self.points]
         return min(along), max(along)
+
+
+def _sole(points: Points, bottom: float) -> tuple[float, float] | None:
+    """The ends of a level lowest side, if the shape clearly rises from them."""
+    xs = [x for x, y in points if y == bottom]
+    heel, toe = min(xs, default=0.0), max(xs, default=0.0)
+    above = [(x, bottom - y) for x, y in points if y != bottom]
+    if toe - heel > 0.1 and above and all(up > 0.1 * max(1, heel - x, x - toe) for x, up in above):
+        return heel, toe
+    return None
 
 
 def distinct_axes(axes: Iterable[tuple[float, float]]) -> Points:

@@ -36,7 +36,8 @@ class Placements(dict[Any, Transform]):
     def __missing__(self, node: Any) -> Transform:
         if node is None or not node._is_2d_:
             return IDENTITY
-        found, x, y = self[node._parent_], node._raw_x_, node._raw_y_
+        parent, x, y = node._parent_, node._raw_x_, node._raw_y_
+        found = self[parent] if parent is not None and parent._is_2d_ else IDENTITY
         if node._raw_rotation_ or node._raw_scale_x_ != 1.0 or node._raw_scale_y_ != 1.0:
             found = Transform.of(x, y, node.rotation, node.scale_x, node.scale_y).then(found)
         elif x or y:
@@ -57,11 +58,14 @@ def boxed(parts: list[Part]) -> list[Boxed]:
 class Stand:
     """Where one body or area stands. A move changes only `x`, `y` and `bounds`."""
 
-    __slots__ = ("_parts", "bounds", "layers", "mask", "model", "node", "reach", "row", "shapes",
-                 "x", "y")  # fmt: skip
+    __slots__ = ("_parts", "bounds", "ground", "layers", "mask", "model", "node", "reach", "row",
+                 "shapes", "sole", "x", "y")  # fmt: skip
 
     def __init__(self, node: "CollisionObject2D", parts: list[Part]) -> None:
         self.node, self.model, self.shapes = node, parts, [part.shape for part in parts]
+        self.sole = parts[0].shape.sole if len(parts) == 1 else None
+        self.ground: Any = None
+        """What `stride` last found under it."""
         self.layers, self.mask = (node.collision_layer, node.collision_mask) if parts else (0, 0)
         self.x, self.y = parts[0][1:3] if parts else (0.0, 0.0)
         self.bounds: Bounds = bounds_of(parts)
@@ -79,7 +83,7 @@ class Stand:
         return parts
 
     def parts_at(self, x: float, y: float) -> list[Part]:
-        return [_new(Part, (part[0], x, y, *part[3:])) for part in self.model]
+        return [_new(Part, (part[0], x, y) + part[3:]) for part in self.model]  # noqa: RUF005
 
 
 class TumblingStand(Stand):
@@ -122,17 +126,20 @@ class TileBlocks:
         self.layer, self.live, self.transform = layer, layer._live_(), transform
         self._blocks: dict[tuple[float, float], list[Boxed]] = {}
 
-    def around(self, bounds: Bounds, mask: int) -> list[Boxed]:
-        """All the parts that may touch `bounds`, and some more."""
+    def touching(self, bounds: Bounds, mask: int) -> list[Boxed]:
         left, top, right, bottom = bounds
-        if not (right - left <= _BLOCK and bottom - top <= _BLOCK):
-            return boxed(self.layer._solid_parts_(bounds, mask))
-        key = left // _BLOCK, top // _BLOCK
-        found = self._blocks.get(key)
-        if found is None:
-            if len(self._blocks) >= _BLOCKS:
-                self._blocks.clear()
-            x, y = key[0] * _BLOCK, key[1] * _BLOCK
-            block = x, y, x + 2 * _BLOCK, y + 2 * _BLOCK
-            found = self._blocks[key] = boxed(self.layer._solid_parts_(block, mask))
+        if right - left <= _BLOCK and bottom - top <= _BLOCK:
+            around = self._blocks.get(key := (left // _BLOCK, top // _BLOCK))
+            if around is None:
+                if len(self._blocks) >= _BLOCKS:
+                    self._blocks.clear()
+                x, y = key[0] * _BLOCK, key[1] * _BLOCK
+                block = x, y, x + 2 * _BLOCK, y + 2 * _BLOCK
+                around = self._blocks[key] = boxed(self.layer._solid_parts_(block, mask))
+        else:
+            around = boxed(self.layer._solid_parts_(bounds, mask))
+        found = []
+        for box in around:
+            if box[0] <= right and box[3] >= top and box[2] >= left and box[1] <= bottom:
+                found.append(box)
         return found

@@ -17,9 +17,10 @@ from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part, bounds_of, overlap
 from graftwood.nodes.physics.grid import SpatialHash
-from graftwood.nodes.physics.pruning import near_any, table
+from graftwood.nodes.physics.pruning import Table
 from graftwood.nodes.physics.shapes import Bounds
 from graftwood.nodes.physics.stands import (
+    IDENTITY,
     Boxed,
     Placements,
     Stand,
@@ -73,6 +74,7 @@ class World:
         self._unfiled: dict[int, dict[Stand, None]] = {}
         """By their layers, areas that have moved. The hash is told only when it is asked."""
         self._area_moves = 0
+        self._table: Table | None = None
         self._is_behind = False
         """Areas have seen each other at places that the hash lacks, so no `touch` names those."""
 
@@ -114,7 +116,7 @@ class World:
         if beside is not None:
             self._follow(followed := beside._parent_)
         dirty, moved = self.dirty, self.moved
-        if not (dirty or moved):
+        if not (moved or dirty):
             return
         if self.below:
             for node in [*dirty, *moved]:
@@ -141,14 +143,19 @@ class World:
     def _move(self, nodes: "Iterable[CollisionObject2D]") -> None:
         """Give each its new place. One that had or has none that is a number is dirty instead."""
         parent: object = self
+        stands, unfiled, area_moves = self.stands, self._unfiled, 0
         for node in nodes:
             if node._parent_ is not parent:
                 parent = node._parent_
-                a, b, c, d, u, v = self.placements[parent]
-            stand, x, y = self.stands[node], node._raw_x_, node._raw_y_
+                a, b, c, d, u, v = outer = self.placements[parent]
+                is_upright = outer is IDENTITY or outer[:4] == (1.0, 0.0, 0.0, 1.0)
+            stand, x, y = stands[node], node._raw_x_, node._raw_y_
             try:
-                x, y = a * x + c * y + u, b * x + d * y + v
-                is_placed = isfinite(x + y) and bool(stand.model)
+                if is_upright:
+                    x, y = x + u, y + v
+                else:
+                    x, y = a * x + c * y + u, b * x + d * y + v
+                is_placed: object = isfinite(x + y) and stand.model
                 if type(stand) is TumblingStand and stand.rotation != node._raw_rotation_:
                     is_placed = is_placed and isfinite(node._raw_rotation_)
                     stand.rotation = node._raw_rotation_
@@ -159,13 +166,12 @@ class World:
                 self.dirty[node] = None
             elif x != stand.x or y != stand.y:
                 stand.x, stand.y = x, y
-                if not node._is_area_:
+                if node._is_area_:
+                    area_moves += 1
+                    unfiled[stand.layers][stand] = None
+                else:
                     self._file(stand, self.bodies)
-                    continue
-                self._area_moves += 1
-                if (unfiled := self._unfiled.get(stand.layers)) is None:
-                    unfiled = self._unfiled[stand.layers] = {}
-                unfiled[stand] = None
+        self._area_moves += area_moves
 
     def _file(self, stand: Stand, grid: "SpatialHash[CollisionObject2D]") -> None:
         (a, b, c, d), x, y, old = stand.reach, stand.x, stand.y, stand.bounds
@@ -176,9 +182,11 @@ class World:
             self.touch(bounds)
 
     def _file_areas(self, mask: int | None) -> None:
-        for layers in [layers for layers in self._unfiled if mask is None or layers & mask]:
-            for stand in self._unfiled.pop(layers):
-                self._file(stand, self.areas)
+        for layers, stands in self._unfiled.items():
+            if stands and (mask is None or layers & mask):
+                for stand in stands:
+                    self._file(stand, self.areas)
+                stands.clear()
 
     def _refresh(self, node: "CollisionObject2D") -> None:
         try:
@@ -193,6 +201,8 @@ class World:
         kind = TumblingStand if parts and node._is_rigid_ else Stand
         stand = self.stands[node] = kind(node, parts)
         self._unfiled.get(old.layers, {}).pop(old, None)
+        self._unfiled.setdefault(stand.layers, {})
+        self._table = None
         if old.model:
             self.touch(old.bounds)
         if parts:
@@ -223,7 +233,7 @@ class World:
             self._changed = None
         if not is_busy:
             self._file_areas(None)
-        changed, self._changed = self._changed, []
+        changed, self._changed = self._changed, [] if areas else None
         self._is_behind, self._area_moves = is_busy, 0
         if changed is not None:
             return areas.intersection(n for box in changed for n in self.areas.near(box, None))
@@ -231,30 +241,33 @@ class World:
 
     def _sift(self, areas: "set[Area2D]") -> "set[Area2D]":
         """Leave out those that overlapped nothing and are near nothing."""
-        solid = [stand for stand in self.stands.values() if stand.model]
-        lookers = [stand for stand in solid if stand.node in areas]
-        others = [stand for stand in solid if stand.node not in areas]
-        bounds, rows = table(lookers + others)
-        near = near_any(len(lookers), bounds, rows)
-        for layer in self.layers:
-            if layer._live_().cells.chunks and (bits := layer._solid_bits_()):
-                blocks = self._blocks(layer)
+        if self._table is None or self._table.areas is not areas:
+            self._table = Table(self.stands, areas)
+        lookers, bounds = self._table.stands, self._table.bounds()
+        near = self._table.near_any(bounds)
+        for blocks in self.maps(-1):
+            if blocks.live.cells.chunks and (bits := blocks.layer._solid_bits_()):
                 for index in np.flatnonzero(~near).tolist():
                     if lookers[index].mask & bits:
-                        left, top, right, bottom = box = bounds[:, index].tolist()
-                        for a, b, c, d, _ in blocks.around(box, bits):
-                            if b <= bottom and d >= top and a <= right and c >= left:
-                                near[index] = True
-                                break
+                        near[index] = bool(blocks.touching(bounds[:, index].tolist(), bits))
         found = [lookers[index].node for index in np.flatnonzero(near).tolist()]
         return areas.intersection(found) | {area for area in areas if area._overlaps_}
 
-    def _blocks(self, layer: "TileMapLayer") -> TileBlocks:
-        blocks, now = self.tiles.get(layer), self.placements[layer]
-        if blocks is None or blocks.live is not layer._known_ or blocks.transform != now:
-            self.tiles = {other: kept for other, kept in self.tiles.items() if other._inside_}
-            blocks = self.tiles[layer] = TileBlocks(layer, now)
-        return blocks
+    def maps(self, mask: int) -> list[TileBlocks]:
+        """For each layer that `mask` meets, oldest first, an object that lasts until it changes."""
+        found, layers = [], self.layers
+        for layer in sorted(layers, key=_age) if len(layers) > 1 else layers:
+            if layer._solid_bits_() & mask:
+                blocks, now = self.tiles.get(layer), self.placements[layer]
+                if blocks is None or blocks.live is not layer._known_ or blocks.transform != now:
+                    self.tiles = {each: kept for each, kept in self.tiles.items() if each._inside_}
+                    blocks = self.tiles[layer] = TileBlocks(layer, now)
+                found.append(blocks)
+        return found
+
+    def parts_of(self, node: Any) -> list[Part] | None:
+        """The same list until the body moves or changes."""
+        return self.stands[node].parts if node in self.stands else None
 
     def _nodes(
         self, bounds: Bounds, mask: int, bodies: bool, areas: bool
@@ -293,22 +306,13 @@ class World:
         areas: bool = False,
     ) -> list[Boxed]:
         """The parts that touch `bounds`, in the order of `near`, and quickly if they are small."""
-        found, layers = [], self.layers
+        found = []
         for node in self._nodes(bounds, mask, bodies, areas):
             if node not in exclude:
                 found += boxed(self.stands[node].parts)
-        if bodies and layers:
-            left, top, right, bottom = bounds
-            for layer in sorted(layers, key=_age) if len(layers) > 1 else layers:
-                if layer._solid_bits_() & mask and layer not in exclude:
-                    for box in self._blocks(layer).around(bounds, mask):
-                        if (
-                            box[1] <= bottom
-                            and box[3] >= top
-                            and box[0] <= right
-                            and box[2] >= left
-                        ):
-                            found.append(box)
+        for blocks in self.maps(mask) if bodies and self.layers else ():
+            if blocks.layer not in exclude:
+                found += blocks.touching(bounds, mask)
         return found
 
     def overlapping(

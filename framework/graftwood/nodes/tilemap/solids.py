@@ -11,8 +11,10 @@ from graftwood.nodes.physics.shapes import Bounds, Convex, convex_parts, turned
 from graftwood.nodes.tilemap.cells import Cells
 from graftwood.nodes.tilemap.model import Lattice
 from graftwood.nodes.tilemap.tiles import FLIPS
+from graftwood.scene.vector import Vector2
 
 _IDENTITY = Transform()
+_new = tuple.__new__
 
 
 def _around(transform: Transform, bounds: Bounds) -> Bounds:
@@ -42,16 +44,19 @@ class Solids:
             left, top, right, bottom = _around(transform.inverse(), bounds)
         reach = self._overhang
         x0, y0, x1, y1 = lattice.span(left - reach, top - reach, right + reach, bottom + reach)
-        parts = []
+        parts, kinds = [], dict[int, tuple[list[Convex], Vector2 | None]]()
         for x, y, code in cells.within(x0, y0, x1, y1):
-            if (shapes := self._shapes.get(code)) is None:
-                shapes = self._shapes[code] = self.shapes_of(code)
+            if code not in kinds:
+                if code not in self._shapes:
+                    self._shapes[code] = self.shapes_of(code)
+                one_way = self._all_one_way or cells.tiles[code].data.one_way
+                shapes = [turned(shape, a, b, c, d) for shape in self._shapes[code]]
+                kinds[code] = shapes, upward(transform) if one_way else None
+            shapes, up = kinds[code]
             for shape in shapes:
                 u, v = lattice.corner(x, y)
-                one_way = self._all_one_way or cells.tiles[code].data.one_way
-                up = upward(transform) if one_way else None
-                place = a * u + c * v + tx, b * u + d * v + ty
-                parts.append(Part(turned(shape, a, b, c, d), *place, owner, up, 0.0, (x, y)))
+                u, v = a * u + c * v + tx, b * u + d * v + ty
+                parts.append(_new(Part, (shape, u, v, owner, up, 0.0, (x, y))))
         return parts
 
     def reach(self, transform: Transform, x: int, y: int) -> Bounds:
