@@ -2,7 +2,6 @@
 
 import enum
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from graftwood.base.problems import GraftwoodError
@@ -10,6 +9,9 @@ from graftwood.base.warning import warn_caller
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
+
+_UP, _TOP = "..", "/root"
+_PATHS: dict[str, tuple[str, ...]] = {}
 
 
 def check_name(name: object) -> str:
@@ -56,21 +58,27 @@ def ancestors(node: "Node") -> Iterator["Node"]:
 
 def follow(node: "Node", path: str) -> "tuple[Node, str | None]":
     """Where a path leads, or how far it gets and the name that is missing there."""
-    from_top, names = _steps(path)
-    if from_top and node._tree_:
-        node, names = node._tree_.top, names[1:]
+    names = _PATHS.get(path) or _steps(path)
     for name in names:
-        found = node._parent_ if name == ".." else node._children_.get(name)
+        if name is _UP:
+            found = node._parent_
+        elif name is _TOP:
+            found = node._tree_.top if node._tree_ else node._children_.get("root")
+        else:
+            found = node._children_.get(name)
         if found is None:
-            return node, name
+            return node, name.lstrip("/")
         node = found
     return node, None
 
 
-@lru_cache(maxsize=1024)
-def _steps(path: str) -> tuple[bool, tuple[str, ...]]:
-    names = tuple(name for name in path.split("/") if name not in ("", "."))
-    return f"{path}/".startswith("/root/"), names
+def _steps(path: str) -> tuple[str, ...]:
+    names = [_UP if name == _UP else name for name in path.split("/") if name not in ("", ".")]
+    if f"{path}/".startswith("/root/"):
+        names[0] = _TOP
+    if len(_PATHS) >= 1024:
+        _PATHS.clear()
+    return _PATHS.setdefault(path, tuple(names))
 
 
 def free_name(parent: "Node", wanted: str) -> str:

@@ -8,6 +8,7 @@ import re
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import MethodType
 from typing import Any
 
 from graftwood.base import debugger
@@ -85,7 +86,7 @@ class Faults:
         except CAUGHT as error:
             self.caught(error, function, node)
             return None
-        self.completed[getattr(function, "__func__", function)] = self.swaps
+        self.completed[function.__func__ if type(function) is MethodType else function] = self.swaps
         return result
 
     def caught(self, error: BaseException, function: Any, node: Node | None) -> None:

@@ -90,6 +90,8 @@ class Roster:
 class TreeIndex:
     """One shape of a tree. It takes over the lists of an `earlier` one, and updates them on use."""
 
+    __slots__ = ("lists",)
+
     def __init__(self, tree: "SceneTree", earlier: "TreeIndex | None" = None) -> None:
         self.lists: Lists = earlier.lists if earlier else Lists(tree)
 

@@ -251,7 +251,7 @@ class Node(metaclass=NodeType):
                 f'there is no node "{path}": "{node._name_}" has no child "{missing}".'
                 f"{suggest(missing, node._children_)}"
             )
-        if not isinstance(node, kind):
+        if kind is not object and not isinstance(node, kind):
             raise NodeNotFound(f'"{path}" is a {type(node).__name__}, not a {kind.__name__}.')
         return node
 

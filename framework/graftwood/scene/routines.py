@@ -16,7 +16,7 @@ from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.base.warning import is_mod_line, warn_caller
 from graftwood.scene.clock import FPS, to_frames
 from graftwood.scene.fields import stored
-from graftwood.scene.signals import BoundSignal, Connection, Signal
+from graftwood.scene.signals import BoundSignal, Connection, Signal, signal_of
 from graftwood.scene.unawaited import advice
 
 if TYPE_CHECKING:
@@ -267,7 +267,7 @@ class _Race:
         finally:
             if self.winner is None:
                 self.winner = (index, result)
-                BoundSignal(self, "won").emit()
+                signal_of(self, "won").emit()
 
 
 async def any_of(first: Awaitable[Any], *others: Awaitable[Any]) -> tuple[int, Any]:
@@ -280,7 +280,7 @@ async def any_of(first: Awaitable[Any], *others: Awaitable[Any]) -> tuple[int, A
     branches = [start_routine(node, race.run(*entry)) for entry in enumerate((first, *others))]
     try:
         while race.winner is None:
-            await BoundSignal(race, "won")
+            await signal_of(race, "won")
         return race.winner
     finally:
         for branch in branches:

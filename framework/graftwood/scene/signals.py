@@ -1,6 +1,6 @@
 """Signals. Connections are stored by name, so they survive reloads and saves and never double."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, Self, overload
 
@@ -11,8 +11,6 @@ from graftwood.scene.namespaces import is_reserved
 if TYPE_CHECKING:
     from graftwood.scene.routines import Routine
     from graftwood.scene.tree import SceneTree
-
-_new = object.__new__
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Emitter(Protocol):
     def _tree_(self) -> "SceneTree | None": ...
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, init=False)
 class BoundSignal:
     """One signal of one node. Await it to get what was emitted: None, one value or a tuple."""
 
@@ -45,9 +43,10 @@ class BoundSignal:
     ) -> None:
         """Call `target(*emitted, *args)` on each emit. Connecting it again changes nothing."""
         callback = Callback.of(target, *args)
-        connections = self.emitter._connections_.setdefault(self.name, [])
+        table = self.emitter._connections_
+        connections = table.get(self.name, [])
         if all(connection.callback != callback for connection in connections):
-            connections.append(Connection(callback, one_shot))
+            connections = table[self.name] = [*connections, Connection(callback, one_shot)]
             if len(connections) % 64 == 0:  # a signal that seldom fires would hold them all
                 self._remove_([c for c in connections if (n := c.callback.node) and n._freed_])
 
@@ -61,22 +60,21 @@ class BoundSignal:
 
     def emit(self, *args: Any) -> None:
         """Call the connections in the order they were made, then wake the waiting routines."""
-        emitter, name = self.emitter, self.name
+        emitter = self.emitter
         waiting = emitter._waiting_ and self._awaiting_(emitter._waiting_)
-        if connections := emitter._connections_.get(name):
-            live: Iterable[Connection] = connections
-            for connection in [*connections]:
-                if live is not connections and not _is_among(connection, live):
-                    continue
-                callback = connection.callback
-                node = callback.node
-                if connection.one_shot or (node is not None and node._freed_):
-                    self._remove_([connection])
-                if tree := emitter._tree_ or (node and node._tree_):
-                    tree.call_with(callback, args)
-                else:
-                    self._call_outside(callback, args)
-                live = emitter._connections_.get(name, ())  # another list once any is removed
+        connections: Sequence[Connection] = emitter._connections_.get(self.name, ())
+        for connection in connections:
+            if connection is not connections[0] and not self._still_has_(connection, connections):
+                continue
+            callback = connection.callback
+            node = callback.node
+            if connection.one_shot or (node is not None and node._freed_):
+                self._remove_([connection])
+            tree = emitter._tree_ or (node._tree_ if node else None)
+            if tree is not None:
+                tree.call_with(callback, args)
+            else:
+                self._call_outside(callback, args)
         if waiting:
             for entry in waiting:
                 if emitter._waiting_ and _is_among(entry, emitter._waiting_):
@@ -84,6 +82,11 @@ class BoundSignal:
 
     def __await__(self) -> Generator[Any, Any, Any]:
         return (yield self)
+
+    def _still_has_(self, connection: Connection, known: object) -> bool:
+        """A list of connections is never changed, but replaced."""
+        live = self.emitter._connections_.get(self.name, ())
+        return live is known or _is_among(connection, live)
 
     def _awaiting_(self, waiting: "list[tuple[str, Routine]]") -> "list[tuple[str, Routine]]":
         return [entry for entry in waiting if entry[0] == self.name]
@@ -110,6 +113,12 @@ class BoundSignal:
             del table[self.name]
 
 
+def signal_of(emitter: Emitter, name: str) -> BoundSignal:
+    bound = BoundSignal()
+    bound.emitter, bound.name = emitter, name
+    return bound
+
+
 def _is_among(thing: object, things: Iterable[object]) -> bool:
     """Written inside `emit`, this would make cells of its variables on every call."""
     return any(thing is other for other in things)
@@ -128,7 +137,7 @@ class Signal:
     def __get__(self, emitter: Emitter | None, owner: type) -> "Self | BoundSignal":
         if emitter is None:
             return self
-        bound = _new(BoundSignal)  # in half the time of its `__init__`
+        bound = BoundSignal()  # an `__init__` would take longer than all the rest
         bound.emitter, bound.name = emitter, self.name
         return bound
 

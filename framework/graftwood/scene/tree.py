@@ -3,7 +3,8 @@
 import inspect
 import weakref
 from collections.abc import Callable
-from operator import length_hint
+from operator import attrgetter, length_hint
+from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graftwood.base.faults import CAUGHT
@@ -21,7 +22,7 @@ from graftwood.scene.node import Node
 from graftwood.scene.pace import advance_scaled, begin_frame
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.routines import Routine, start_routine
-from graftwood.scene.signals import BoundSignal
+from graftwood.scene.signals import signal_of
 from graftwood.scene.steps import Step
 
 if TYPE_CHECKING:
@@ -31,6 +32,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Aside = dict[int, tuple[object, dict[str, list[Any]]]]
 """By the `id` of a record or a dict: that value, and what an edit left it no place for."""
+
+_ENTERING, _EXITING = attrgetter("_notify_", "_enter_tree"), attrgetter("_notify_", "_exit_tree")
+_READYING = attrgetter("_notify_", "_restore", "_ready")
+_NO_ENTERING, _NO_READYING, _NO_EXITING = _ENTERING(Node), _READYING(Node), _EXITING(Node)
+"""Most nodes have none of these callbacks, and are passed over."""
 
 
 class SceneTree:
@@ -112,7 +118,8 @@ class SceneTree:
             self.adopt(node)
         if node._groups_:
             self.changed(node)
-        self._tell(node, "enter", "_enter_tree")
+        if _ENTERING(type(node)) != _NO_ENTERING:
+            self._tell(node, "enter", "_enter_tree")
         for child in [*node._children_.values()] if node._children_ else ():
             if not child._inside_ and child._parent_ is node and node._inside_:
                 self._enter(child)
@@ -124,11 +131,12 @@ class SceneTree:
             self._restore(node)
         if node._inside_ and not node._is_ready_ and type(node) is not Placeholder:
             node._is_ready_ = True
-            self._tell(node, "restore", "_restore")
-            self._tell(node, "ready", None)
-            self._ready(node)
+            if _READYING(type(node)) != _NO_READYING:
+                self._tell(node, "restore", "_restore")
+                self._tell(node, "ready", None)
+                self._ready(node)
             if node._connections_ or node._waiting_:
-                BoundSignal(node, "ready").emit()
+                signal_of(node, "ready").emit()
 
     def _ready(self, node: Node) -> None:
         first_id, first_step = self.next_id, len(self.steps)
@@ -168,11 +176,13 @@ class SceneTree:
         for child in [*node._children_.values()][::-1] if node._children_ else ():
             if child._inside_:
                 self.exit(child)
-        self._tell(node, "exit", "_exit_tree")
+        if _EXITING(type(node)) != _NO_EXITING:
+            self._tell(node, "exit", "_exit_tree")
         if node._connections_ or node._waiting_:
-            BoundSignal(node, "tree_exiting").emit()
+            signal_of(node, "tree_exiting").emit()
         node._inside_ = False
-        self.changed(node)
+        if node._groups_:  # its parent's `remove_child` tells of the whole branch
+            self.changed(node)
 
     def free(self, branch: Node) -> None:
         if branch._parent_:
@@ -182,7 +192,7 @@ class SceneTree:
         nodes = list(walk(branch))
         for node in nodes:
             node._freed_ = True
-        for routine in [routine for routine in self.routines if routine.node._freed_]:
+        for routine in self.routines and [each for each in self.routines if each.node._freed_]:
             routine.cancel()
         for node in nodes:
             for _, routine in node._waiting_ or ():
@@ -215,12 +225,11 @@ class SceneTree:
             self._tell(node, "restore", "_restore")
 
     def _tell(self, node: Node, what: str | None, method: str | None) -> None:
-        cls = type(node)
         outer, self._building = self._building, node._id_
         try:
-            if what and cls._notify_ is not Node._notify_:
+            if what and type(node)._notify_ is not Node._notify_:
                 self.faults.call(node._notify_, what, node=node)
-            if method and getattr(cls, method) is not getattr(Node, method):
+            if method and getattr(type(node), method) is not getattr(Node, method):
                 self._invoke(getattr(node, method), (), node)
         finally:
             self._building = outer
@@ -235,25 +244,30 @@ class SceneTree:
         self, callback: Callback, args: tuple[Any, ...], about: Node | None = None
     ) -> Any:
         node, name = callback.node, callback.name
-        if self.is_away(callback) if node is None else node._freed_ or type(node) is Placeholder:
+        function: Any = None
+        if node is None:
+            if self.is_away(callback):
+                return None
+        elif node._freed_ or type(node) is Placeholder:
             return None
-        function = None if node is None or "__" in name else getattr(node, name, None)
-        if not callable(function := function or self._function(callback)):
-            mod = mod_of(callback.name if node is None else self.catalog.name(type(node)))
-            self.problems.add(
-                Problem(
-                    f'"{callback.name}" was due to be called, but no longer exists, so that call '
-                    "was cancelled. Keep the old name as an alias while a game or save needs it.",
-                    mod,
-                    *place_of(type(node)),
-                    code="unknown-function",
-                )
-            )
+        elif "__" not in name:
+            function = getattr(node, name, None)
+        if type(function) is not MethodType and not callable(function := self._function(callback)):
+            self._report_missing(callback)
             return None
         if callback.args:
             args = (*args, *callback.args)
         result = self.faults.run(function, args, node or about)
         return None if result is None else self._started(result, node or about)
+
+    def _report_missing(self, callback: Callback) -> None:
+        node = callback.node
+        mod = mod_of(callback.name if node is None else self.catalog.name(type(node)))
+        message = (
+            f'"{callback.name}" was due to be called, but no longer exists, so that call '
+            "was cancelled. Keep the old name as an alias while a game or save needs it."
+        )
+        self.problems.add(Problem(message, mod, *place_of(type(node)), code="unknown-function"))
 
     def _function(self, callback: Callback) -> Any:
         if callback.node is None:

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 _new = tuple.__new__
-"""Makes a vector in half the time of its own constructor, which is written in Python."""
+"""Makes a vector in half the time of its own constructor, which is written in Python.
+
+The commonest methods also read `self[0]`, which is a little quicker than `self.x`.
+"""
 
 
 def _pair(value: Any) -> Any:
@@ -38,22 +41,24 @@ class Vector2(_Coordinates):
     """(0, 1)."""
 
     def __add__(self, other: Sequence[float]) -> "Vector2":  # type: ignore[override]
-        return _new(Vector2, (self.x + other[0], self.y + other[1]))
+        return _new(Vector2, (self[0] + other[0], self[1] + other[1]))
 
     def __radd__(self, other: Sequence[float]) -> "Vector2":
         return self + other
 
     def __sub__(self, other: Sequence[float]) -> "Vector2":
-        return _new(Vector2, (self.x - other[0], self.y - other[1]))
+        return _new(Vector2, (self[0] - other[0], self[1] - other[1]))
 
     def __rsub__(self, other: Sequence[float]) -> "Vector2":
         return _new(Vector2, (other[0] - self.x, other[1] - self.y))
 
     def __mul__(self, factor: float | Sequence[float]) -> "Vector2":  # type: ignore[override]
-        if type(factor) is float or type(factor) is int:
-            return _new(Vector2, (self.x * factor, self.y * factor))
+        if type(factor) is float:
+            return _new(Vector2, (self[0] * factor, self[1] * factor))
+        if type(factor) is int:  # apart, or CPython would give up specialising the line above
+            return _new(Vector2, (self[0] * factor, self[1] * factor))
         x, y = _pair(factor)
-        return _new(Vector2, (self.x * x, self.y * y))
+        return _new(Vector2, (self[0] * x, self[1] * y))
 
     def __rmul__(self, factor: float | Sequence[float]) -> "Vector2":  # type: ignore[override]
         return self * factor
@@ -169,7 +174,7 @@ class Vector2(_Coordinates):
 
     def distance_to(self, other: Sequence[float]) -> float:
         """The length of the way to another point."""
-        return math.hypot(self.x - other[0], self.y - other[1])
+        return math.hypot(self[0] - other[0], self[1] - other[1])
 
     def distance_squared_to(self, other: Sequence[float]) -> float:
         """The square of the distance to another point."""
@@ -190,7 +195,7 @@ class Vector2(_Coordinates):
 
     def direction_to(self, other: Sequence[float]) -> "Vector2":
         """The way to another point, at length 1."""
-        x, y = other[0] - self.x, other[1] - self.y
+        x, y = other[0] - self[0], other[1] - self[1]
         length = math.hypot(x, y)
         return _new(Vector2, (x / length, y / length) if length else (0.0, 0.0))
 
@@ -198,7 +203,7 @@ class Vector2(_Coordinates):
         """The point that is `weight` of the way to `other`."""
         if type(weight) is not float:
             return self + (other - self) * weight
-        x, y = self.x, self.y
+        x, y = self[0], self[1]
         return _new(Vector2, (x + (other[0] - x) * weight, y + (other[1] - y) * weight))
 
     def move_toward(self, other: Sequence[float], distance: float) -> "Vector2":

@@ -18,7 +18,7 @@ from graftwood.scene.names import mod_of
 from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.schema import Schema
-from graftwood.scene.signals import BoundSignal
+from graftwood.scene.signals import signal_of
 from graftwood.scene.tree import SceneTree
 from graftwood.scenefile.keys import Key, Keys, current_key, key_problem, nearest_node, wire_problem
 from graftwood.scenefile.operations import is_operation
@@ -298,7 +298,7 @@ class Merge:
             source, target = self._live(wire.source), self._live(wire.target or ROOT)
             if (key in before and key in after) or source is None or target is None:
                 continue
-            signal = BoundSignal(source, wire.signal)
+            signal = signal_of(source, wire.signal)
             try:
                 args = ValueReader(self.catalog, nearest_node(source)).read(wire.args)
             except GraftwoodError as error:

@@ -14,7 +14,8 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.ui.control import Control
 from graftwood.nodes.ui.scroll import ScrollContainer
 from graftwood.scene.node import Node
-from graftwood.view.reader import Look, NodeReader
+from graftwood.view.pieces import Look
+from graftwood.view.reader import NodeReader
 
 Edges = tuple[float, float, float, float]
 """Left, top, right and bottom."""

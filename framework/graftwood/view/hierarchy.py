@@ -16,18 +16,25 @@ STYLE_WIDTH = COLOR + 4
 
 Rows = Indices | slice
 
+_UPRIGHT = np.array([[1], [0], [0], [1]], np.float32)
+
+
+def some(values: NDArray[Any]) -> bool:
+    """`values.any()`, in a third of its time on a short array."""
+    return bool(np.count_nonzero(values))
+
 
 def compact(rows: Indices) -> Rows:
     """A slice where rows are consecutive: NumPy then has nothing to copy."""
     if len(rows):
-        first, steps = int(rows[0]), np.diff(rows)
-        if (steps == 1).all():
+        first = rows.item(0)
+        if rows.item(-1) == first + len(rows) - 1 and not some(rows[1:] - rows[:-1] != 1):
             return slice(first, first + len(rows))
     return rows
 
 
 def _shared(rows: Indices) -> Rows:
-    return slice(int(rows[0]), int(rows[0]) + 1) if (rows == rows[0]).all() else rows
+    return rows if some(rows != (first := rows.item(0))) else slice(first, first + 1)
 
 
 class Hierarchy:
@@ -37,8 +44,9 @@ class Hierarchy:
         self.parent = parent
         self.levels: list[tuple[Rows, Rows]] = []
         """For each depth below the roots: its rows, and their parents' rows."""
-        above = np.append(parent < 0, False)
-        while len(rows := np.flatnonzero(above[parent])):
+        above = np.zeros(len(parent) + 1, bool)
+        above[:-1] = parent < 0
+        while len(rows := above[parent].nonzero()[0]):
             self.levels.append((compact(rows), _shared(parent[rows])))
             above = np.zeros(len(above), bool)
             above[rows] = True
@@ -49,26 +57,40 @@ class Inherited:
 
     def __init__(self, hierarchy: Hierarchy, style: Floats) -> None:
         self._hierarchy, self._style = hierarchy, style
-        cos, sin = np.cos(style[:, ROTATION]), np.sin(style[:, ROTATION])
-        across, down = style[:, SCALE_X], style[:, SCALE_Y]
-        self.axes = axes = np.array([cos * across, sin * across, -sin * down, cos * down])
-        """Rows a, b, c and d of the global transforms."""
         self.shown = style[:, VISIBLE] != 0
         self.z = style[:, Z].copy()
         self.color = style[:, COLOR:].copy()
-        self._turned: list[bool] = []
+        self.is_tinted = some(self.color != 1)
+        is_hiding, is_raised = some(~self.shown), some(self.z)
         for rows, parents in hierarchy.levels:
-            self.shown[rows] &= self.shown[parents]
-            self.z[rows] += self.z[parents]
-            if (self.color[parents] != 1).any():
+            if is_hiding:
+                self.shown[rows] &= self.shown[parents]
+            if is_raised:
+                self.z[rows] += self.z[parents]
+            if self.is_tinted and some(self.color[parents] != 1):
                 self.color[rows] *= self.color[parents]
-            self._turned.append(not upright(axes[:, parents]))
+        self.turn()
+        self.sorts = self._find_sorts() if some(style[:, Y_SORT]) else []
+        """For each nesting of y-sorts, outermost first: where each node's sort starts in tree
+        order (its own row if it is in none), and the node that it is sorted with, or -1."""
+
+    def turn(self) -> None:
+        """Work out `axes`, as after a change to rotations alone."""
+        angle, across, down = self._style[:, :VISIBLE].T.copy()
+        cos, sin = np.cos(angle), np.sin(angle)
+        self.axes = axes = np.array([cos * across, sin * across, -sin * down, cos * down])
+        """Rows a, b, c and d of the global transforms."""
+        self.is_upright = upright(axes)
+        self._turned: list[bool] = []
+        for rows, parents in self._hierarchy.levels:
+            self._turned.append(not (self.is_upright or upright(axes[:, parents])))
             if self._turned[-1]:
                 (a, b, c, d), (e, f, g, h) = axes[:, parents], axes[:, rows]
                 axes[:, rows] = a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h
-        self.sorts = self._find_sorts() if style[:, Y_SORT].any() else []
-        """For each nesting of y-sorts, outermost first: where each node's sort starts in tree
-        order (its own row if it is in none), and the node that it is sorted with, or -1."""
+
+    @property
+    def has_turned_parents(self) -> bool:
+        return any(self._turned)
 
     def place(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Global positions from local ones, as new arrays."""
@@ -122,10 +144,10 @@ class SortKeys:
         keys: list[NDArray[Any]] = [self._z]
         for start, unit, below in self._terms:
             keys += [start, np.where(unit >= 0, y[unit] + below, 0)]
-        keys = [key for key in keys if len(key) and (key != key[0]).any()]
+        keys = [key for key in keys if len(key) and some(key != key[0])]
         return np.lexsort(keys[::-1]) if keys else np.arange(len(self._z))
 
 
 def upright(axes: Floats) -> bool:
     """Whether none of these transforms turns or scales."""
-    return bool((axes[::3] == 1).all() and not axes[1:3].any())
+    return not some(axes != _UPRIGHT)

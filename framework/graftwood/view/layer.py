@@ -2,10 +2,10 @@
 
 Each stage keeps its result until something that it depends on changes:
 
-    shape -> style -> looks -> order -> dress (corners and colours) -> place (positions)
+    shape -> style -> looks -> order -> dress (pictures and colours) -> turn (corners) -> place
 
-A frame in which nodes only moved runs the last stage alone, and one in which nothing changed
-runs none.
+A frame in which nodes only moved or turned runs one of the last two alone, and one in which
+nothing changed runs none.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.parallax import Parallax2D
 from graftwood.view.draws import UNTINTED, Bounds, Draw
 from graftwood.view.finishes import UNFINISHED, Finish, Finishes
-from graftwood.view.hierarchy import STYLE_WIDTH, Hierarchy, Inherited, Rows, compact, upright
+from graftwood.view.hierarchy import STYLE_WIDTH, Hierarchy, Inherited, Rows, compact
 from graftwood.view.members import NOBODY, Members
 from graftwood.view.pieces import Pieces, stretches
 from graftwood.view.reader import NodeReader
@@ -35,7 +35,13 @@ class _Run:
 
     def __init__(self, owners: Indices, dressed: Quads, tint: Rgba) -> None:
         self.owners: Rows = compact(owners)
-        self.quads, self.tint = dressed, tint
+        self.quads, self.tint, self._drawn = dressed, tint, dressed.corners
+
+    def turn(self, inherited: Inherited) -> None:
+        corners, old = self._drawn, self.quads
+        if not inherited.is_upright:
+            corners = turned(corners, *inherited.axes[:, self.owners])
+        self.quads = Quads(old.x, old.y, corners, old.part, old.color, old.picture)
 
     def place(self, x: Floats, y: Floats) -> None:
         old = self.quads
@@ -57,7 +63,7 @@ class DrawLayer:
         self._inherited: Inherited | None = None
         self._order: Indices | None = None
         self._draws: tuple[object, list[Draw]] = (None, [])
-        self._repieced = self._redressed = self._moved = True
+        self._repieced = self._redressed = self._turned = self._moved = True
 
     # Taking in changes
 
@@ -100,9 +106,11 @@ class DrawLayer:
             rows, nodes = found
             self._position[0][rows], self._position[1][rows] = _pairs(reader.positions(nodes))
             self._moved = True
-        if self._turning and reader.turn(self._style, self._turning_rows, self._turning):
-            self._inherited = None
+        is_wrong = reader.has_problems  # then `turn` reads whole styles
+        has_turned = self._turning and reader.turn(self._style, self._turning_rows, self._turning)
         if (found := members.among(marks, "turned")) and reader.turn(self._style, *found):
+            has_turned = True
+        if has_turned and (is_wrong or reader.has_problems or self._is_sorting()):
             self._inherited = None
         if found := members.among(marks, "restyled"):
             self._style[found[0]] = reader.styles(found[1])
@@ -115,10 +123,18 @@ class DrawLayer:
         if self._inherited is None:
             self._inherited = Inherited(self._hierarchy, self._style)
             self._redressed = self._moved = True
-        if repaint and len(rows := np.flatnonzero(self._stale & self._inherited.shown)):
+        elif has_turned:
+            self._moved |= self._inherited.has_turned_parents
+            self._inherited.turn()
+            self._moved |= self._inherited.has_turned_parents
+            self._turned = True
+        if repaint and len(rows := (self._stale & self._inherited.shown).nonzero()[0]):
             self._repaint(rows)
-        if restyled or self._repieced or self._redressed or self._moved:
+        if restyled or self._repieced or self._redressed or self._turned or self._moved:
             self._arrange(self._inherited, restyled)
+
+    def _is_sorting(self) -> bool:
+        return bool(self._inherited and self._inherited.sorts)
 
     def _repaint(self, rows: Indices) -> None:
         self._stale[rows] = False
@@ -150,9 +166,11 @@ class DrawLayer:
         if self._redressed:
             self._runs = self._dress(inherited, self._order)
         for run, _ in self._runs:
-            if isinstance(run, _Run):
+            if isinstance(run, _Run) and (self._redressed or self._turned):
+                run.turn(inherited)
+            if isinstance(run, _Run) and (self._redressed or self._moved):
                 run.place(self._x, self._y)
-        self._repieced = self._redressed = self._moved = False
+        self._repieced = self._redressed = self._turned = self._moved = False
         self._draws = (None, [])
 
     def _dress(self, inherited: Inherited, order: Indices) -> list[tuple[_Run | int, Finish]]:
@@ -163,9 +181,7 @@ class DrawLayer:
         owners = np.repeat(whose := self._owner[order], sizes)
         quads = unpacked(self._pieces.quads(rows))
         corners, color = quads.corners, quads.color
-        if not upright(inherited.axes):
-            corners = turned(corners, *inherited.axes.take(owners, axis=1))
-        if (inherited.color != 1).any():
+        if inherited.is_tinted:
             color = color * inherited.color.take(owners, axis=0)
 
         changes = dict(

@@ -1,20 +1,40 @@
 """What the nodes of one layer drew, kept so that a change to one node leaves the rest alone."""
 
+import struct
+from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from graftwood.drawing.canvas import Piece
 from graftwood.drawing.quads import Floats, Indices
-from graftwood.view.reader import Look
+from graftwood.view.hierarchy import compact, some
+
+Look = Sequence[Piece]
 
 _ROW = 17
 _ROW_BYTES = 4 * _ROW
 _GONE = Piece()
-_CROWD = 32
+_CROWD = 16
 
 _SLACK = 256
 """Quads that may lie unused, on top of as many as are in use, before they are cleared out."""
+
+
+class OneQuad(list[Piece]):
+    """A look such as a sprite's, which is kept ready to be swapped for another like it."""
+
+    __slots__ = ("piece", "row")
+
+    def __init__(self, look: Look) -> None:
+        super().__init__(look)
+        self.piece = look[0]
+        self.row = bytes(self.piece.quads) + struct.pack("f", self.piece.sort_origin)
+
+    @staticmethod
+    def suits(look: Look) -> bool:
+        return len(look) == 1 and len(look[0].quads) == _ROW_BYTES
 
 
 def stretches(starts: Indices, sizes: Indices) -> Indices:
@@ -75,22 +95,25 @@ class Pieces:
             self._tidy()
         return bool(reshaped), rewritten
 
-    def _swap_quads(self, rows: Indices, looks: list[Look]) -> bool:
+    def _swap_quads(self, rows: Indices, looks: list[Any]) -> bool:
         """Do it all at once if each look is one quad in place of one, as a crowd's sprites are."""
-        pieces, numbers = self.pieces, self.first[rows]
-        if set(map(len, looks)) != {1} or (self.counts[rows] != 1).any():
+        try:
+            packed = np.frombuffer(b"".join([look.row for look in looks]), np.float32)
+        except AttributeError:
             return False
-        new = [look[0] for look in looks]
-        packed = [piece.quads for piece in new]
-        if (self.sizes[numbers] != 1).any() or set(map(len, packed)) != {_ROW_BYTES}:
+        new, numbers = packed.reshape(-1, _ROW + 1), self.first[rows]
+        if some(self.counts[rows] != 1) or some(self.sizes[numbers] != 1):
             return False
-        if [piece.sort_origin for piece in new] != self.origins[numbers].tolist():
+        if some(self.origins[numbers] != new[:, _ROW]):
             return False
-        for number, piece in zip(numbers.tolist(), new, strict=True):
-            pieces[number] = piece
-        quads = np.frombuffer(b"".join(packed), np.float32)
+        pieces = self.pieces
+        if isinstance(stretch := compact(numbers), slice):
+            pieces[stretch] = [look.piece for look in looks]
+        else:
+            for number, look in zip(numbers.tolist(), looks, strict=True):
+                pieces[number] = look.piece
         table = np.frombuffer(self._table, np.float32).reshape(-1, _ROW)
-        table[self.starts[numbers]] = quads.reshape(-1, _ROW)
+        table[compact(self.starts[numbers])] = new[:, :_ROW]
         return True
 
     def _append(self, rows: Indices | slice, pieces: list[Piece]) -> None:

@@ -1,17 +1,17 @@
 """Read what nodes look like. A bad value or a failing `_draw` costs that node, never the frame."""
 
 import struct
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from operator import attrgetter
+from operator import attrgetter, call
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from graftwood.base.faults import CAUGHT, explain
 from graftwood.base.problems import Problem
-from graftwood.drawing.canvas import Canvas, Piece
+from graftwood.drawing.canvas import Canvas
 from graftwood.drawing.colors import WHITE, to_rgba
 from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.quads import Floats
@@ -21,11 +21,10 @@ from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.sprite import Sprite
 from graftwood.scene.blame import problem_with
 from graftwood.view.hierarchy import ROTATION, STYLE_WIDTH, Rows
+from graftwood.view.pieces import Look, OneQuad
 
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
-
-Look = Sequence[Piece]
 
 _STYLE = struct.Struct(f"{STYLE_WIDTH}f")
 _pack_style = _STYLE.pack
@@ -43,7 +42,7 @@ class _Keys(dict[Any, Callable[[Any], Hashable]]):
         if paint is Sprite._paint_:
             self[cls] = attrgetter(*(cls._layout_.all[name].slot for name in Sprite._declared_))
         elif paint is AnimatedSprite._paint_ and cls.get_rect is AnimatedSprite.get_rect:
-            self[cls] = cls._look_key_
+            self[cls] = attrgetter(cls._layout_.all["_pose_"].slot)
         else:
             self[cls] = lambda node: None
         return self[cls]
@@ -59,6 +58,10 @@ class NodeReader:
         self._keys = _Keys()
         self._wrong: dict[tuple[Node, str], Problem] = {}
         self._unreported = True
+
+    @property
+    def has_problems(self) -> bool:
+        return bool(self._wrong)
 
     def positions(self, nodes: list[Node2D]) -> bytes:
         """Every x, then every y, as 32-bit floats."""
@@ -92,11 +95,16 @@ class NodeReader:
 
     def looks(self, nodes: list[Node2D]) -> list[Look]:
         """The `look` of each. In a crowd, most are known by their keys."""
-        keys, known = self._keys, self._sprites.get
-        found: list[Look | None] = [None] * len(nodes)
+        found: list[Any] = [None] * len(nodes)
         if not self._wrong:
+            kinds = {cls: self._keys[cls] for cls in set(map(type, nodes))}
+            keys: Iterator[Hashable] = map(call, map(kinds.__getitem__, map(type, nodes)), nodes)
+            if len(kinds) == 1:
+                keys = map(kinds[type(nodes[0])], nodes)
             with suppress(TypeError):
-                found = [known(keys[type(node)](node)) for node in nodes]
+                found = list(map(self._sprites.get, keys))
+        if all(found):
+            return found
         return [look or self.look(node) for look, node in zip(found, nodes, strict=True)]
 
     def look(self, node: Node2D) -> Look:
@@ -174,10 +182,10 @@ class NodeReader:
             look = self._sprites.get(key)
         except TypeError:  # a list where a tuple was meant draws as well, but is no key
             return self._paint(node)
-        if look is None and (look := self._paint(node)):
+        if look is None and (look := self._paint(node)) and self._keys[type(node)](node) == key:
             if len(self._sprites) >= _SPRITE_LOOKS:
                 self._sprites.clear()
-            self._sprites[key] = look
+            look = self._sprites[key] = OneQuad(look) if OneQuad.suits(look) else look
         return look or ()
 
     def _paint(self, node: Node2D) -> Look:

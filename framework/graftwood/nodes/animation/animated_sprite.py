@@ -1,7 +1,7 @@
 """A node that plays named clips from a sprite sheet."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -194,6 +194,8 @@ class AnimatedSprite(Node2D):
         reel, fields = self._reel_, (self.sheet, self.hframes, self.vframes, self.animation)
         if reel is None or reel.fields != fields or self.clips != self._reel_clips_:
             self._pose_ = None
+            if self._reel_clips_ not in (None, self.clips):
+                marks_of(self).redraw[self] = None
             if (sheet := self._sheet_()) is None:
                 return None
             reel = self._reel_ = _Reel(fields, sheet, self._track_(sheet, self.animation))
@@ -235,10 +237,6 @@ class AnimatedSprite(Node2D):
                 return None
         beats = reel.track.beats
         return reel.sheet.cels[beats[max(0, min(int(self.frame), len(beats) - 1))].cel]
-
-    def _look_key_(self) -> Hashable:
-        """Equal for sprites that `_paint_` draws alike. None until it has played this frame."""
-        return self._pose_ if self._raw_clips_ == self._reel_clips_ else None
 
     # Playing
 
