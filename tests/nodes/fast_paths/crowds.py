@@ -265,3 +265,33 @@ class Movers(Tweens):
             member.rotation = self.span(-3, 3)
         else:
             super().meddle(member, roll)
+
+
+class Ramblers(Walkers):
+    """Walkers of every shape on ground that changes: pits, steps, two maps and a moving slab."""
+
+    def _ready(self):
+        top = "".join(self.pick(*"..........#/") for _ in range(14))
+        ground = "".join(self.pick(*"######==.") for _ in range(14))
+        rows = [*[f"#{'.' * 14}#"] * 2, f"#{top}#", f"#{ground}#", "#" * 16]
+        self.add_child(TileMap(name="Map", rows=rows, legend=LEGEND))
+        self.add_child(TileMap(name="Other", rows="#..#", legend=LEGEND, x=100.0, y=48.0))
+        self.add_child(StaticBody2D(name="Slab", x=120.0, y=16.0, size=Vector2(70, 8)))
+        for n in range(12):
+            body = Walker(name=f"N{n}", x=self.span(24, 230), y=self.pick(5.0, 25.0))
+            body.size, body.radius = Vector2(self.pick(4, 10, 40), 10), self.pick(0, 0, 4, 5)
+            body.capsule_height = self.pick(0, 12) if body.radius else 0
+            body.collision_layer, body.run = self.pick(1, 2, 2, 2, 2), self.pick(60.0, -120.0)
+            self.members.append(self.add_child(body))
+
+    def meddle(self, body, roll):
+        slab, other = self.get_node("Slab"), self.get_node("Other")
+        if roll < 6:
+            super().meddle(body, roll)
+        elif roll == 6:
+            cell = self.game.rng.randrange(1, 15), self.pick(2, 3, 3, 3)
+            self.get_node("Map").set_cell(cell, self.pick("#", "#", None))
+        elif roll == 7:
+            slab.x, slab.one_way = self.pick(120.0, 120.0, 121.5), self.pick(True, False, False)
+        elif roll == 8:
+            other.collision_enabled = self.pick(True, True, False)

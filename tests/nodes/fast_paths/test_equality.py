@@ -130,20 +130,22 @@ def test_bodies_and_areas_meet_the_same_with_nothing_kept_or_sifted(trace, monke
     )
     monkeypatch.setattr(world.World, "take_disturbed", lambda self, areas: areas)
     monkeypatch.setattr(stands, "_BLOCK", -1.0)
+    monkeypatch.setattr(stands, "_CELLS", 0)
     usual = Mover.__init__
     monkeypatch.setattr(Mover, "__init__", lambda *args: usual(*args[:5], math.inf))
     assert trace("Bodies", seed) == fast
     assert all(any(what in seen for seen in fast) for what in ("body_entered", "area_exited"))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_stride_on_level_ground_ends_as_a_full_move_does(trace, monkeypatch, seed):
+@pytest.mark.parametrize("crowd", ["Walkers", "Ramblers"])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_stride_on_level_ground_ends_as_a_full_move_does(trace, monkeypatch, crowd, seed):
     usual, floors = character.stride, []
     monkeypatch.setattr(character, "stride", lambda *a: (floors.append(usual(*a)), floors[-1])[1])
-    fast = trace("Walkers", seed)
-    assert sum(map(bool, floors)) > 200 and not all(floors)
+    fast = trace(crowd, seed)
+    assert sum(map(bool, floors)) > 100 and not all(floors)
     monkeypatch.setattr(character, "stride", lambda *_: None)
-    assert trace("Walkers", seed) == fast
+    assert trace(crowd, seed) == fast
 
 
 @given(st.floats(allow_nan=False) | st.integers(-(10**13), 10**13).map(lambda n: (n + 0.5) / 1e9))

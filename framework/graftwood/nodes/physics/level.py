@@ -21,7 +21,7 @@ _UP = Vector2.UP
 _new = tuple.__new__
 
 
-class Ground:
+class Foothold:
     """A row of equal boxes under a flat sole, with nothing of any map in the way above it.
 
     A body whose bounds stay from `start` to `end` stands on it. Other bodies are not looked at.
@@ -83,33 +83,33 @@ def stride(
     start = (left + x if x < 0.0 else left) - _CLEAR
     end = (right if x < 0.0 else right + x) + _CLEAR
     drop = drop if drop > y else y
-    ground: Ground | None = stand.ground
-    if ground is not None:
-        first, last, level, depth = ground.known
+    foothold: Foothold | None = stand.foothold
+    if foothold is not None:
+        first, last, level, depth = foothold.known
         if not (
             first < start
             and end < last
             and level == stand.y
             and drop <= depth
-            and ground.owner is floor
-            and ground.maps == world.maps(stand.mask)
-            and ground.parts is world.parts_of(floor)
+            and foothold.owner is floor
+            and foothold.maps == world.maps(stand.mask)
+            and foothold.parts is world.parts_of(floor)
         ):
-            ground = None
-    if ground is None:
+            foothold = None
+    if foothold is None:
         if floor in world.below.get(body, ()):
             return None
-        ground = stand.ground = Ground(world, stand, floor, drop + 0.5)
-    if start <= ground.start or end >= ground.end:
+        foothold = stand.foothold = Foothold(world, stand, floor, drop + 0.5)
+    if start <= foothold.start or end >= foothold.end:
         return None
     for node in world.bodies.near((start, top - _CLEAR, end, feet + drop + _CLEAR), stand.mask):
         if node is not body and node is not floor and node not in world.below.get(body, ()):
             return None
     heel, toe = stand.x + stand.sole[0], stand.x + stand.sole[1]
-    index = bisect_left(ground.edges, heel - _CLEAR)
-    a, _, c, _, part = ground.boxes[index]
+    index = bisect_left(foothold.edges, heel - _CLEAR)
+    a, _, c, _, part = foothold.boxes[index]
     if c < heel + _CLEAR:
-        return _at_seam(stand, ground.boxes[index : index + 2], x, y)
+        return _at_seam(stand, foothold.boxes[index : index + 2], x, y)
     middle = ((a if a > heel else heel) + (c if c < toe else toe)) / 2
     return _new(Collision2D, (floor, _UP, _new(Vector2, (middle + 0.0, feet + 0.0)), part[6]))
 

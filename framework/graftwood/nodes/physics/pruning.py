@@ -14,7 +14,7 @@ _PAIRS = 256
 """With more pairs than this for each shape, sorting has ruled too little out to be worth it."""
 
 
-class Table:
+class ShapeTable:
     """Every shape, with those of `areas` first. It lasts while they only move."""
 
     def __init__(self, stands: Mapping[Any, Stand], areas: Set[Any]) -> None:

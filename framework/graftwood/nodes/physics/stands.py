@@ -23,6 +23,7 @@ _new = tuple.__new__
 IDENTITY = Transform()
 _BLOCK = 32.0
 _BLOCKS = 8192
+_CELLS = 32_768
 
 
 def placement(node: "Node | None") -> Transform:
@@ -58,13 +59,15 @@ def boxed(parts: list[Part]) -> list[Boxed]:
 class Stand:
     """Where one body or area stands. A move changes only `x`, `y` and `bounds`."""
 
-    __slots__ = ("_parts", "bounds", "ground", "layers", "mask", "model", "node", "reach", "row",
-                 "shapes", "sole", "x", "y")  # fmt: skip
+    __slots__ = ("_parts", "bounds", "foothold", "layers", "mask", "model", "node", "reach", "row",
+                 "shapes", "sole", "unfiled", "x", "y")  # fmt: skip
 
     def __init__(self, node: "CollisionObject2D", parts: list[Part]) -> None:
         self.node, self.model, self.shapes = node, parts, [part.shape for part in parts]
         self.sole = parts[0].shape.sole if len(parts) == 1 else None
-        self.ground: Any = None
+        self.unfiled: dict[Stand, None] | None = None
+        """For an area, where it waits after a move until the hash is asked about its layers."""
+        self.foothold: Any = None
         """What `stride` last found under it."""
         self.layers, self.mask = (node.collision_layer, node.collision_mask) if parts else (0, 0)
         self.x, self.y = parts[0][1:3] if parts else (0.0, 0.0)
@@ -124,22 +127,33 @@ class TileBlocks:
 
     def __init__(self, layer: "TileMapLayer", transform: Transform) -> None:
         self.layer, self.live, self.transform = layer, layer._live_(), transform
-        self._blocks: dict[tuple[float, float], list[Boxed]] = {}
+        self._blocks: dict[tuple[float, ...], list[Boxed]] = {}
+        self._cells: dict[tuple[int, int, int], list[Boxed]] = {}
 
-    def touching(self, bounds: Bounds, mask: int) -> list[Boxed]:
+    def around(self, bounds: Bounds) -> list[Boxed]:
+        """All the parts that may touch `bounds`, and some more."""
+        found, known, solids = [], self._cells, self.live.solids
+        if len(known) >= _CELLS:
+            known.clear()
+        for cell in solids.cells_near(self.transform, bounds):
+            if (boxes := known.get(cell)) is None:
+                boxes = known[cell] = boxed(solids.parts(self.layer, self.transform, *cell))
+            found += boxes
+        return found
+
+    def touching(self, bounds: Bounds) -> list[Boxed]:
         left, top, right, bottom = bounds
         if right - left <= _BLOCK and bottom - top <= _BLOCK:
-            around = self._blocks.get(key := (left // _BLOCK, top // _BLOCK))
-            if around is None:
+            near = self._blocks.get(key := (left // _BLOCK, top // _BLOCK))
+            if near is None:
                 if len(self._blocks) >= _BLOCKS:
                     self._blocks.clear()
                 x, y = key[0] * _BLOCK, key[1] * _BLOCK
-                block = x, y, x + 2 * _BLOCK, y + 2 * _BLOCK
-                around = self._blocks[key] = boxed(self.layer._solid_parts_(block, mask))
+                near = self._blocks[key] = self.around((x, y, x + 2 * _BLOCK, y + 2 * _BLOCK))
         else:
-            around = boxed(self.layer._solid_parts_(bounds, mask))
+            near = self.around(bounds)
         found = []
-        for box in around:
+        for box in near:
             if box[0] <= right and box[3] >= top and box[2] >= left and box[1] <= bottom:
                 found.append(box)
         return found

@@ -17,7 +17,7 @@ from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part, bounds_of, overlap
 from graftwood.nodes.physics.grid import SpatialHash
-from graftwood.nodes.physics.pruning import Table
+from graftwood.nodes.physics.pruning import ShapeTable
 from graftwood.nodes.physics.shapes import Bounds
 from graftwood.nodes.physics.stands import (
     IDENTITY,
@@ -74,7 +74,7 @@ class World:
         self._unfiled: dict[int, dict[Stand, None]] = {}
         """By their layers, areas that have moved. The hash is told only when it is asked."""
         self._area_moves = 0
-        self._table: Table | None = None
+        self._table: ShapeTable | None = None
         self._is_behind = False
         """Areas have seen each other at places that the hash lacks, so no `touch` names those."""
 
@@ -143,7 +143,7 @@ class World:
     def _move(self, nodes: "Iterable[CollisionObject2D]") -> None:
         """Give each its new place. One that had or has none that is a number is dirty instead."""
         parent: object = self
-        stands, unfiled, area_moves = self.stands, self._unfiled, 0
+        stands, area_moves = self.stands, 0
         for node in nodes:
             if node._parent_ is not parent:
                 parent = node._parent_
@@ -166,11 +166,11 @@ class World:
                 self.dirty[node] = None
             elif x != stand.x or y != stand.y:
                 stand.x, stand.y = x, y
-                if node._is_area_:
-                    area_moves += 1
-                    unfiled[stand.layers][stand] = None
-                else:
+                if stand.unfiled is None:
                     self._file(stand, self.bodies)
+                else:
+                    area_moves += 1
+                    stand.unfiled[stand] = None
         self._area_moves += area_moves
 
     def _file(self, stand: Stand, grid: "SpatialHash[CollisionObject2D]") -> None:
@@ -201,7 +201,8 @@ class World:
         kind = TumblingStand if parts and node._is_rigid_ else Stand
         stand = self.stands[node] = kind(node, parts)
         self._unfiled.get(old.layers, {}).pop(old, None)
-        self._unfiled.setdefault(stand.layers, {})
+        if node._is_area_:
+            stand.unfiled = self._unfiled.setdefault(stand.layers, {})
         self._table = None
         if old.model:
             self.touch(old.bounds)
@@ -242,14 +243,14 @@ class World:
     def _sift(self, areas: "set[Area2D]") -> "set[Area2D]":
         """Leave out those that overlapped nothing and are near nothing."""
         if self._table is None or self._table.areas is not areas:
-            self._table = Table(self.stands, areas)
+            self._table = ShapeTable(self.stands, areas)
         lookers, bounds = self._table.stands, self._table.bounds()
         near = self._table.near_any(bounds)
         for blocks in self.maps(-1):
             if blocks.live.cells.chunks and (bits := blocks.layer._solid_bits_()):
                 for index in np.flatnonzero(~near).tolist():
                     if lookers[index].mask & bits:
-                        near[index] = bool(blocks.touching(bounds[:, index].tolist(), bits))
+                        near[index] = bool(blocks.touching(bounds[:, index].tolist()))
         found = [lookers[index].node for index in np.flatnonzero(near).tolist()]
         return areas.intersection(found) | {area for area in areas if area._overlaps_}
 
@@ -292,9 +293,9 @@ class World:
         nodes = self._nodes(bounds, mask, bodies, areas)
         parts = [part for node in nodes if node not in exclude for part in self.stands[node].parts]
         if bodies and self.layers:
-            for layer in sorted(self.layers, key=_age):
-                if layer not in exclude:
-                    parts += layer._solid_parts_(bounds, mask)
+            for blocks in self.maps(mask):
+                if blocks.layer not in exclude:
+                    parts += [box[4] for box in blocks.around(bounds)]
         return parts
 
     def boxes(
@@ -312,7 +313,7 @@ class World:
                 found += boxed(self.stands[node].parts)
         for blocks in self.maps(mask) if bodies and self.layers else ():
             if blocks.layer not in exclude:
-                found += blocks.touching(bounds, mask)
+                found += blocks.touching(bounds)
         return found
 
     def overlapping(

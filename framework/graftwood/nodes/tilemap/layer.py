@@ -298,10 +298,9 @@ class TileMapLayer(Node2D):
         return (home.collision_layer if self.collision_layer is None else self.collision_layer) or 0
 
     def _solid_parts_(self, bounds: Bounds, mask: int) -> list[Part]:
-        live = self._live_()
-        if not live.cells.chunks or not self._solid_bits_() & mask:
-            return []
-        return live.solids.parts(self, placement(self), bounds)
+        solids, place = self._live_().solids, placement(self)
+        cells = solids.cells_near(place, bounds) if self._solid_bits_() & mask else ()
+        return [part for cell in cells for part in solids.parts(self, place, *cell)]
 
     def _stance_(self) -> object:
         """Something that differs whenever what is solid does, but for `set_cell`."""

@@ -3,6 +3,8 @@
 They are made only for the cells that a query touches, so the size of a map costs nothing.
 """
 
+from collections.abc import Iterable
+
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import Part
@@ -11,7 +13,6 @@ from graftwood.nodes.physics.shapes import Bounds, Convex, convex_parts, turned
 from graftwood.nodes.tilemap.cells import Cells
 from graftwood.nodes.tilemap.model import Lattice
 from graftwood.nodes.tilemap.tiles import FLIPS
-from graftwood.scene.vector import Vector2
 
 _IDENTITY = Transform()
 _new = tuple.__new__
@@ -33,31 +34,28 @@ class Solids:
         self._overhang = 0.0
         """How far a tile's shape may reach outside its cell."""
 
-    def parts(self, owner: Node2D, transform: Transform, bounds: Bounds) -> list[Part]:
-        cells, lattice = self._cells, self._lattice
+    def cells_near(self, transform: Transform, bounds: Bounds) -> Iterable[tuple[int, int, int]]:
+        """x, y and code of each filled cell whose tile may touch `bounds`."""
         self._measure()
-        if not self._any:
-            return []
-        a, b, c, d, tx, ty = transform
+        if not (self._any and self._cells.chunks):
+            return ()
         left, top, right, bottom = bounds
         if transform != _IDENTITY:
             left, top, right, bottom = _around(transform.inverse(), bounds)
         reach = self._overhang
-        x0, y0, x1, y1 = lattice.span(left - reach, top - reach, right + reach, bottom + reach)
-        parts, kinds = [], dict[int, tuple[list[Convex], Vector2 | None]]()
-        for x, y, code in cells.within(x0, y0, x1, y1):
-            if code not in kinds:
-                if code not in self._shapes:
-                    self._shapes[code] = self.shapes_of(code)
-                one_way = self._all_one_way or cells.tiles[code].data.one_way
-                shapes = [turned(shape, a, b, c, d) for shape in self._shapes[code]]
-                kinds[code] = shapes, upward(transform) if one_way else None
-            shapes, up = kinds[code]
-            for shape in shapes:
-                u, v = lattice.corner(x, y)
-                u, v = a * u + c * v + tx, b * u + d * v + ty
-                parts.append(_new(Part, (shape, u, v, owner, up, 0.0, (x, y))))
-        return parts
+        span = self._lattice.span(left - reach, top - reach, right + reach, bottom + reach)
+        return self._cells.within(*span)
+
+    def parts(self, owner: Node2D, transform: Transform, x: int, y: int, code: int) -> list[Part]:
+        """Those of one cell."""
+        if (shapes := self._shapes.get(code)) is None:
+            shapes = self._shapes[code] = self.shapes_of(code)
+        a, b, c, d, tx, ty = transform
+        u, v = self._lattice.corner(x, y)
+        u, v = a * u + c * v + tx, b * u + d * v + ty
+        one_way = self._all_one_way or self._cells.tiles[code].data.one_way
+        rest = u, v, owner, upward(transform) if one_way else None, 0.0, (x, y)
+        return [_new(Part, (turned(shape, a, b, c, d), *rest)) for shape in shapes]
 
     def reach(self, transform: Transform, x: int, y: int) -> Bounds:
         """The part of the world in which any tile at a cell could be solid."""
