@@ -9,6 +9,7 @@ nothing changed runs none.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,7 +26,7 @@ from graftwood.view.finishes import UNFINISHED, Finish, Finishes
 from graftwood.view.hierarchy import STYLE_WIDTH, Hierarchy, Inherited, Rows, compact
 from graftwood.view.members import NOBODY, Members
 from graftwood.view.pieces import Pieces, stretches
-from graftwood.view.reader import NodeReader
+from graftwood.view.reader import NodeReader, Places, places_of
 
 N = TypeVar("N", bound=Node2D)
 
@@ -60,6 +61,7 @@ class DrawLayer:
         self._finishes = Finishes(reader)
         self.is_shaded = self._scrolls = False
         self._stale = np.zeros(0, bool)
+        self._resting: Places | None = None
         self._inherited: Inherited | None = None
         self._order: Indices | None = None
         self._draws: tuple[object, list[Draw]] = (None, [])
@@ -93,15 +95,14 @@ class DrawLayer:
         self._polled = members.at(self._polled_rows)
         self._turning_rows = compact(np.flatnonzero(members.turning))
         self._turning = members.at(self._turning_rows)
-        self._last_poll = b""
+        self._last_poll, self._resting = b"", None
         self._inherited = None
         self._repieced = True
 
     def update(self, marks: Marks) -> None:
         reader, members = self._reader, self._members
-        if self._polled and (poll := reader.positions(self._polled)) != self._last_poll:
-            self._position[:, self._polled_rows] = _pairs(poll)
-            self._last_poll, self._moved = poll, True
+        if self._polled:
+            self._poll()
         if found := members.among(marks, "moved"):
             rows, nodes = found
             self._position[0][rows], self._position[1][rows] = _pairs(reader.positions(nodes))
@@ -132,6 +133,19 @@ class DrawLayer:
             self._repaint(rows)
         if restyled or self._repieced or self._redressed or self._turned or self._moved:
             self._arrange(self._inherited, restyled)
+
+    def _poll(self) -> None:
+        """Read the nodes that move untold. While all rest, their very numbers stay the same."""
+        places = places_of(self._polled)
+        if self._resting and not self._reader.has_problems:
+            with suppress(ValueError):  # an array for a number
+                if places == self._resting:
+                    return
+        poll = self._reader.positions(self._polled, places)
+        self._resting = places if poll == self._last_poll else None
+        if poll != self._last_poll:
+            self._position[:, self._polled_rows] = _pairs(poll)
+            self._last_poll, self._moved = poll, True
 
     def _is_sorting(self) -> bool:
         return bool(self._inherited and self._inherited.sorts)

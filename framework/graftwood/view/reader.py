@@ -26,12 +26,18 @@ from graftwood.view.pieces import Look, OneQuad
 if TYPE_CHECKING:
     from graftwood.scene.node import Node
 
+Places = tuple[list[float], list[float]]
+
 _STYLE = struct.Struct(f"{STYLE_WIDTH}f")
 _pack_style = _STYLE.pack
 _NUMBERS = ("rotation", "scale_x", "scale_y", "z_index", "y_sort_origin")
 _SPRITE_LOOKS = 4096
 _LISTED = 20
 """Ten thousand nodes that go wrong together need not be ten thousand problems."""
+
+
+def places_of(nodes: list[Node2D]) -> Places:
+    return [node._raw_x_ for node in nodes], [node._raw_y_ for node in nodes]
 
 
 class _Keys(dict[Any, Callable[[Any], Hashable]]):
@@ -63,12 +69,12 @@ class NodeReader:
     def has_problems(self) -> bool:
         return bool(self._wrong)
 
-    def positions(self, nodes: list[Node2D]) -> bytes:
+    def positions(self, nodes: list[Node2D], places: Places | None = None) -> bytes:
         """Every x, then every y, as 32-bit floats."""
         pack = struct.Struct(f"{len(nodes)}f").pack
+        xs, ys = places or places_of(nodes)
         try:
-            packed = pack(*[node._raw_x_ for node in nodes])
-            packed += pack(*[node._raw_y_ for node in nodes])
+            packed = pack(*xs) + pack(*ys)
         except (struct.error, OverflowError, TypeError):
             return b"".join(self._number(node, axis) for axis in "xy" for node in nodes)
         if self._wrong:

@@ -39,6 +39,7 @@ class _Reel(NamedTuple):
     """A sprite's sheet and clip, and the values of its fields that they were found by."""
 
     fields: tuple[Any, ...]
+    name: str
     sheet: Sheet
     track: Track
 
@@ -60,7 +61,7 @@ class AnimatedSprite(Node2D):
 
     _raw_ = (*Node2D._raw_, "clips", "speed_scale", "frame")
     if TYPE_CHECKING:
-        _raw_clips_ = object()
+        _raw_clips_: Any = None
         _raw_speed_scale_ = _raw_frame_ = 1.0
 
     sheet: str = drawn("")
@@ -84,8 +85,8 @@ class AnimatedSprite(Node2D):
     _finished_: str | None = stored(None, "_finished")
 
     _reel_: _Reel | None = transient(None)
-    _reel_clips_: dict[str, Clip] | None = transient(None)
-    """A copy of `clips` as they were then, since a change in place tells nobody."""
+    _clip_: object = transient(None)
+    """What `clips` had for it then, since a change in place tells nobody."""
     _pose_: Pose | None = transient(None)
     """What it shows while it plays. A change to any field that bears on that drops it."""
 
@@ -192,15 +193,19 @@ class AnimatedSprite(Node2D):
     def _find_reel_(self) -> _Reel | None:
         """An edit to a file starts a new epoch, which empties this cache."""
         reel, fields = self._reel_, (self.sheet, self.hframes, self.vframes, self.animation)
-        if reel is None or reel.fields != fields or self.clips != self._reel_clips_:
+        if reel is None or reel.fields != fields or self._entry_(reel.name) is not self._clip_:
             self._pose_ = None
-            if self._reel_clips_ not in (None, self.clips):
-                marks_of(self).redraw[self] = None
             if (sheet := self._sheet_()) is None:
                 return None
-            reel = self._reel_ = _Reel(fields, sheet, self._track_(sheet, self.animation))
-            self._reel_clips_ = dict(self.clips)
+            name = self._clip_name_(sheet, self.animation)
+            reel = self._reel_ = _Reel(fields, name, sheet, self._track_(sheet, name))
+            if (entry := self._entry_(name)) is not self._clip_:
+                self._clip_, marks_of(self).redraw[self] = entry, None
         return reel
+
+    def _entry_(self, name: str) -> object:
+        """The clip of that name; or else `clips`, if there are any that could come first."""
+        return self.clips.get(name, self.clips) if self.clips else None
 
     def _current_(self) -> _Reel | None:
         """An edit to the sheet can take the clip away, so this reports and does not raise."""
@@ -278,27 +283,31 @@ class AnimatedSprite(Node2D):
     def _advance_all_(sprites: "Iterable[AnimatedSprite]", dt: float) -> None:
         redraw = None
         for sprite in sprites:
-            pose = sprite._pose_
-            if pose is not None and sprite._raw_clips_ == sprite._reel_clips_:
-                shown = sprite._shown_for_ + dt * sprite._raw_speed_scale_
-                if shown + _ROUNDING < pose.seconds:
-                    sprite._shown_for_ = shown
-                    continue
-                # With nobody listening, going on to the next frame takes only this.
-                heard = sprite._connections_
-                if not (sprite._waiting_ or (heard and not _OF_FRAMES.isdisjoint(heard))):
-                    shown -= pose.seconds
-                    pose = pose.following or sprite._poses_().after(pose)
-                    if shown + _ROUNDING < pose.seconds:
-                        sprite._pose_, sprite._shown_for_ = pose, shown
-                        if pose.frame != sprite._raw_frame_:
-                            sprite._raw_frame_ = pose.frame
-                            redraw = marks_of(sprite).redraw if redraw is None else redraw
-                            redraw[sprite] = None
-                        continue
-            is_due = sprite._inside_ and sprite.sheet and sprite.is_playing()
-            if is_due and (reel := sprite._current_()):
-                sprite._play_on_(reel, dt)
+            pose, clips = sprite._pose_, sprite._raw_clips_
+            if not pose or sprite._clip_ is not (clips.get(pose.name, clips) if clips else None):
+                sprite._play_(dt)
+                continue
+            shown = sprite._shown_for_ + dt * sprite._raw_speed_scale_
+            if shown < pose.soon or shown + _ROUNDING < pose.seconds:
+                sprite._shown_for_ = shown
+                continue
+            shown -= pose.seconds
+            pose, heard = pose.following or sprite._poses_().after(pose), sprite._connections_
+            is_heard = sprite._waiting_ or (heard and not _OF_FRAMES.isdisjoint(heard))
+            if is_heard or shown >= pose.soon:
+                sprite._play_(dt)
+                continue
+            # With nobody listening, going on to the next frame takes only this.
+            sprite._pose_, sprite._shown_for_ = pose, shown
+            if pose.frame != sprite._raw_frame_:
+                sprite._raw_frame_ = pose.frame
+                if redraw is None:
+                    redraw = marks_of(sprite).redraw
+                redraw[sprite] = None
+
+    def _play_(self, dt: float) -> None:
+        if self._inside_ and self.sheet and self.is_playing() and (reel := self._current_()):
+            self._play_on_(reel, dt)
 
     def _poses_(self) -> Poses:
         return runtime_of(self.game).tree.service(Poses)
@@ -308,7 +317,7 @@ class AnimatedSprite(Node2D):
         if self._inside_ and type(self).queue_redraw is AnimatedSprite.queue_redraw:
             look = reel.fields, self.offset, self.centered, self.flip_h, self.flip_v
             with suppress(TypeError):
-                self._pose_ = self._poses_().find(look, reel.track, frame)
+                self._pose_ = self._poses_().find(look, reel.name, reel.track, frame)
 
     def _play_on_(self, reel: _Reel, dt: float) -> None:
         if not 0.0 <= self.speed_scale <= _FASTEST:
@@ -316,7 +325,7 @@ class AnimatedSprite(Node2D):
                 f"speed_scale must be from 0 to {_FASTEST:g}, not {self.speed_scale}. To play "
                 'backward, use a clip with direction = "reverse".'
             )
-        (source, _, _, clip), sheet, (beats, loops) = reel
+        (source, _, _, clip), _, sheet, (beats, loops) = reel
         last, self._pose_, is_heard = len(beats) - 1, None, False
         if self._tree_ and self._started_on_ != self._tree_.frame:
             self._shown_for_ += dt * self.speed_scale

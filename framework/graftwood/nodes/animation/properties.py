@@ -105,6 +105,13 @@ def _is_plain(target: Node, path: str) -> bool:
     )
 
 
+def _place(way: tuple[Node2D, float, float, float, float], weight: float) -> None:
+    node, x, to_x, y, to_y = way
+    node._raw_x_ = to_x if weight == 1.0 else x + (to_x - x) * weight
+    node._raw_y_ = to_y if weight == 1.0 else y + (to_y - y) * weight
+    node._moved_()
+
+
 def _turn(way: tuple[Node2D, float, float], weight: float) -> None:
     node, angle, end = way
     node._raw_rotation_ = end if weight == 1.0 else angle + (end - angle) * weight
@@ -136,6 +143,7 @@ def _fade(way: tuple[Node2D, float, float], weight: float) -> None:
 
 
 _DIRECT: dict[str, tuple[Any, int]] = {
+    "position": (_place, 2),
     "rotation": (_turn, 0),
     "scale": (_stretch, 2),
     "modulate": (_tint, 4),

@@ -19,7 +19,6 @@ from graftwood.nodes.animation.easing import (
     weights_of,
 )
 from graftwood.nodes.animation.properties import (
-    Line,
     animator,
     line_of,
     read_property,
@@ -36,9 +35,11 @@ from graftwood.scene.signals import Signal
 _MARGIN = 1e-3
 """Frames before a start or an end within which `_run_` decides, whatever the rounding."""
 
-_Move = tuple[Any, float, dict[float, float], Curve, Callable[[float], object], Line | None]
-"""A tweener that is under way: its target, its delay, its `Weights`, what applies a weight, and its
-`line_of`."""
+_Move = tuple[Any, float, dict[float, float], Curve, Callable[[float], object]]
+"""A tweener that is under way: its target, its delay, its `Weights`, and what applies a weight."""
+
+_Glide = tuple[Any, float, dict[float, float], float, float, float, float]
+"""The first three of a `_Move`, and then its `line_of`."""
 
 
 @dataclass
@@ -84,6 +85,8 @@ class Tween(Node):
     _state_: Literal["running", "paused", "finished", "killed"] = stored("running", "_state")
 
     _moves_: tuple[_Move, ...] = transient(())
+    _glide_: _Glide | None = transient(None)
+    """Set if `_moves_` is one change of position, which is the commonest by far."""
     _steady_until_: float = transient(-math.inf)
     """Before this time no tweener starts or ends, so `_moves_` is all that there is to do."""
 
@@ -212,7 +215,7 @@ class Tween(Node):
         return self
 
     def _end_(self, state: Literal["finished", "killed"]) -> None:
-        self._state_, self._stages_, self._moves_ = state, [], ()
+        self._state_, self._stages_, self._moves_, self._glide_ = state, [], (), None
         self._steady_until_ = -math.inf
         self.queue_free()
         if state == "finished":
@@ -239,19 +242,18 @@ class Tween(Node):
                     tween._take_stock_(elapsed)
                     continue
                 tween._elapsed_ = elapsed
-                for target, delay, known, weigh, apply, line in tween._moves_:
-                    if target._freed_:
-                        continue
-                    weight = known.get(elapsed - delay) or weigh(elapsed - delay)
-                    if line is not None and weight != 1.0:
-                        x, y, across, down = line
+                if (glide := tween._glide_) is not None:
+                    target, delay, known, x, y, across, down = glide
+                    weight = known.get(elapsed - delay, 1.0)
+                    if weight != 1.0 and not target._freed_:
                         target._raw_x_, target._raw_y_ = x + across * weight, y + down * weight
-                        moved = marks_of(target).moved if moved is None else moved
+                        if moved is None:
+                            moved = marks_of(target).moved
                         moved[target] = None
-                    else:
-                        apply(weight)
-                        if tween._state_ != "running":
-                            break
+                        continue
+                for target, delay, known, weigh, apply in tween._moves_:
+                    if tween._state_ == "running" and not target._freed_:
+                        apply(known.get(elapsed - delay) or weigh(elapsed - delay))
             except Exception:
                 tween.kill()  # or whoever awaits it would wait for ever
                 raise
@@ -270,7 +272,7 @@ class Tween(Node):
 
     def _plan_(self) -> None:
         """Work out once what `_run_` would do on each frame until a tweener starts or ends."""
-        moves, until = [], math.inf
+        moves, until, line = [], math.inf, None
         for tweener in self._stages_[self._stage_]:
             target, origin, end = tweener.target, tweener.origin, tweener.end
             if tweener.done:
@@ -287,8 +289,9 @@ class Tween(Node):
             apply = animator(target, tweener.path, origin, end)
             weights = weights_of(tweener.trans, tweener.ease, tweener.frames)
             line = line_of(target, tweener.path, origin, end)
-            moves.append((target, float(tweener.delay), *weights, apply, line))
+            moves.append((target, float(tweener.delay), *weights, apply))
         self._moves_, self._steady_until_ = tuple(moves), until - _MARGIN
+        self._glide_ = (*moves[0][:3], *line) if line and len(moves) == 1 else None
 
     def _run_stage_(self) -> bool:
         """Bring the current stage up to date. True if it is over, and the next one is due."""
