@@ -185,6 +185,7 @@ class Layout:
         self.varying = [(f.slot, f.factory) for f in self.all.values() if f.factory]
         self.told: set[str] = set()
         """The fields that call their `notify` in this class."""
+        self.has_process = False
         self.slots = frozenset(field.slot for field in self.all.values())
         self.stored_slots = tuple(field.slot for field in self.fields.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
@@ -342,6 +343,7 @@ class NodeType(type):
                 fields[field.name] = field
         cls._kept_, cls._declared_ = kept, _own_fields(cls, fields, kept)
         cls._layout_ = Layout(fields | cls._declared_)
+        cls._layout_.has_process = overrides(cls, "_process")
         for field in cls._layout_.all.values():
             if field.notify and not _is_polled(cls, field):
                 cls._layout_.told.add(field.name)

@@ -95,6 +95,7 @@ def _is_lost(node: Node, tree: SceneTree) -> bool:
 
 def _facts(node: Any) -> bytes:
     """With whether it moves, and whether it turns, untold. The view reads those on each frame."""
-    told = type(node)._layout_.told
-    moves = "x" not in told or "y" not in told
+    layout = type(node)._layout_
+    told = layout.told
+    moves = layout.has_process or "x" not in told or "y" not in told
     return _FACTS.pack(node._id_, node._parent_._id_, moves, "rotation" not in told)

@@ -295,3 +295,12 @@ class Ramblers(Walkers):
             slab.x, slab.one_way = self.pick(120.0, 120.0, 121.5), self.pick(True, False, False)
         elif roll == 8:
             other.collision_enabled = self.pick(True, True, False)
+
+
+class Shots(Bodies):
+    """The same, each with a picture."""
+
+    def _ready(self):
+        super()._ready()
+        for member in self.members:
+            member.add_child(Sprite(texture="strip.png"))

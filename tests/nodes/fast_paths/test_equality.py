@@ -113,13 +113,14 @@ def test_shared_looks_and_arrays_draw_what_each_node_alone_does(trace, monkeypat
     assert trace("Sprites", 7, picture) == fast
 
 
-def test_following_what_changed_draws_what_reading_all_anew_does(trace, monkeypatch, render):
+@pytest.mark.parametrize("crowd", ["Movers", "Shots"])
+def test_following_what_changed_draws_what_reading_all_anew_does(trace, monkeypatch, render, crowd):
     def picture(game):
         return zlib.crc32(render(game).tobytes())
 
-    fast = trace("Movers", 3, picture)
+    fast = trace(crowd, 3, picture)
     forget_before(monkeypatch, Stage, "draws", Stage.forget_pictures)
-    assert trace("Movers", 3, picture) == fast
+    assert trace(crowd, 3, picture) == fast
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -1,6 +1,7 @@
 """Nodes that have a shape: the common base, the static body and the area."""
 
 import math
+from bisect import insort
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -18,7 +19,7 @@ from graftwood.nodes.physics.shapes import (
     to_points,
     turned,
 )
-from graftwood.nodes.physics.world import World, placement
+from graftwood.nodes.physics.world import World, age, placement
 from graftwood.scene.callbacks import Callback
 from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.node import Node
@@ -73,13 +74,19 @@ class CollisionObject2D(Node2D):
 
     _shapes_: tuple[Convex, ...] | None = transient(None)
 
+    _movers_: "dict[CollisionObject2D, None] | None" = transient(None)
+    """Its world's `moved`, if nobody else need be told: the view reads what has a `_process`."""
+
     def _set_position_(self, point: Sequence[float]) -> None:
-        (x, y), cls = point, type(self)
+        x, y = point
         if type(x) is not float or type(y) is not float:
             x, y = float(x), float(y)
-        if cls.x is _X and cls.y is _Y and (x != self._raw_x_ or y != self._raw_y_):
+        if (movers := self._movers_) is not None:
+            if x != self._raw_x_ or y != self._raw_y_:
+                movers[self] = None
             self._raw_x_, self._raw_y_ = x, y
-            self._moved_()  # once, and not for each
+        elif type(self).x is _X and type(self).y is _Y:  # tell once, and not for each
+            self._put_(x, y)
         else:
             self.x, self.y = x, y
 
@@ -112,8 +119,12 @@ class CollisionObject2D(Node2D):
         if self._inside_ and what != "ready":
             world = runtime_of(self.game).tree.service(World)
             world.add(self)
+            cls = type(self)
+            is_plain = (cls.x, cls.y, cls._moved_) == (_X, _Y, CollisionObject2D._moved_)
+            self._movers_ = world.moved if is_plain and cls._layout_.has_process else None
             if what == "exit":
                 world.remove(self)
+                self._movers_ = None
 
     def _moved_(self) -> None:
         if tree := self._tree_:
@@ -283,9 +294,11 @@ class Area2D(CollisionObject2D):
             return ()
         met = world.overlapping(world.stands[self].parts, self.collision_mask, (self,), True, True)
         seen: list[Node] = [n for n in met if not isinstance(n, Area2D) or n.monitorable]
-        # A node whose mod is away has not left, and must not enter again when the mod is back.
-        seen += [n for n in self._overlaps_ if type(n) is Placeholder and n._inside_]
-        return tuple(sorted(seen, key=lambda node: node._id_))
+        for node in self._overlaps_:
+            # One whose mod is away has not left, and must not enter again when the mod is back.
+            if type(node) is Placeholder and node._inside_:
+                insort(seen, node, key=age)
+        return tuple(seen)
 
     def _announce_(self, other: Node, entered: bool) -> None:
         if isinstance(other, Area2D):
@@ -320,7 +333,7 @@ class _Settler:
         due = {*world.take_disturbed(self._areas), *self._areas.intersection(self.unsure)}
         self.unsure = {}
         exits, entries = [], []
-        for area in sorted(due, key=lambda area: area._id_):
+        for area in sorted(due, key=age):
             before, area._overlaps_ = area._overlaps_, area._look_(world)
             if before != area._overlaps_:
                 was, now = set(before), set(area._overlaps_)

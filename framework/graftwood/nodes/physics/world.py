@@ -15,7 +15,7 @@ import numpy as np
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
-from graftwood.nodes.physics.contact import Part, bounds_of, overlap
+from graftwood.nodes.physics.contact import Part, bounds_of, overlap_at
 from graftwood.nodes.physics.grid import SpatialHash
 from graftwood.nodes.physics.pruning import ShapeTable
 from graftwood.nodes.physics.shapes import Bounds
@@ -38,13 +38,13 @@ if TYPE_CHECKING:
     from graftwood.nodes.tilemap.layer import TileMapLayer
     from graftwood.scene.tree import SceneTree
 
-__all__ = ["World", "placement", "strides"]
+__all__ = ["World", "age", "placement", "strides"]
 
 _STRIDE = 64.0
 _EVEN_STRIDES = 64
 _CROWD = 32
 """More areas than this, all of which may have been disturbed, are sifted as whole arrays."""
-_age = attrgetter("_id_")
+age = attrgetter("_id_")
 
 
 class World:
@@ -257,7 +257,7 @@ class World:
     def maps(self, mask: int) -> list[TileBlocks]:
         """For each layer that `mask` meets, oldest first, an object that lasts until it changes."""
         found, layers = [], self.layers
-        for layer in sorted(layers, key=_age) if len(layers) > 1 else layers:
+        for layer in sorted(layers, key=age) if len(layers) > 1 else layers:
             if layer._solid_bits_() & mask:
                 blocks, now = self.tiles.get(layer), self.placements[layer]
                 if blocks is None or blocks.live is not layer._known_ or blocks.transform != now:
@@ -278,7 +278,7 @@ class World:
             self._file_areas(mask)
             nodes += self.areas.near(bounds, mask)
         if len(nodes) > 1:
-            nodes.sort(key=_age)
+            nodes.sort(key=age)
         return nodes
 
     def near(
@@ -323,9 +323,11 @@ class World:
         found: dict[Node2D, None] = {}
         for box in self.boxes(bounds_of(parts), mask, exclude, bodies, areas) if parts else ():
             other = box[4]
-            if other.owner not in found and any(overlap(part, other) for part in parts):
-                found[other.owner] = None
-        return sorted(found, key=_age)
+            for shape, x, y, _, _, _, _ in () if other.owner in found else parts:
+                if overlap_at(shape, x - other.x, y - other.y, other.shape):
+                    found[other.owner] = None
+                    break
+        return sorted(found, key=age) if len(found) > 1 else [*found]
 
 
 def strides(bounds: Bounds, motion: Vector2) -> Iterator[tuple[Bounds, float]]:
