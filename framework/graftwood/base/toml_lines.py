@@ -1,12 +1,13 @@
 """Say on which line each key and item of a TOML text stands.
 
-tomllib keeps no positions, and tomlkit gives none out. So the text is split into TOML's tokens and
-their nesting is followed here. tomllib still judges what is valid, and reads the quoted names.
+tomli keeps no positions, and tomlkit gives none out. So the text is split into TOML's tokens and
+their nesting is followed here. tomli still judges what is valid, and reads the quoted names.
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
+
+import tomli
 
 KeyPath = tuple[str | int, ...]
 """The keys and indexes that lead to a value: `("node", 2, "name")`."""
@@ -38,7 +39,7 @@ def lines_of(text: str) -> dict[KeyPath, int]:
     def follow(path: KeyPath, key: str, line: int) -> KeyPath:
         for name in _PART.findall(key):
             path += (latest[path],) if path in latest else ()
-            path += tuple(tomllib.loads(f"{name} = 0")) if name[0] in "\"'" else (name,)
+            path += tuple(tomli.loads(f"{name} = 0")) if name[0] in "\"'" else (name,)
             lines.setdefault(path, line)
         return path
 

@@ -9,7 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Container, Hashable, Sequence
 from functools import cache, cached_property, partial
-from importlib import resources
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
@@ -68,7 +68,7 @@ class Glyph(NamedTuple):
 
 @cache
 def _drawn_dots() -> dict[str, Dots]:
-    text = resources.files(__package__).joinpath("pixel_font.txt").read_text("utf-8")
+    text = Path(__file__).with_name("pixel_font.txt").read_text("utf-8")
     glyphs = {}
     for name, top, *rows in (line.split() for line in text.splitlines() if line[0] != "#"):
         glyphs[name if len(name) == 1 else chr(int(name[2:], 16))] = frozenset(

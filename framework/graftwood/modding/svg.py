@@ -4,11 +4,12 @@ import io
 import math
 import re
 from typing import TYPE_CHECKING
-from xml.etree import ElementTree
 
 from graftwood.base.problems import GraftwoodError
 
 if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
     from PIL.Image import Image
 
 _LARGEST = 8192
@@ -42,6 +43,8 @@ def is_svg(data: bytes) -> bool:
 
 def read_svg(data: bytes) -> "Image":
     """The picture at its own size. Its `info["svg"]` draws it finer."""
+    from xml.etree import ElementTree
+
     try:
         root = ElementTree.fromstring(data.lstrip())
         _check(root)
@@ -54,7 +57,7 @@ def read_svg(data: bytes) -> "Image":
     return image
 
 
-def _check(root: ElementTree.Element) -> None:
+def _check(root: "Element") -> None:
     """Refuse what would be left out of the picture, or differ from one machine to the next."""
     if root.tag == "svg":
         root.set("xmlns", "http://www.w3.org/2000/svg")
@@ -67,7 +70,7 @@ def _check(root: ElementTree.Element) -> None:
             raise GraftwoodError("this SVG links to a picture outside it. Embed that picture.")
 
 
-def _fix_size(root: ElementTree.Element) -> tuple[int, int]:
+def _fix_size(root: "Element") -> tuple[int, int]:
     """Give the picture a size in whole pixels, at 96 to the inch."""
     box = [float(number) for number in root.get("viewBox", "").replace(",", " ").split()][2:]
     width, height = (_length(root.get(name, "")) for name in ("width", "height"))

@@ -4,10 +4,12 @@ A node type applies them in `_validate_`, so that a slip is reported in its scen
 last good version plays on.
 """
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.scene.vector import Vector2
 
 Rule = Callable[[Any], object]
 """Raises a GraftwoodError for a wrong value."""
@@ -32,3 +34,13 @@ def between(least: float, most: float) -> Rule:
 
 def each(rule: Rule) -> Rule:
     return lambda values: [rule(value) for value in values]
+
+
+def to_vector(value: Sequence[float], name: str) -> Vector2:
+    try:
+        x, y = value
+        if math.isfinite(x + y):
+            return Vector2(float(x), float(y))
+    except (TypeError, ValueError):
+        pass
+    raise GraftwoodError(f"{name} must be two finite numbers, not {value!r}.")

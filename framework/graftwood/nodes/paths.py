@@ -9,8 +9,8 @@ from numbers import Real
 from typing import Any, Literal
 
 from graftwood.base.problems import GraftwoodError
+from graftwood.nodes.checks import to_vector
 from graftwood.nodes.node2d import Node2D
-from graftwood.nodes.physics.queries import to_vector
 from graftwood.scene.blame import problem_with
 from graftwood.scene.fields import stored, transient, watched
 from graftwood.scene.placeholder import Placeholder

@@ -3,13 +3,13 @@
 import hashlib
 import json
 import math
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import tomli
 import tomli_w
 
 from graftwood.base import limits
@@ -200,7 +200,7 @@ def read_recording(path: Path, code_under: Callable[[Choices], Code]) -> Recordi
             for name, mod in body["mods"].items()
         }
         made_with: Provenance = {"mods": mods, "game": _need(body["game"], str)}
-        choices = Choices.read(Table(tomllib.loads(body.get("choices", "")), Place(file)))
+        choices = Choices.read(Table(tomli.loads(body.get("choices", "")), Place(file)))
         history = _history(body, code_under(choices))
         return Recording(file, _need(body["version"], str), made_with, history)
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):

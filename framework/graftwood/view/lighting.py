@@ -26,7 +26,6 @@ from graftwood.nodes.lights import (
     LightOccluder2D,
     PointLight2D,
 )
-from graftwood.nodes.tilemap.layer import TileMapLayer
 from graftwood.view.draws import UNTINTED, Bounds, Draw, Lamp, Scenery
 from graftwood.view.layer import DrawLayer
 from graftwood.view.reader import NodeReader
@@ -154,6 +153,8 @@ class Lighting:
 
     def _edges_in(self, area: Bounds) -> Points:
         """Those of occluders and solid tiles, in the window."""
+        from graftwood.nodes.tilemap.layer import TileMapLayer
+
         if self._occluders is None:
             self._occluders = _joined(self._each(LightOccluder2D, self._outline))
 

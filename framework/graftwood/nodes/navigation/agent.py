@@ -6,10 +6,9 @@ from typing import Any
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
-from graftwood.nodes.checks import between, check_fields
+from graftwood.nodes.checks import between, check_fields, to_vector
 from graftwood.nodes.navigation.region import Floors, NavigationRegion2D, moment_of
 from graftwood.nodes.node2d import Node2D
-from graftwood.nodes.physics.queries import to_vector
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import FPS
 from graftwood.scene.fields import stored

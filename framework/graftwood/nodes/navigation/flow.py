@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from graftwood.nodes.navigation.search import Array, Pair
-from graftwood.nodes.navigation.tiles import Spacing
+from graftwood.nodes.navigation.spacing import Spacing
 from graftwood.scene.vector import Vector2
 
 

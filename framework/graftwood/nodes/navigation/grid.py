@@ -3,22 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from graftwood.base.problems import GraftwoodError, suggest
 from graftwood.drawing.transform import Transform
-from graftwood.nodes.navigation import tiles
+from graftwood.nodes.checks import to_vector
 from graftwood.nodes.navigation.flow import FlowField
 from graftwood.nodes.navigation.search import Array, CellGraph, Pair
-from graftwood.nodes.physics.queries import to_vector
-from graftwood.nodes.tilemap.layer import TileMapLayer
-from graftwood.nodes.tilemap.model import MapCell
+from graftwood.nodes.navigation.spacing import Spacing, WalkableCells, check_size, checked_weight
+from graftwood.nodes.tilemap.map_cell import MapCell
 from graftwood.scene.fields import stored
 from graftwood.scene.node import Node
 from graftwood.scene.vector import Vector2
+
+if TYPE_CHECKING:  # a grid that has no map is spared importing them
+    from graftwood.nodes.tilemap.layer import TileMapLayer
 
 DiagonalMode = Literal["always", "never", "at_least_one_walkable", "only_if_no_obstacles"]
 _OPEN, _SOLID = 1, 2
@@ -29,7 +31,7 @@ class _Caches:
     """Slots, which are no part of a record's state. A load leaves them unset."""
 
     __slots__ = ("_graph_", "_read_")
-    _read_: tuple[object, tiles.WalkableCells]
+    _read_: tuple[object, WalkableCells]
     _graph_: tuple[object, CellGraph, dict[object, FlowField]] | None
 
 
@@ -79,7 +81,7 @@ class AStarGrid2D(_Caches):
     @classmethod
     def from_tilemap(
         cls,
-        tilemap: TileMapLayer,
+        tilemap: "TileMapLayer",
         diagonal_mode: DiagonalMode = "only_if_no_obstacles",
         *,
         weight: str = "weight",
@@ -90,6 +92,8 @@ class AStarGrid2D(_Caches):
         Solid tiles are solid, the custom data named by `weight` gives weights, and points are the
         global middles of cells. On a hexagonal or staggered map, each step crosses an edge.
         """
+        from graftwood.nodes.tilemap.layer import TileMapLayer
+
         if not isinstance(tilemap, TileMapLayer):
             raise GraftwoodError(f"from_tilemap() takes a TileMap or a layer, not {tilemap!r}.")
         grid = cls(diagonal_mode=diagonal_mode)
@@ -149,7 +153,7 @@ class AStarGrid2D(_Caches):
 
     def set_point_weight_scale(self, cell: Sequence[int], weight_scale: float) -> None:
         """Multiply the cost of each step into a cell. Weights count to the nearest 0.01."""
-        self._fill_("_weights_", self._index_(cell), tiles.checked_weight(weight_scale))
+        self._fill_("_weights_", self._index_(cell), checked_weight(weight_scale))
 
     def get_point_weight_scale(self, cell: Sequence[int]) -> float:
         """A cell's weight, which is 1 unless it was given another."""
@@ -162,7 +166,7 @@ class AStarGrid2D(_Caches):
 
     def fill_weight_scale_region(self, region: Sequence[int], weight_scale: float) -> None:
         """As `set_point_weight_scale`, for the part of a rectangle that is in the grid."""
-        self._fill_("_weights_", self._slices_(region), tiles.checked_weight(weight_scale))
+        self._fill_("_weights_", self._slices_(region), checked_weight(weight_scale))
 
     def get_point_position(self, cell: Sequence[int]) -> Vector2:
         """The point of a cell."""
@@ -215,17 +219,22 @@ class AStarGrid2D(_Caches):
             raise GraftwoodError(f"`diagonal_mode` cannot be {self.diagonal_mode!r}.{advice}")
         if not all(self.cell_size):
             raise GraftwoodError("`cell_size` cannot be 0 either way.")
-        tiles.check_size(*self.size)
+        check_size(*self.size)
 
-    def _spacing_(self) -> tiles.Spacing:
-        if isinstance(self._map_, TileMapLayer):
-            return tiles.spacing_of(self._map_)
+    def _spacing_(self) -> Spacing:
+        if self._map_ is not None:
+            from graftwood.nodes.navigation import tiles
+
+            if spacing := tiles.spacing_of(self._map_):
+                return spacing
         width, height = self.cell_size
-        return tiles.Spacing(Transform(width, 0.0, 0.0, height, *self.offset))
+        return Spacing(Transform(width, 0.0, 0.0, height, *self.offset))
 
-    def _map_cells_(self) -> tiles.WalkableCells | None:
+    def _map_cells_(self) -> WalkableCells | None:
         if self._map_ is None:
             return None
+        from graftwood.nodes.navigation import tiles
+
         layers = tiles.layers_of(self._map_)
         stamp = list(map(tiles.stamp_of, layers))
         if not hasattr(self, "_read_") or self._read_[0] != stamp:
@@ -289,8 +298,11 @@ class AStarGrid2D(_Caches):
             weights = np.where(own, own, 1.0 if weights is None else weights)
         if heights:
             heights = self._fitted_(heights[0]), *heights[1:]
-        hexagons = tiles.hexagons_of(self._map_)
-        ways = tiles.ways_of(hexagons, region) if hexagons else None
+        ways = None
+        if self._map_ is not None:
+            from graftwood.nodes.navigation import tiles
+
+            ways = tiles.ways_of(self._map_, region)
         self._graph_ = stamp, CellGraph(solid, weights, self.diagonal_mode, heights, ways), {}
         return self._graph_[1]
 

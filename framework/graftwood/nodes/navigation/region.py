@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
-from graftwood.nodes.checks import check_fields, each
+from graftwood.nodes.checks import check_fields, each, to_vector
 from graftwood.nodes.navigation.tiles import stamp_of
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.objects import StaticBody2D
-from graftwood.nodes.physics.queries import to_vector
 from graftwood.nodes.physics.shapes import to_points
 from graftwood.nodes.physics.world import placement
 from graftwood.nodes.tilemap.layer import TileMapLayer

@@ -9,12 +9,12 @@ from typing import Literal
 from graftwood.base.problems import GraftwoodError
 from graftwood.drawing.transform import Transform
 from graftwood.game import runtime_of
+from graftwood.nodes.checks import to_vector
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import SKIN, Collision2D
 from graftwood.nodes.physics.level import stride
 from graftwood.nodes.physics.motion import Mover
 from graftwood.nodes.physics.objects import CollisionObject2D, settle_once
-from graftwood.nodes.physics.queries import to_vector
 from graftwood.nodes.physics.stands import IDENTITY
 from graftwood.nodes.physics.world import World
 from graftwood.scene.fields import stored

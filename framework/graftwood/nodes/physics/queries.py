@@ -1,11 +1,10 @@
 """Asking the world what is somewhere: along a ray, at a point or in a rectangle."""
 
-import math
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from graftwood.base.problems import GraftwoodError
 from graftwood.game import runtime_of
+from graftwood.nodes.checks import to_vector
 from graftwood.nodes.node2d import Node2D
 from graftwood.nodes.physics.contact import SKIN, Collision2D, Part, ray
 from graftwood.nodes.physics.shapes import convex_parts, rectangle
@@ -17,16 +16,6 @@ if TYPE_CHECKING:
     from graftwood.game import Game
 
 ALL_LAYERS = 0xFFFFFFFF
-
-
-def to_vector(value: Sequence[float], name: str) -> Vector2:
-    try:
-        x, y = value
-        if math.isfinite(x + y):
-            return Vector2(float(x), float(y))
-    except (TypeError, ValueError):
-        pass
-    raise GraftwoodError(f"{name} must be two finite numbers, not {value!r}.")
 
 
 def intersect_ray(

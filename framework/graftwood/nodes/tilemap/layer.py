@@ -16,7 +16,8 @@ from graftwood.nodes.physics.world import World, placement
 from graftwood.nodes.tilemap.cells import Cells, Change
 from graftwood.nodes.tilemap.decor import paint_image, paint_things
 from graftwood.nodes.tilemap.legend import compile_rows
-from graftwood.nodes.tilemap.model import Cell, Layer, MapCell, MapData, MapObject, filled
+from graftwood.nodes.tilemap.map_cell import MapCell
+from graftwood.nodes.tilemap.model import Cell, Layer, MapData, MapObject, filled
 from graftwood.nodes.tilemap.painter import Painter
 from graftwood.nodes.tilemap.shadows import Edges, TileEdges
 from graftwood.nodes.tilemap.solids import Solids

@@ -1,10 +1,10 @@
 """A map as its file describes it, whichever kind of file that was. None of this is state."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,19 +24,6 @@ Cell = tuple[int, int]
 Codes = NDArray[np.uint32]
 Chunks = dict[Cell, Codes]
 """Squares of `CHUNK` cells, so that a map may reach in any direction and have gaps."""
-
-
-class MapCell(NamedTuple):
-    """A cell as mods get it. Adding a pair gives another cell."""
-
-    x: int
-    y: int
-
-    def __add__(self, other: Sequence[int]) -> "MapCell":  # type: ignore[override]
-        return MapCell(self.x + other[0], self.y + other[1])
-
-    def __sub__(self, other: Sequence[int]) -> "MapCell":
-        return MapCell(self.x - other[0], self.y - other[1])
 
 
 @dataclass(frozen=True)
