@@ -131,13 +131,13 @@ class TreeIndex:
 
     def callers(self, method: str) -> tuple[list[Node], list[object]]:
         """The active nodes that implement `method`, and the distinct functions behind them."""
-        lists = self.lists.updated()
-        roster = lists.rosters.get(("callers", method)) or self._callers(method)
+        roster = self.lists.updated().rosters.get(("callers", method)) or self._callers(method)
         return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
 
     def runs(self, method: str) -> list[Run]:
         """The `callers` of "_process" or "_advance_", each stretch with the loop that calls it."""
-        nodes, lists = self.callers(method)[0], self.lists
+        lists = self.lists.updated()
+        nodes = (lists.rosters.get(("callers", method)) or self._callers(method)).nodes
         if method == "_process":
             return [(process_each, nodes)]
         if lists.runs[0] is not nodes:
