@@ -1,11 +1,12 @@
 """Find types and functions by their stored names, among one set of running mods.
 
 Only the node classes, records and enums of mods and the engine, those that a field declares, and
-mods' own functions can be found. Nothing is imported for it, so a scene or a save cannot make other
-code run.
+mods' own functions can be found. Only the engine is imported for it, so a scene or a save cannot
+make other code run.
 """
 
 import enum
+import importlib
 import inspect
 import sys
 import weakref
@@ -56,6 +57,23 @@ class Varying(NamedTuple):
 
 
 def builtin_types() -> dict[str, type]:
+    """All of them, so this imports the rest of the public API."""
+    _public("__all__")
+    return _builtins_so_far()
+
+
+def _builtin_type(name: str) -> type | None:
+    if is_stored_type(found := _public(name)) and found.__module__.startswith(STATE_PACKAGES):
+        _builtins[type_name(found)] = found
+    return _builtins.get(name) or _builtins_so_far().get(name) or builtin_types().get(name)
+
+
+def _public(name: str) -> Any:
+    """The engine imports each part of its API when that is first asked for."""
+    return getattr(importlib.import_module("graftwood"), name, None)
+
+
+def _builtins_so_far() -> dict[str, type]:
     for name, module in list(sys.modules.items()):
         if name.startswith(STATE_PACKAGES):
             for thing in vars(module).values():
@@ -128,7 +146,7 @@ class Catalog:
         if "/" in name:
             cls = _program_types.get(name) or _imported_type(name)
             return cls if cls and self._is_declared(cls) else None
-        if name not in _builtins and name not in self._unknown and name not in builtin_types():
+        if name not in _builtins and name not in self._unknown and not _builtin_type(name):
             self._unknown.add(name)
         return _builtins.get(name)
 
