@@ -82,7 +82,7 @@ class Hook:
         self._monitors = hooks._registry_.monitors
         ranked = [(*hooks._registry_.ranked(each, spec.name), each) for each in registered]
         self._impls = [(impl, each) for impl, _, _, each in sorted(ranked, key=itemgetter(1, 2))]
-        parameters = signature_of(spec.function).parameters
+        parameters = spec.parameters
         self._names = parameters.keys()
         self._given = {n: p.default for n, p in parameters.items() if p.default is not p.empty}
         if "game" in parameters:

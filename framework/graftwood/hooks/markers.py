@@ -6,10 +6,11 @@ a file both count, where a scan of the module would find only the second.
 
 import enum
 import inspect
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NoReturn, TypeVar, get_args, overload
 
 import pluggy
@@ -46,6 +47,10 @@ class HookSpec:
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    @cached_property
+    def parameters(self) -> Mapping[str, inspect.Parameter]:
+        return signature_of(self.function).parameters
 
     @property
     def awaitable(self) -> bool:

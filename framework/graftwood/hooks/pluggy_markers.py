@@ -19,6 +19,7 @@ from graftwood.hooks.markers import (
     Implementation,
     Marked,
 )
+from graftwood.scene.fields import own_members
 
 _IMPL, _SPEC = f"{PROJECT}_impl", f"{PROJECT}_spec"
 
@@ -62,7 +63,7 @@ def _functions(module: ModuleType) -> Iterator[tuple[str, Any, bool]]:
         if inspect.isfunction(thing) and thing.__module__ == module.__name__:
             yield name, thing, False
         elif isinstance(thing, type) and thing.__module__ == module.__name__:
-            for member in vars(thing).values():
+            for member in own_members(thing).values():
                 if isinstance(member, staticmethod | classmethod):
                     member = member.__func__
                 if inspect.isfunction(member):

@@ -56,7 +56,7 @@ def bind(
 def objection(impl: Implementation, spec: HookSpec) -> Problem | None:
     """Why `impl` cannot answer `spec`. It covers all that pluggy would refuse to register."""
     function = impl.function
-    offered = list(signature_of(spec.function).parameters)
+    offered = list(spec.parameters)
     for name, parameter in signature_of(function).parameters.items():
         if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
             message = f'name each argument of a hook plainly; "{parameter}" cannot be filled.'

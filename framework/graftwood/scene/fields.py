@@ -11,10 +11,20 @@ import enum
 import re
 import sys
 from collections.abc import Callable, Container
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import chain, count
 from operator import attrgetter
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
+from types import FunctionType, NoneType, UnionType
+from typing import (
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from graftwood.base.annotations import annotations_of
 from graftwood.base.ownership import owner_of, place_of
@@ -85,11 +95,17 @@ class Field:
             self.__dict__["resolved"] = _resolve(self.annotation, self.owner)
         return self.__dict__["resolved"]
 
+    def but(self, **changes: Any) -> "Field":
+        """As `dataclasses.replace`, in a fifth of the time. Each class asks many times."""
+        twin = object.__new__(Field)
+        twin.__dict__.update(zip(_PARTS, _parts_of(self), strict=True), **changes)
+        return twin
+
     def in_slot(self, slot: str) -> "Field":
         """A copy with that slot. Every subclass asks for one, and most for the same."""
         copies: dict[str, Field] = self.__dict__.setdefault("copies", {})
         if slot not in copies:
-            copies[slot] = dataclasses.replace(self, slot=slot)
+            copies[slot] = self.but(slot=slot)
         return copies[slot]
 
     def refuses(self, text: str) -> str:
@@ -98,6 +114,11 @@ class Field:
             return ""
         kind = annotation_text(self.annotation)
         return suggest(text, choices) or f" It is declared as {kind}."
+
+    @cached_property
+    def is_copied(self) -> bool:
+        """Whether each node needs a copy of the default."""
+        return not is_immutable(self.default)
 
     @cached_property
     def _texts(self) -> tuple[str, ...] | None:
@@ -112,6 +133,11 @@ class Field:
         return tuple(texts)
 
 
+_PARTS = tuple(part.name for part in dataclasses.fields(Field))
+_parts_of = attrgetter(*_PARTS)
+_BLANK = Field(None)
+
+
 class _Scope(dict[str, Any]):
     """Names for an annotation. One imported only for type checking stands for anything."""
 
@@ -124,15 +150,15 @@ class _Scope(dict[str, Any]):
 
 
 def _resolve(annotation: Any, owner: type) -> Any:
-    import typing
-
+    if isinstance(annotation, type):
+        return annotation
     module = sys.modules.get(owner.__module__)
     nested = {name: value for name, value in vars(owner).items() if isinstance(value, type)}
     scope = _Scope({**(vars(module) if module else {}), owner.__name__: owner, **nested})
     for _ in range(32):
         try:
             holder = type("Holder", (), {"__annotations__": {"value": annotation}})
-            return typing.get_type_hints(holder, dict(scope), dict(scope))["value"]
+            return get_type_hints(holder, dict(scope), dict(scope))["value"]
         except NameError as error:
             scope[error.name or ""] = scope[error.name or ""]
         except Exception:
@@ -152,7 +178,7 @@ def transient(default: T) -> T:
 def stored(default: T, name: str) -> T:
     """Declare a field that saves and scenes call `name`, whatever the class calls it."""
     field = default if isinstance(default, Field) else Field(default)
-    return dataclasses.replace(field, stored=name)  # type: ignore[return-value]
+    return field.but(stored=name)  # type: ignore[return-value]
 
 
 def watched(default: T, notify: str, *, polled: Polling = False) -> T:
@@ -172,16 +198,13 @@ class Layout:
     """Once a patch has changed a default of the class, this gives the running game's."""
 
     def __init__(self, declared: dict[str, Field]) -> None:
-        self.all = {
-            name: f.in_slot(_SLOT.format(n)) for n, (name, f) in enumerate(declared.items())
-        }
+        slots = chain(POOL, map(_SLOT.format, count(len(POOL))))
+        self.all = {name: field.in_slot(next(slots)) for name, field in declared.items()}
         self.fields = {name: field for name, field in self.all.items() if not field.transient}
         self.transients = [field for field in self.all.values() if field.transient]
         self._defaults = tuple(field.default for field in self.all.values())
-        self._fill = _filler(tuple(field.slot for field in self.all.values()))
-        self.copied = [
-            (f.slot, f.default) for f in self.all.values() if not is_immutable(f.default)
-        ]
+        self._fill: Callable[[object, tuple[Any, ...]], None] = self._first_fill
+        self.copied = [(f.slot, f.default) for f in self.all.values() if f.is_copied]
         self.varying = [(f.slot, f.factory) for f in self.all.values() if f.factory]
         self.told: set[str] = set()
         """The fields that call their `notify` in this class."""
@@ -190,6 +213,11 @@ class Layout:
         self.stored_slots = tuple(field.slot for field in self.fields.values())
         # Two spare names make attrgetter return a tuple however few the fields are.
         self.read = attrgetter(*self.stored_slots, "_id_", "_id_")
+
+    def _first_fill(self, node: object, values: tuple[Any, ...]) -> None:
+        """Its filler is compiled only now, since most classes have no node for a long while."""
+        self._fill = _filler(tuple(field.slot for field in self.all.values()))
+        self._fill(node, values)
 
     def values(self, node: object) -> dict[str, Any]:
         return dict(zip(self.fields, self.row(node), strict=False))
@@ -246,27 +274,32 @@ def _is_polled(cls: Any, field: Field) -> bool:
 
 
 def _plain_accessor(cls: type, slot: str) -> object:
-    if slot in POOL:
-        return getattr(cls, slot)
-    return property(attrgetter(slot), lambda node, value: setattr(node, slot, value))
+    return getattr(cls, slot, None) or property(
+        attrgetter(slot), lambda node, value: setattr(node, slot, value)
+    )
 
 
-_WRITER = """
-def write(node, value):
-    old, kind = node.{slot}, type(value)
-    node.{slot} = value
+def _write(node: Any, value: Any) -> None:
+    old, kind = node.SLOT, type(value)
+    node.SLOT = value
     if kind is not type(old) or not (kind in SCALARS or is_immutable(value)) or old != value:
-        {notify}()
-"""
+        node.NOTIFY()
 
 
 @cache
 def _watched_accessor(slot: str, notify: str) -> property:
-    """Compiled with its names in place, it takes half as long as with `setattr` and `getattr`."""
-    method = f"node.{notify}" if notify.isidentifier() else f"getattr(node, {notify!r})"
-    scope: dict[str, Any] = {}
-    exec(_WRITER.format(slot=slot, notify=method), globals(), scope)
-    return property(attrgetter(slot), scope["write"])
+    """With its names in place, `_write` takes half as long as with `setattr` and `getattr`."""
+    code, real = _write.__code__, {"SLOT": slot, "NOTIFY": notify}
+    code = code.replace(co_names=tuple(real.get(name, name) for name in code.co_names))
+    return property(attrgetter(slot), FunctionType(code, globals()))
+
+
+def own_members(cls: type) -> dict[str, Any]:
+    """`vars(cls)`, without the accessors that a node class gets for the fields that it inherits."""
+    if not isinstance(cls, NodeType):
+        return dict(vars(cls))
+    fields, own = cls._layout_.all, cls._declared_
+    return {name: value for name, value in vars(cls).items() if name not in fields or name in own}
 
 
 def overrides(cls: type, method: str) -> bool:
@@ -276,8 +309,12 @@ def overrides(cls: type, method: str) -> bool:
 
 def annotation_text(annotation: object) -> str:
     """An annotation without module names, so that it compares equal across reloads."""
-    text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
-    return re.sub(r"[\w<>]+\.|[\s'\"]", "", text)
+    return _bare(annotation.__name__ if isinstance(annotation, type) else str(annotation))
+
+
+@lru_cache(maxsize=512)
+def _bare(annotation: str) -> str:
+    return re.sub(r"[\w<>]+\.|[\s'\"]", "", annotation)
 
 
 def _declare(
@@ -294,7 +331,7 @@ def _declare(
     if isinstance(value, Field):
         field = value
     else:
-        field = dataclasses.replace(inherited or Field(None), default=value, factory=factory)
+        field = (inherited or _BLANK).but(default=value, factory=factory)
     if inherited is None and (name in NOT_FIELDS or (_is_member(cls, name) and name not in kept)):
         raise GraftwoodError(f"{where}: its base class uses that name. Choose another.")
     if isinstance(field.default, set | frozenset) and not field.transient:
@@ -303,14 +340,12 @@ def _declare(
             "Use a list or a dict."
         )
     added = inherited.added if inherited else name in vars(cls).get("_added_", ())
-    field = dataclasses.replace(field, added=added)
     if annotation is None and inherited:
-        return dataclasses.replace(
-            field, name=name, annotation=inherited.annotation, owner=inherited.owner
-        )
+        annotation = inherited.annotation
+        return field.but(name=name, added=added, annotation=annotation, owner=inherited.owner)
     if type(field.default) is int and annotation_text(annotation) == "float":
-        field = dataclasses.replace(field, default=float(field.default))
-    return dataclasses.replace(field, name=name, annotation=annotation or Any, owner=cls)
+        field = field.but(default=float(field.default))
+    return field.but(name=name, added=added, annotation=annotation or Any, owner=cls)
 
 
 def _is_member(cls: type, name: str) -> bool:
@@ -339,7 +374,7 @@ class NodeType(type):
             own = _own_fields(base, fields, kept) if declared is None else declared
             for field in own.values():
                 if field.added and field.name in kept:
-                    field = dataclasses.replace(field, name=reserved(field.name))
+                    field = field.but(name=reserved(field.name))
                 fields[field.name] = field
         cls._kept_, cls._declared_ = kept, _own_fields(cls, fields, kept)
         cls._layout_ = Layout(fields | cls._declared_)
