@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from graftwood import Game
+from graftwood.modding.loading.bytecode import CACHE_VARIABLE
 from graftwood.modding.sources.user import user_folder_in
 from tests.helpers import code, scene
 
@@ -18,6 +19,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -260,6 +260,22 @@ def test_it_frees_the_looks_and_never_touches_the_players_saves(duel, write, wri
     assert not start().user_folder.exists()
 
 
+def test_a_setting_that_one_battle_changes_in_place_is_new_in_the_next(duel, write_mod):
+    code = """
+        from graftwood import hookimpl, this_mod
+        @hookimpl
+        def on_battle_start():
+            for name in ("own", "patched"):
+                assert this_mod().settings[name] == [1]
+                this_mod().settings[name].append(2)
+    """
+    write_mod("hoarder", code, "[settings]\nown = [1]\npatched = [0]\n")
+    patch = {"patch.toml": "[settings.hoarder]\npatched = [1]\n"}
+    write_mod("patcher", manifest='requires = ["hoarder"]', files=patch)
+
+    assert simulate(duel, "duel", 2).runs == 2
+
+
 def test_intervals_agree_with_the_textbook():
     assert estimates.proportion(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
     assert estimates.mean([11, 12, 13, 14, 15]) == pytest.approx((13, 11.0368, 14.9632), abs=1e-4)

@@ -22,7 +22,7 @@ from graftwood.scenefile.patches import PATCH_FILE
 _DATA = (".toml", ".txt", ".csv", ".json", ".tmx", ".tmj")
 _LARGEST_DATA = 20_000
 """Bytes. Larger files are maps and sprite sheets, which would be slow to search."""
-_words_by_edition: WeakKeyDictionary[Edition, dict[str, str]] = WeakKeyDictionary()
+_words_by_edition: WeakKeyDictionary[Edition, "_Words"] = WeakKeyDictionary()
 _misnamed_by_edition: WeakKeyDictionary[Edition, list[Problem]] = WeakKeyDictionary()
 
 
@@ -131,12 +131,12 @@ class _Keys:
         if kind or (impl.wrapper and spec.combine == "one"):
             others = (i for i in self._keyed if i.hook == (kind or impl.hook) and not i.wrapper)
             return _did_you_mean(typo_of(key, (k for i in others for k in i.written_keys)))
+        if any(words.has(key) for words in self._all_words):
+            return ""
         close = typo_among(key, self._words)
-        is_known = close and (
-            (spec.combine == "one" and folded(close) == folded(key))  # as scenes write behaviours
-            or any(f'"{key}"' in words for words in self._all_words)
-        )
-        return "" if is_known else _did_you_mean(close)
+        if close and spec.combine == "one" and folded(close) == folded(key):
+            return ""  # as scenes write behaviours
+        return _did_you_mean(close)
 
     @cached_property
     def _scenes(self) -> set[str]:
@@ -149,18 +149,18 @@ class _Keys:
         return {type_name(base) for cls in classes for base in cls.__mro__}
 
     @cached_property
-    def _all_words(self) -> list[dict[str, str]]:
+    def _all_words(self) -> list["_Words"]:
         for edition in self._plan.editions.values():
             if edition not in _words_by_edition:
-                _words_by_edition[edition] = _words_in(edition.files)
+                _words_by_edition[edition] = _Words(edition.files)
         editions = self._plan.editions.values()
-        return [_words_in(self._new.own_files), *map(_words_by_edition.__getitem__, editions)]
+        return [_Words(self._new.own_files), *map(_words_by_edition.__getitem__, editions)]
 
     @cached_property
     def _words(self) -> dict[str, str]:
         words: dict[str, str] = {}
         for more in self._all_words:
-            words |= more
+            words |= more.by_folded_form
         return words
 
 
@@ -172,29 +172,43 @@ def _did_you_mean(close: str | None) -> str:
     return f' Did you mean "{close}"?' if close else ""
 
 
-def _words_in(files: Files) -> dict[str, str]:
-    """All that could be passed as a key, each by its folded form and by its own in quotes."""
-    words: dict[str, str] = {}
-    for path, data in code_files(files).items():
-        words |= _words_of(data, path.endswith(".py"))
-    for path, data in files.items():
-        if path.endswith(_DATA) and (len(data) <= _LARGEST_DATA or path.endswith(".toml")):
-            words |= _words_of(data, False)
-    return words
+class _Words:
+    """All in some files that could be passed as a key. A file is split only if it must be."""
+
+    def __init__(self, files: Files) -> None:
+        self._texts = [(data, True) for data in code_files(files).values()]
+        for path, data in files.items():
+            if path.endswith(_DATA) and (len(data) <= _LARGEST_DATA or path.endswith(".toml")):
+                self._texts.append((data, False))
+        self._has: dict[str, bool] = {}
+
+    def has(self, word: str) -> bool:
+        if word not in self._has:
+            spelt = word.encode(errors="replace")
+            texts = (text for text in self._texts if spelt in text[0] or b"\0" in text[0])
+            self._has[word] = any(word in _words_of(*text) for text in texts)
+        return self._has[word]
+
+    @cached_property
+    def by_folded_form(self) -> dict[str, str]:
+        return {folded(word): word for text in self._texts for word in _words_of(*text)}
 
 
 @lru_cache(maxsize=1024)
-def _words_of(data: bytes, is_code: bool) -> dict[str, str]:
+def _words_of(data: bytes, is_code: bool) -> dict[str, None]:
     text = data.replace(b"\0", b"").decode(errors="replace")
     if is_code:  # its strings, but for those of the markers
         text = re.sub(r"@[\w.]*hookimpl\((?:[^()]|\([^()]*\))*\)", "", text)
     found = re.findall(r"""["']([\w:-][\w: -]{1,40})["']""" if is_code else r"[^\W\d][\w:-]+", text)
-    return {form: word for word in dict.fromkeys(found) for form in (folded(word), f'"{word}"')}
+    return dict.fromkeys(found)
 
 
 @lru_cache(maxsize=256)
 def _uses(source: bytes, hook: str) -> tuple[bool, ...]:
     """For each place where a file gets at the hook, whether it could be passing a key there."""
+    plain = re.search(rb"""(?m)^[^\n#"']*\.%b\(\s*key=""" % re.escape(hook.encode()), source)
+    if plain and not any(source.count(quote * 3, 0, plain.start()) % 2 for quote in (b'"', b"'")):
+        return (True,)  # one is enough, and parsing is slow
     nodes = syntax_nodes(source)
     calls = {node.func: node for node in nodes if isinstance(node, ast.Call)}
     uses = [

@@ -18,9 +18,10 @@ from graftwood.base.problems import Problem
 from graftwood.hooks.markers import _marked
 from graftwood.modding.mod import Mod
 from graftwood.scene.fields import SCALARS, NodeType
+from graftwood.scene.names import mod_of
 from graftwood.scenefile.defaults import PatchedDefaults
 from graftwood.scenefile.patches import Patch
-from graftwood.state.catalog import Catalog
+from graftwood.state.catalog import Catalog, builtin_types
 
 _running: WeakSet[Catalog] = WeakSet()
 """Of the games that have patched defaults."""
@@ -69,6 +70,8 @@ def hold_defaults(old: Catalog, new: Catalog) -> None:
     _running.discard(old)
     if new.defaults:
         _running.add(new)
+    if not all(map(mod_of, new.defaults)):
+        builtin_types()  # the family of one of these is whole only once all are imported
     for cls in (each for name in new.defaults for each in _family(new.find(name))):
         if isinstance(cls, NodeType):
             cls._layout_.patched = _patched

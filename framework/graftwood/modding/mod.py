@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from functools import cached_property
 from itertools import islice
-from types import MappingProxyType, ModuleType
+from types import CodeType, MappingProxyType, ModuleType
 from typing import Any, TypeVar
 
 from graftwood.base.faults import callers
@@ -40,7 +41,8 @@ class Mod:
         self.version: str = edition.manifest.version
         self.name: str = edition.manifest.name
         self.path: str = edition.files.root
-        self.settings: Mapping[str, Any] = MappingProxyType(dict(settings))
+        # A copy, since games share a manifest.
+        self.settings: Mapping[str, Any] = MappingProxyType(deepcopy(dict(settings)))
         """Changing one reloads the mod, so they may be read once, at import."""
         self.options: Mapping[str, Option] = MappingProxyType(edition.manifest.options)
         """The settings that it offers to players, by name, in the manifest's order."""
@@ -63,8 +65,8 @@ class Mod:
         """Each is given the running mods after every change, and says what does not fit."""
         self._modules_: list[str] = []
         self._mentioned: dict[str, bool] = {}
-        self._fingerprints_: dict[str, int] = {}
-        """Of each function's code, by long name, to tell which ones an edit changed."""
+        self._code_: dict[str, CodeType] = {}
+        """Of each module that it has run."""
 
     def read(self, path: str) -> bytes:
         """One of the mod's own files, from its folder or its zip."""

@@ -16,7 +16,13 @@ from graftwood.modding.dead_ends import dead_ends
 from graftwood.modding.defaults import hold_defaults, patch_defaults
 from graftwood.modding.installation import Installation, Swap
 from graftwood.modding.loading.planner import KEPT, LoadPlan, Planner, choose, differing
-from graftwood.modding.rollback import CodeEdit, Rejection, edits_to_blame, involved_mods
+from graftwood.modding.rollback import (
+    CodeEdit,
+    Rejection,
+    changed_functions,
+    edits_to_blame,
+    involved_mods,
+)
 from graftwood.modding.sources.disk import Disk
 from graftwood.modding.sources.duplicates import superseded, why_unused
 from graftwood.modding.sources.edition import Broken, Edition
@@ -214,11 +220,10 @@ class Reloader:
                 continue
             self._edits.pop(name, None)
             if new and not swap.rolled_back:
-                changed = new._fingerprints_.items() - old._fingerprints_.items()
                 self._edits[name] = CodeEdit(
                     faults.swaps + 1,
                     old._edition_,
-                    frozenset(function for function, _ in changed),
+                    changed_functions(old, new),
                     frozenset(callback for callback, _ in faults.off),
                     {key: undo for key, undo in log.items() if name in undo.mods},
                 )

@@ -1,9 +1,10 @@
 """Remember recent edits, and decide whether a fault is one's doing."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
+from types import CodeType
 
-from graftwood.base.ownership import owner_of
+from graftwood.base.ownership import long_name, owner_of
 from graftwood.base.problems import Problem
 from graftwood.modding.loading.order import dependencies
 from graftwood.modding.mod import Mod
@@ -70,3 +71,32 @@ def edits_to_blame(
     in_path = _in_path(fault, mods)
     blamed = {name: swap for name, swap in blamed.items() if name in in_path} or blamed
     return [name for name, swap in blamed.items() if swap == max(blamed.values())]
+
+
+def changed_functions(old: Mod, new: Mod) -> frozenset[str]:
+    """The long names of those whose code an edit changed, or which it added."""
+    before, after = list(old._code_.values()), list(new._code_.values())
+    changed = _fingerprints(new, before).items() - _fingerprints(old, after).items()
+    return frozenset(name for name, _ in changed)
+
+
+def _fingerprints(mod: Mod, shared: list[CodeType]) -> dict[str, int]:
+    """By long name. A file whose code is among `shared` was not edited, and is left out."""
+    return {
+        long_name(module, code.co_qualname): _fingerprint(code)
+        for module, top in mod._code_.items()
+        if not any(top is other for other in shared)
+        for code in _with_inner(top)
+    }
+
+
+def _fingerprint(code: CodeType) -> int:
+    values = [value for value in code.co_consts if not isinstance(value, CodeType)]
+    return hash((code.co_code, code.co_names, code.co_argcount, repr(values)))
+
+
+def _with_inner(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _with_inner(inner)

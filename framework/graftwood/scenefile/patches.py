@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from graftwood.base.files import TomlFile
 from graftwood.scene.blueprint import DATA, Place
@@ -36,6 +36,7 @@ class Patch:
         return {mod: (at, key) for name, at, key in reversed(named) if (mod := mod_of(name))}
 
 
+@lru_cache(maxsize=64)  # each battle of `sim` reads them all
 def parse_patch(data: bytes, file: str, mod: str) -> Patch:
     toml = TomlFile(data, file, mod)
     top = Table.of(toml)

@@ -12,8 +12,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, partial
-from operator import is_
-from types import FunctionType, ModuleType
+from itertools import chain
+from operator import attrgetter, is_, methodcaller
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graftwood.base.ownership import owner_of
@@ -30,7 +31,7 @@ Undo = Callable[[], object]
 
 _MOST_HOLDERS = 20_000
 """Of one mod, the outermost first. Copying all of a vast table would slow every import."""
-_LEAVES = frozenset({*SCALARS, bytes, ModuleType})
+_LEAVES = frozenset({*SCALARS, bytes, ModuleType, MemberDescriptorType, property})
 _OF_FUNCTIONS = ("__code__", "__defaults__", "__kwdefaults__")
 
 
@@ -179,7 +180,32 @@ def _can_change(value: object, mod: "Mod") -> bool:
     return bool(owner_of(kind)) and not issubclass(kind, Node) and kind.__dictoffset__ != 0
 
 
-_Copies = list[tuple[Holder, Any]]
+class _Copies:
+    """The holders of one mod, each with a copy of what it held."""
+
+    def __init__(self, mod: "Mod") -> None:
+        self.pairs = [(holder, _copy(holder.thing)) for holder in _holders(mod)]
+        things = [holder.thing for holder, _ in self.pairs]
+        self._functions = [each for each in things if type(each) is FunctionType]
+        self._containers = [each for each in things if isinstance(each, list | dict | set)]
+        self._dicts = [each for each in self._containers if isinstance(each, dict)]
+        self._objects = [e for e in things if not isinstance(e, FunctionType | list | dict | set)]
+        self._sizes, contents = self._read()
+        self._contents = list(contents)
+
+    def _read(self) -> tuple[list[int], Iterator[object]]:
+        namespaces = list(map(vars, self._objects))
+        sized = [*namespaces, *self._containers]
+        values = map(methodcaller("values"), (*namespaces, *self._dicts))
+        parts = map(attrgetter(*_OF_FUNCTIONS), self._functions)
+        return list(map(len, sized)), chain(*sized, *values, *parts)
+
+    def are_true(self) -> bool:
+        """Whether nothing has changed. Each import asks, so all is compared in one sweep."""
+        sizes, contents = self._read()
+        return sizes == self._sizes and all(map(is_, contents, self._contents))
+
+
 _recent: ContextVar[dict[tuple["Mod", int], _Copies] | None] = ContextVar("recent", default=None)
 
 
@@ -196,8 +222,8 @@ def sharing_copies() -> Iterator[None]:
 def _copies_of(mod: "Mod") -> _Copies:
     recent, key = _recent.get(), (mod, len(mod._modules_))
     copies = recent.get(key) if recent else None
-    if copies is None or not all(_is_same(holder.thing, copy) for holder, copy in copies):
-        copies = [(holder, _copy(holder.thing)) for holder in _holders(mod)]
+    if copies is None or not copies.are_true():
+        copies = _Copies(mod)
         if recent is not None:
             recent[key] = copies
     return copies
@@ -207,18 +233,17 @@ class _Watch:
     def __init__(self, mod: "Mod") -> None:
         self.mod = mod
         self.changes: list[Change] = []
-        self._copies: _Copies = []
+        self._copies: list[_Copies] = []
 
     def start(self) -> None:
-        once: dict[int, tuple[Holder, Any]] = {}
-        for other in self.mod._reach_:
-            for pair in _copies_of(other):
-                once.setdefault(id(pair[0].thing), pair)
-        self._copies = list(once.values())
+        self._copies = list(map(_copies_of, self.mod._reach_))
 
     def stop(self) -> None:
         copies, self._copies = self._copies, []
-        for holder, old in copies:
+        once: dict[int, tuple[Holder, Any]] = {}
+        for pair in (pair for each in copies if not each.are_true() for pair in each.pairs):
+            once.setdefault(id(pair[0].thing), pair)
+        for holder, old in once.values():
             if _is_same(holder.thing, old):
                 continue
             new = _copy(holder.thing)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain
+from typing import Any
 
 from graftwood.base.annotations import annotations_of, signature_of
 from graftwood.base.hints import instead_of
 from graftwood.base.ownership import owner_of, place_of
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.modding.mod import Mod
-from graftwood.scene.fields import NOT_FIELDS, SCALARS, NodeType
+from graftwood.scene.fields import NOT_FIELDS, SCALARS, NodeType, own_members
 from graftwood.scene.namespaces import added_names, is_reserved, kept_advice, reserved
 from graftwood.scene.node import Node
 from graftwood.scene.signals import Signal
@@ -26,20 +27,23 @@ _CALLBACKS = {
 }
 _OVERRIDABLE = (*_CALLBACKS, "_migrate", "_draw", "_gui_input", "_inspect")
 _FOR_BASE_TYPES = ("_notify_", "_advance_", "_paint_", "_validate_", "_pacing_")
+_Members = dict[str, Any]
 _Mistake = tuple[str, str]
 """A member of the class, and what is wrong with it."""
 
 
 def check_node_class(cls: type[Node], mod: Mod) -> None:
     """Raises for the first mistake. What release 0.1.0 let pass goes among the mod's warnings."""
-    for name, message in chain(_methods(cls), _defaults(cls), _misspellings(cls, mod)):
+    members = own_members(cls)
+    refusals = chain(_methods(cls), _defaults(cls, members), _misspellings(cls, members, mod))
+    for name, message in refusals:
         raise GraftwoodError(_problem(cls, name, f"{cls.__name__} {message}", "bad-class"))
     for name, (owner, version) in cls._kept_.items():
         if owner is cls or not isinstance(owner, NodeType):
             message = kept_advice(f"{owner.__name__}.{name}", version)
             mod._warnings_.append(replace(_problem(cls, name, message, "kept-name"), warning=True))
-    slips = chain(_base_callbacks(cls), _slips(cls, mod))
-    for code, mistakes in (("reserved-name", _reserved_names(cls)), ("bad-class", slips)):
+    slips = chain(_base_callbacks(cls), _slips(cls, members, mod))
+    for code, mistakes in (("reserved-name", _reserved_names(cls, members)), ("bad-class", slips)):
         for name, message in mistakes:
             problem = _problem(cls, name, f"{cls.__name__} {message}", code)
             mod._warnings_.append(replace(problem, warning=True))
@@ -53,8 +57,8 @@ def _problem(cls: type, member: str, message: str, code: str) -> Problem:
     return Problem(message, owner_of(cls), file, line, code=code)
 
 
-def _reserved_names(cls: type[Node]) -> Iterator[_Mistake]:
-    functions = (name for name, member in vars(cls).items() if inspect.isfunction(member))
+def _reserved_names(cls: type[Node], members: _Members) -> Iterator[_Mistake]:
+    functions = (name for name, member in members.items() if inspect.isfunction(member))
     free = {*_FOR_BASE_TYPES, *map(reserved, added_names(cls))}
     for name in (*cls._declared_, *functions):
         if is_reserved(name) and name not in free:
@@ -74,9 +78,9 @@ def _base_callbacks(cls: type[Node]) -> Iterator[_Mistake]:
                 yield name, f"turns off {owners[0].__name__}'s {name}. Call super().{name}(...)."
 
 
-def _slips(cls: type[Node], mod: Mod) -> Iterator[_Mistake]:
+def _slips(cls: type[Node], members: _Members, mod: Mod) -> Iterator[_Mistake]:
     """A callback with no "_", a signal with no "()", and a default with a comma after it."""
-    for name, value in vars(cls).items():
+    for name, value in members.items():
         callback = f"_{name}"
         if value is Signal:
             yield name, f'has "{name}", which is no signal yet. Write `{name} = Signal()`.'
@@ -101,8 +105,9 @@ def _methods(cls: type[Node]) -> Iterator[_Mistake]:
         yield "__init__", f"has an __init__ that does not call its base's.{instead_of('_init')}"
     if inspect.isfunction(members.get("_migrate")):
         yield "_migrate", "needs @classmethod on _migrate(cls, fields, version)."
+    mixins = cls.__mro__[cls.__mro__.index(Node) + 1 :]
     for name, arguments in _CALLBACKS.items():
-        for mixin in cls.__mro__[cls.__mro__.index(Node) + 1 :]:
+        for mixin in mixins:
             if name in vars(mixin) and getattr(cls, name) is getattr(Node, name):
                 yield "", f"hides {mixin.__name__}.{name}. Put {mixin.__name__} first in its bases."
         if inspect.isfunction(function := members.get(name)):
@@ -116,9 +121,9 @@ def _methods(cls: type[Node]) -> Iterator[_Mistake]:
         yield "_process", "cannot have an async _process. Call self.start(...) from a plain one."
 
 
-def _defaults(cls: type[Node]) -> Iterator[_Mistake]:
+def _defaults(cls: type[Node], members: _Members) -> Iterator[_Mistake]:
     annotated = annotations_of(cls)
-    for name, value in vars(cls).items():
+    for name, value in members.items():
         if name in cls._declared_:
             field = cls._declared_[name]
             if isinstance(field.default, str) and (advice := field.refuses(field.default)):
@@ -141,9 +146,9 @@ def _defaults(cls: type[Node]) -> Iterator[_Mistake]:
             yield name, f'would share "{name}" among all its nodes, and never save it. {advice}.'
 
 
-def _misspellings(cls: type[Node], mod: Mod) -> Iterator[_Mistake]:
+def _misspellings(cls: type[Node], members: _Members, mod: Mod) -> Iterator[_Mistake]:
     """New names that are close to a callback or a field, and that the mod never uses."""
-    for name, value in vars(cls).items():
+    for name, value in members.items():
         if name.startswith("__") or name in cls._declared_ or hasattr(super(cls, cls), name):
             continue
         if inspect.isfunction(value):

@@ -1,7 +1,7 @@
 """Import a mod from its bytes, into modules of its own that no other game or reload shares.
 
-No `.pyc` is read or written. Each module gets an `__import__` that maps `mods.x` to the very
-version of `x` that the mod was loaded against.
+No `.pyc` is read or written; see `bytecode`. Each module gets an `__import__` that maps `mods.x` to
+the very version of `x` that the mod was loaded against.
 """
 
 import builtins
@@ -13,23 +13,25 @@ import itertools
 import linecache
 import os
 import sys
-from collections.abc import Container, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Container, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from graftwood.base.debugger import pass_breakpoint
 from graftwood.base.files import decode_text
-from graftwood.base.ownership import long_name, owner_of, package_name, split_module
+from graftwood.base.ownership import owner_of, package_name, split_module
 from graftwood.base.problems import GraftwoodError, nearest, suggest
 from graftwood.hooks.markers import collecting
 from graftwood.hooks.pluggy_markers import collect
 from graftwood.modding.altering.monkeypatches import own_doing, undoing_changes
 from graftwood.modding.loading import loggers
+from graftwood.modding.loading.bytecode import compiled
 from graftwood.modding.loading.class_checks import check_node_class
 from graftwood.modding.loading.shared_attributes import shared_attributes
 from graftwood.modding.mod import Mod
+from graftwood.scene.fields import own_members
 from graftwood.scene.node import Node
 from graftwood.scene.schema import is_stored_type
 from graftwood.state.catalog import is_mod_function
@@ -87,9 +89,7 @@ class _Loader(importlib.abc.Loader):
             file = self.files.locate(path)
             text = source_text(self.files[path], file, self.mod.id)
             linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-            code, fingerprints = _compile(text, file)
-            for qualname, fingerprint in fingerprints:
-                self.mod._fingerprints_[long_name(module.__name__, qualname)] = fingerprint
+            code = self.mod._code_[module.__name__] = compiled(text, file)
             if "logging" in text:
                 loggers.lend(module.__name__)
             with own_doing(self.mod):
@@ -115,23 +115,6 @@ def source_text(data: bytes, file: str, mod: str) -> str:
             raise error from None
 
 
-@lru_cache(maxsize=256)
-def _compile(text: str, file: str) -> tuple[CodeType, list[tuple[str, int]]]:
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise GraftwoodError("this holds a null byte. Save it again as text.", file=file, line=line)
-    code = compile(text, file, "exec", dont_inherit=True)
-    return code, list(_fingerprints(code))
-
-
-def _fingerprints(code: CodeType) -> Iterator[tuple[str, int]]:
-    values = [value for value in code.co_consts if not isinstance(value, CodeType)]
-    yield code.co_qualname, hash((code.co_code, code.co_names, code.co_argcount, repr(values)))
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _fingerprints(inner)
-
-
 def _register(mod: Mod, module: ModuleType) -> None:
     """Note the types and functions of a module by every name that could be stored for them."""
     path = split_module(module.__name__)[1]
@@ -139,13 +122,13 @@ def _register(mod: Mod, module: ModuleType) -> None:
     def note(members: dict[str, Any], prefix: str) -> None:
         for key, thing in list(members.items()):
             name = prefix + key
-            if is_mod_function(thing) and not prefix:
+            if not prefix and is_mod_function(thing):
                 table: dict[str, Any] = mod._functions_
             elif isinstance(thing, type) and owner_of(thing):
                 table = mod._types_ if is_stored_type(thing) else {}
                 if thing.__module__ == module.__name__:
                     if thing.__qualname__ == name:
-                        note(dict(vars(thing)), f"{name}.")
+                        note(own_members(thing), f"{name}.")
                     if table is mod._types_ and "__place__" not in vars(thing):
                         _name_type(mod, module, thing, name, path)
                         if issubclass(thing, Node):

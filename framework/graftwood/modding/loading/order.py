@@ -7,7 +7,6 @@ import graphlib
 import heapq
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
-from importlib import metadata
 
 from graftwood.base.problems import Problem, nearest
 from graftwood.base.typos import typo_of
@@ -160,6 +159,8 @@ def _outside_need(manifest: Manifest) -> tuple[str, str, str] | None:
         )
     missing = []
     for package in manifest.python:
+        from importlib import metadata  # slow to import, and few mods need it
+
         if package.marker is None or package.marker.evaluate():
             try:
                 if package.specifier.contains(metadata.version(package.name), prereleases=True):

@@ -11,6 +11,7 @@ from graftwood.base.annotations import annotations_of
 from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem
 from graftwood.modding.mod import Mod
+from graftwood.scene.fields import own_members
 from graftwood.scene.namespaces import is_reserved
 from graftwood.scene.schema import declared_fields
 
@@ -22,7 +23,7 @@ _CHANGING = (
 
 def shared_attributes(cls: type, mod: Mod) -> Iterator[Problem]:
     """A name in capitals, or an annotation such as ClassVar, says that it is meant."""
-    for name, value in vars(cls).items():
+    for name, value in own_members(cls).items():
         is_plain = name.islower() and not name.startswith("__") and not is_reserved(name)
         if not (is_plain and _is_state(name, value, mod)):
             continue

@@ -10,10 +10,13 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import cache
-from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graftwood.base.problems import log
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 GROUP = "graftwood"
 
@@ -29,11 +32,13 @@ def installed_folders() -> list[Path]:
     return sorted(set(found))
 
 
-def entry_points(group: str) -> Iterator[tuple[Path, metadata.EntryPoint]]:
+def entry_points(group: str) -> Iterator[tuple[Path, "EntryPoint"]]:
     """Each with the folder of its package's metadata."""
     for info in _declaring(group):
+        from importlib.metadata import PathDistribution
+
         try:
-            points = metadata.PathDistribution(info).entry_points.select(group=group)
+            points = PathDistribution(info).entry_points.select(group=group)
         except (TypeError, ValueError):
             _warn(info, "its entry_points.txt cannot be read")
         else:

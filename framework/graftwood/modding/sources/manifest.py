@@ -4,9 +4,9 @@ import keyword
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
@@ -15,6 +15,9 @@ from graftwood.base.problems import Problem, suggest
 from graftwood.modding.sources.options import Option, read_former_names, read_options
 from graftwood.scene.blueprint import Place
 from graftwood.scenefile.tables import Table
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 MANIFEST_FILE = "mod.toml"
 FORMAT = 1
@@ -48,7 +51,7 @@ class Manifest:
     requires: tuple[Need, ...]
     optional: tuple[Need, ...]
     conflicts: tuple[Need, ...]
-    python: tuple[Requirement, ...]
+    python: tuple["Requirement", ...]
     """Packages from pip."""
     buses: tuple[str, ...]
     translatable: tuple[str, ...]
@@ -70,6 +73,7 @@ class Manifest:
         return self.place.problem(message, key, code)
 
 
+@lru_cache(maxsize=256)  # each battle of `sim` reads them all
 def parse_manifest(data: bytes, file: str, mod: str | None = None) -> Manifest:
     """`mod` is the id to blame until the file has given its own."""
     toml = TomlFile(data, file, mod)
@@ -189,7 +193,9 @@ def _needs(table: Table, key: str) -> tuple[Need, ...]:
     return tuple(needs)
 
 
-def _package(table: Table, text: str) -> Requirement:
+def _package(table: Table, text: str) -> "Requirement":
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
+
     try:
         return Requirement(text)
     except InvalidRequirement:
