@@ -1,16 +1,19 @@
 """The `graftwood` command. Each subcommand is a module here with a `command`, loaded when used."""
 
+import gc
 import importlib
 from contextlib import chdir
-from importlib.metadata import EntryPoint
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from graftwood.base.bulk import in_bulk
 from graftwood.base.problems import GraftwoodError
 from graftwood.base.version import VERSION
-from graftwood.cli.common import say, short
 from graftwood.modding.sources.installed import entry_points
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 COMMANDS = (
     "run",
@@ -40,7 +43,11 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            command: click.Command = importlib.import_module(f"graftwood.cli.{cmd_name}").command
+            with in_bulk():
+                module = importlib.import_module(f"graftwood.cli.{cmd_name}")
+                gc.freeze()  # or each full collection would walk the engine and its libraries
+            ctx.call_on_close(gc.unfreeze)
+            command: click.Command = module.command
             return command
         return next((_installed(p) for _, p in entry_points(GROUP) if p.name == cmd_name), None)
 
@@ -49,11 +56,13 @@ class _Commands(click.Group):
             with chdir("."):  # come back, if a mod has left
                 return super().invoke(ctx)
         except GraftwoodError as error:
+            from graftwood.cli.common import say, short
+
             say(short(error), err=True)
             ctx.exit(1)
 
 
-def _installed(point: EntryPoint) -> click.Command:
+def _installed(point: "EntryPoint") -> click.Command:
     """A package's command. One that cannot be loaded says why when it is run, and not before."""
     try:
         command = point.load()

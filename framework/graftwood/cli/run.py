@@ -66,8 +66,11 @@ def command(
     folder = game_to_play(folder)
     with ExitStack() as stack:
         stack.enter_context(reporting())
-        gc.freeze()  # or each full collection would walk the engine and its libraries
         stack.callback(gc.unfreeze)
+        starting = stack.enter_context(ExitStack())
+        starting.enter_context(in_bulk())
+        if not headless:
+            display.prepare_window()
         run_log = stack.enter_context(RunLog(say))
         game = stack.enter_context(
             Game(
@@ -99,6 +102,8 @@ def command(
         if window:
             stack.callback(window.close)
             Launcher(window, loop)
+        gc.freeze()  # nearly all that the start has made lasts, so no collection need walk it
+        starting.close()
         loop.run(frames)
         if screenshot:
             save_screenshot(game, window, screenshot)

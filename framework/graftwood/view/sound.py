@@ -8,9 +8,6 @@ import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pyglet import media
-from pyglet.media.codecs import AudioData, AudioFormat
-from pyglet.media.drivers.base import AbstractAudioPlayer
 
 from graftwood.base.problems import GraftwoodError, Problem, log
 from graftwood.game import runtime_of
@@ -18,6 +15,12 @@ from graftwood.modding.sounds import Sound, SoundReader, read_sound
 from graftwood.nodes.audio import AudioStreamPlayer
 from graftwood.scene.blame import problem_with
 from graftwood.scene.clock import DT
+from graftwood.view.systems import without_decoders
+
+with without_decoders():
+    from pyglet import media
+    from pyglet.media.codecs import AudioData, AudioFormat
+    from pyglet.media.drivers.base import AbstractAudioPlayer
 
 if TYPE_CHECKING:
     from graftwood.game import Game

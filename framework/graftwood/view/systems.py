@@ -5,7 +5,8 @@ The parts for macOS follow pyglet's own source, and have not been run on a Mac.
 
 import ctypes
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,22 @@ def _quit_by_closing() -> None:
     for item in map(menu.itemAtIndex_, range(menu.numberOfItems())):
         if cocoa.cfstring_to_string(item.keyEquivalent()) == "q":
             item.setAction_(cocoa.get_selector("performClose:"))
+
+
+@contextmanager
+def without_decoders() -> Iterator[None]:
+    """Around the import of `pyglet.media`, which is only ever given samples to play.
+
+    It would load FFmpeg and GStreamer, and on Linux run the C compiler three times to find them.
+    """
+    names = {f"pyglet.media.codecs.{name}" for name in ("ffmpeg_lib", "gstreamer")}
+    barred: dict[str, Any] = dict.fromkeys(names - sys.modules.keys())
+    sys.modules.update(barred)  # None there makes an import fail
+    try:
+        yield
+    finally:
+        for name in barred:
+            del sys.modules[name]
 
 
 def flip(native: Any) -> None:

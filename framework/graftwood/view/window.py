@@ -41,6 +41,7 @@ class Window:
     def __init__(self, game: "Game", *, vsync: bool = True) -> None:
         self.game, runtime = game, runtime_of(game)
         self._title = game.config.title
+        self._players: tuple[object, list[AudioStreamPlayer]] = (None, [])
         self._scale = runtime.preferences.values.get("window_scale", 0)
         width, height = game.config.window
         self.native: Any = open_window(
@@ -50,6 +51,7 @@ class Window:
             resizable=True,
             vsync=vsync,
             file_drops=True,
+            meanwhile=["graftwood.view.sound"] if self._playing() else [],
         )
         """The pyglet window."""
 
@@ -89,7 +91,6 @@ class Window:
         self._events.start()
         self.controls.find_gamepads()
         self._speaker: Speaker | None = None
-        self._players: tuple[object, list[AudioStreamPlayer]] = (None, [])
 
     def add_overlay(self, overlay: Overlay) -> None:
         self.overlays.append(overlay)
@@ -215,12 +216,15 @@ class Window:
         for overlay in self.overlays:
             overlay.draw()
 
-    def _play_sound(self) -> None:
-        game, index = self.game, runtime_of(self.game).tree.index
+    def _playing(self) -> list[AudioStreamPlayer]:
+        index = runtime_of(self.game).tree.index
         if self._players[0] is not index:
             running = index.callers("_advance_")[0]
             self._players = index, [n for n in running if isinstance(n, AudioStreamPlayer)]
-        playing = [n for n in self._players[1] if n.playing and n.stream and not self.muted]
+        return [node for node in self._players[1] if node.playing and node.stream]
+
+    def _play_sound(self) -> None:
+        game, playing = self.game, [] if self.muted else self._playing()
         if self.muted:
             runtime_of(game).cues.clear()
         if self._speaker is None and (playing or runtime_of(game).cues):
