@@ -276,8 +276,9 @@ class Game:
 
     def autoload(self, kind: type[N]) -> N:
         """The node that a manifest's `autoload` made of this class."""
-        for node in self._runtime_.tree.top.get_children(kind):
-            if node is not self._runtime_.tree.scene:
+        tree = self._runtime_.tree
+        for node in tree.top._children_.values():
+            if isinstance(node, kind) and node is not tree.scene:
                 return node
         raise NodeNotFound(f'add "{kind.__name__}" to `autoload` in its mod.toml.')
 

@@ -7,7 +7,8 @@ hands each node copies of its values for a while, and then gives it the original
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from itertools import takewhile
+from itertools import compress, repeat, takewhile
+from operator import attrgetter, not_
 from typing import Any
 
 from graftwood.game import Game, runtime_of
@@ -18,6 +19,7 @@ from graftwood.scene.routines import Routine
 from graftwood.scene.tree import SceneTree
 
 _OWN = ("_name_", "_groups_", "_connections_", "_waiting_", "_data_")
+_own_of = attrgetter(*_OWN)
 
 
 class _Kept:
@@ -26,13 +28,17 @@ class _Kept:
     def __init__(self, node: Node, copies: dict[int, Any]) -> None:
         self.node, self.children = node, list(node._children_.values())
         layout = type(node)._layout_
-        slots = [field.slot for field in layout.fields.values()]
-        self.values = dict(zip(slots, layout.row(node), strict=False))
-        self.values.update((slot, getattr(node, slot)) for slot in _OWN)
-        for slot, value in self.values.items():
-            if type(value) not in SCALARS and not is_immutable(value):
+        slots = (*layout.stored_slots, *_OWN)
+        values = (*layout.row(node)[: len(layout.stored_slots)], *_own_of(node))
+        are_scalars = map(SCALARS.__contains__, map(type, values))
+        for slot, value in compress(zip(slots, values, strict=True), map(not_, are_scalars)):
+            if type(value) in (list, dict) and not value:
+                setattr(node, slot, copies.setdefault(id(value), type(value)()))
+            elif not is_immutable(value):
                 setattr(node, slot, deepcopy(value, copies))
-        self.values.update((f.slot, getattr(node, f.slot)) for f in layout.transients)
+        transients = [field.slot for field in layout.transients]
+        self.slots = (*slots, *transients)
+        self.values = (*values, *map(getattr, repeat(node), transients))
 
     def regain_children(self, tree: SceneTree) -> None:
         node, children = self.node, self.children
@@ -45,8 +51,7 @@ class _Kept:
         tree.changed(node)
 
     def regain_values(self) -> None:
-        for slot, value in self.values.items():
-            setattr(self.node, slot, value)
+        list(map(setattr, repeat(self.node), self.slots, self.values))
 
 
 @contextmanager

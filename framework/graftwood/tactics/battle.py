@@ -30,7 +30,9 @@ from graftwood.kit import (
 )
 from graftwood.tactics import movement
 from graftwood.tactics.damage import Blow, is_standing
+from graftwood.tactics.effects import Status
 from graftwood.tactics.entity import Entity, Team
+from graftwood.tactics.figure import Figure
 from graftwood.tactics.grid import Grid
 from graftwood.tactics.procs import Keys, Procs, need_count
 from graftwood.tactics.unit import Unit
@@ -84,6 +86,8 @@ class Battle(Node2D):
     _procs_: Procs | None = transient(None)
     _grid_: Grid | None = transient(None)
     _procs_shown_: int = transient(0)
+    _borne_: tuple[object, dict[Figure, list[Status]]] = transient((None, {}))
+    """A `tree_version`, and who bears what in it."""
     _trial_seed_: str = transient("")
     """Empty, except in a trial."""
 
@@ -95,8 +99,9 @@ class Battle(Node2D):
     @property
     def grid(self) -> Grid:
         """Its board. Raises if it has none."""
-        if self._grid_ is None or self._grid_.get_parent() is not self:
-            self._grid_ = next(iter(self.get_children(Grid)), None)
+        if (grid := self._grid_) is not None and grid.get_parent() is self:
+            return grid
+        self._grid_ = next(iter(self.get_children(Grid)), None)
         if self._grid_ is None:
             raise GraftwoodError(f'the battle "{self.name}" has no board. Give it a Grid child.')
         return self._grid_
@@ -265,6 +270,9 @@ class Battle(Node2D):
     def _misses_party_(self) -> bool:
         """Whether the player's last units went with an edit, which must not lose the battle."""
         self._party_ = self.units("player") or self._party_
+        if self._party_ and is_standing(self._party_[0]):  # as on nearly every frame
+            self._party_is_away_ = False
+            return False
         is_away = not self.result and all(not is_standing(unit) for unit in self._party_)
         is_away = is_away and any(unit.alive and not unit.is_freed for unit in self._party_)
         if is_away and not self._party_is_away_:

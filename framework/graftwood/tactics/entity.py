@@ -207,8 +207,8 @@ class Entity(Figure):
 
     def _keys_(self, cell: Cell | None = None) -> Keys:
         """Its statuses, the state under it or else on `cell`, and its type: nearest first."""
-        state = self.grid._contents_().states.get(self.cell if cell is None else cell)
-        statuses = map(type, self.get_children(Status))
+        state = self.battle.grid._contents_().states.get(self.cell if cell is None else cell)
+        statuses = map(type, self._statuses_())
         return (*statuses, type(state), type(self)) if state else (*statuses, type(self))
 
     def _fire_(self, hook: str, **arguments: Any) -> None:

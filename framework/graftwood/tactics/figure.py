@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from graftwood import AnimatedSprite, Canvas, Color, GraftwoodError, Vector2, drawn
-from graftwood.kit import FPS, WHITE, stored, to_frames, to_rgba
+from graftwood.kit import FPS, WHITE, stored, to_frames, to_rgba, tree_version
 from graftwood.tactics.effects import Status
 
 if TYPE_CHECKING:
@@ -93,9 +93,21 @@ class Figure(AnimatedSprite):
             del self._waypoints_[0]
             if not self._waypoints_ and self._battle_.actor is not self:
                 self._rest_()
-        statuses = self.get_children(Status)
+        statuses = self._statuses_()
         if statuses or self._fades_from_ is not None or self._tinted_ != _UNTINTED:
             self._tint_(now, statuses)
+
+    def _statuses_(self) -> list[Status]:
+        """Every frame and every rule asks, so they are kept until the tree changes."""
+        battle, version = self._battle_, tree_version(self)
+        if battle is None or version is None:
+            return self.get_children(Status)
+        as_of, known = battle._borne_
+        if as_of is not version:
+            battle._borne_ = version, (known := {})
+        if self not in known:
+            known[self] = self.get_children(Status)
+        return known[self]
 
     def _tint_(self, now: int, statuses: list[Status]) -> None:
         tints = [to_rgba(status.tint) for status in statuses if status.tint != WHITE]

@@ -10,6 +10,7 @@ from graftwood.tactics.cells import CARDINALS, DIAGONALS, Cell, as_cell, crossed
 from graftwood.tactics.effects import CellState, Moment
 from graftwood.tactics.entity import Entity
 from graftwood.tactics.procs import ask, need_count
+from graftwood.tactics.unit import Unit
 
 if TYPE_CHECKING:
     from graftwood.tactics.battle import Battle
@@ -22,6 +23,7 @@ class _Contents(NamedTuple):
     """What the grid's children say, by cell. Dropped at any change, and made again on demand."""
 
     roster: list[Entity]
+    units: list[Unit]
     entities: dict[Any, Entity]
     states: dict[Any, CellState]
 
@@ -101,6 +103,8 @@ class Grid(Node2D):
     def entities(self, kind: type[E]) -> list[E]: ...
     def entities(self, kind: type[Any] = Entity) -> list[Any]:
         """Those on the board, or those of one type, in roster order."""
+        if kind is Unit:  # asked in every frame
+            return self._contents_().units[:]
         return [entity for entity in self._contents_().roster if isinstance(entity, kind)]
 
     def entity_at(self, cell: Pair) -> Entity | None:
@@ -128,7 +132,7 @@ class Grid(Node2D):
 
     def sees(self, a: Pair, b: Pair) -> bool:
         """Whether nothing that blocks sight lies between the centres of two cells."""
-        _, entities, states = self._contents_()
+        *_, entities, states = self._contents_()
         for cell in crossed(as_cell(a), as_cell(b)):
             entity, state = entities.get(cell), states.get(cell)
             keys = entity._keys_() if entity else (type(state),) if state else ()
@@ -208,6 +212,7 @@ class Grid(Node2D):
             roster = [c for c in self.get_children(Entity) if c.alive and is_ready(c)]
             self._known_ = _Contents(
                 roster,
+                [entity for entity in roster if isinstance(entity, Unit)],
                 {entity.cell: entity for entity in roster},
                 {state.cell: state for state in self._all_states_()},
             )

@@ -140,17 +140,18 @@ def preview_push(entity: "Entity", way: Cell, cells: int) -> list[Cell]:
     return trail[1:]
 
 
-def routes(unit: "Unit") -> list[Route]:
+def routes(unit: "Unit") -> Iterator[Route]:
     """Dijkstra's search, by cost and then danger. A slide ends a route, as it ends a walk."""
-    grid, found = unit.grid, dict[tuple[Cell, Cell], Route]()
+    grid, found = unit.grid, set[tuple[Cell, Cell]]()
     left: set[Cell] = set()
     queue = [(0, 0.0, 0, Route((), (unit.cell,), 0, 0.0))]
     count = 0
     while queue:
         *_, route = heapq.heappop(queue)
         origin = route.end
-        if route.steps:
-            found.setdefault((route.steps[-1], origin), route)
+        if route.steps and (way_in := (route.steps[-1], origin)) not in found:
+            found.add(way_in)
+            yield route
         has_slid = bool(route.steps) and route.trail != route.steps
         if has_slid or origin in left or route.cost >= unit.points:
             continue
@@ -172,4 +173,3 @@ def routes(unit: "Unit") -> list[Route]:
             heapq.heappush(
                 queue, (cost, danger, count, Route(steps, (*steps, *slide), cost, danger))
             )
-    return list(found.values())

@@ -75,13 +75,17 @@ class Unit(Entity):
 
     def routes(self) -> list[Route]:
         """The best way to each place that its points reach, cheapest first."""
-        return movement.routes(self) if self.alive else []
+        return list(movement.routes(self)) if self.alive else []
 
     def route_to(self, cell: Sequence[int]) -> Route | None:
         """The best route that ends on a cell, or else one that steps into it and slides on."""
-        routes, cell = self.routes(), as_cell(cell)
-        ending = (route for route in routes if route.end == cell)
-        return next(ending, None) or next((r for r in routes if r.steps[-1] == cell), None)
+        cell, passing = as_cell(cell), None
+        is_usual = type(self).routes is Unit.routes and self.alive  # then the search can stop early
+        for route in movement.routes(self) if is_usual else self.routes():
+            if route.end == cell:
+                return route
+            passing = passing or (route if route.steps[-1] == cell else None)
+        return passing
 
     def _inspect(self) -> dict[str, object]:
         """What the inspector lists and draws."""
