@@ -1,6 +1,7 @@
 """Run the benchmarks, and print their tables as Markdown."""
 
 import importlib
+import os
 import re
 import tempfile
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from graftwood.modding.loading.bytecode import CACHE_VARIABLE
 from tests.benchmarks import report
 from tests.benchmarks.harness import ROOT, ROWS, Bench
 
@@ -41,6 +43,7 @@ def main(names, rounds, write):
         raise click.UsageError("--write takes every row, so that the page shows one run.")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="graftwood-bench-") as scratch:
+        os.environ[CACHE_VARIABLE] = str(Path(scratch, "cache"))
         bench = Bench(Path(scratch))
         try:
             lines = bench.measure([ROWS[name] for name in names or ROWS], rounds)

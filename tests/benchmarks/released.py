@@ -8,7 +8,8 @@ import tarfile
 import time
 from functools import cache
 
-from tests.benchmarks.harness import PROGRAMS, ROOT, Skipped, Target, row
+from graftwood.modding.loading.bytecode import CACHE_VARIABLE
+from tests.benchmarks.harness import PROGRAMS, ROOT, Figure, Skipped, Target, row
 from tests.benchmarks.scaling import game_folder
 from tests.benchmarks.shipped import shipped_game
 from tests.compatibility.test_api import COMMITS
@@ -55,6 +56,17 @@ def fighting(bench, root, env):
 
 
 def starting(bench, root, env):
+    start(bench, root, env)
+    return start(bench, root, env)
+
+
+def starting_first(bench):
+    root = checkout(bench, False)
+    env = {"PYTHONPATH": root / "framework", CACHE_VARIABLE: bench.folder()}
+    return {"ms": start(bench, root, env)}
+
+
+def start(bench, root, env):
     folder, _ = shipped_game(bench, root), bench.has_gl
     launched = time.monotonic()
     [result] = bench.play(folder, env=env | {"WARM_UP": 1, "FRAMES": 1})
@@ -78,7 +90,8 @@ def sim(now, then, quick):
     yield Target(work, quick["ms"], then["ms"], RELEASE, 0.5)
 
 
-@row(*each_version(starting))
-def first_picture(now, then):
+@row(*each_version(starting), starting_first)
+def first_picture(now, then, first):
     work = "From the command to the shipped game's first picture"
     yield Target(work, now["ms"], then["ms"], RELEASE, 0.75)
+    yield Figure("The shipped game's first picture, with no mod compiled before", first["ms"], "ms")

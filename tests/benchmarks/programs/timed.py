@@ -5,6 +5,7 @@ import json
 import sys
 import time
 
+import graftwood
 from graftwood import Game
 from graftwood.tactics import simulate
 
@@ -33,4 +34,6 @@ def quick_battle(folder):
 
 if __name__ == "__main__":
     tasks = {"scene": scene, "battle": battle, "quick-battle": quick_battle}
+    for name in graftwood.__all__:  # release 0.1.0 has imported all of these by now
+        getattr(graftwood, name)
     print(json.dumps({"ms": tasks[sys.argv[1]](sys.argv[2])}))
