@@ -66,7 +66,8 @@ class Disk:
             self._read(changed | locked)
         if changed or self._locked != locked:
             shrunk = (has_shrunk(was, self._holds(path)) for path, was in self._taken.items())
-            waiting = self._locked - locked or any(shrunk)
+            is_locked = self._locked if self._due else self._locked - locked
+            waiting = is_locked or any(shrunk)
             self._due = (self._due or time.monotonic() + _GRACE) if waiting else 0.0
         if self._due is None or time.monotonic() < self._due:
             return False
