@@ -24,9 +24,6 @@ from graftwood.player.mod_info import (
     offers_by_id,
 )
 from graftwood.player.outside import Outside, tidy_name
-from graftwood.player.packs import PROFILE_FILE, PROFILE_FORMAT, open_pack
-from graftwood.toolkit.installing import plan_install, plan_uninstall
-from graftwood.toolkit.packing import bundle_of
 from graftwood.toolkit.project import Project, root_of
 
 
@@ -177,6 +174,9 @@ class ModManager(Outside):
         return Project(self._game.folder, player_mods=True)
 
     def _install(self, file: Path, really: bool) -> list[str] | None:
+        from graftwood.player.packs import open_pack
+        from graftwood.toolkit.installing import plan_install
+
         store, project = self._runtime.preferences, self._project()
         arriving, profile = open_pack(file)
         proposal = plan_install(project, arriving, force=True)
@@ -205,6 +205,8 @@ class ModManager(Outside):
         return None
 
     def _uninstall(self, mod: str) -> None:
+        from graftwood.toolkit.installing import plan_uninstall
+
         plan_uninstall(self._project(), mod.removesuffix(".zip"), force=True).changes.apply()
         self._choose(self._choices, self._runtime.refresh)
 
@@ -224,6 +226,9 @@ class ModManager(Outside):
         self._choose(choices)
 
     def _pack(self) -> str:
+        from graftwood.player.packs import PROFILE_FILE, PROFILE_FORMAT
+        from graftwood.toolkit.packing import bundle_of
+
         name, choices, reloader = (
             self._runtime.preferences.profile,
             self._choices,
