@@ -23,6 +23,7 @@ UNUSED = (
     *("graftwood.nodes.animation.player", "graftwood.view.inspector.", "graftwood.toolkit.check"),
     *("importlib.metadata", "packaging.requirements", "xml.etree", "tomlkit", "rich", "babel"),
     *("pyglet.media.codecs.ffmpeg", "imgui_bundle", "OpenGL", "fontTools", "tcod", "shapely"),
+    "graftwood.toolkit.installing",
 )
 LISTER = """
     import gc, json, os, sys

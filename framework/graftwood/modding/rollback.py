@@ -1,8 +1,8 @@
 """Remember recent edits, and decide whether a fault is one's doing."""
 
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass
 from types import CodeType
+from typing import NamedTuple
 
 from graftwood.base.ownership import long_name, owner_of
 from graftwood.base.problems import Problem
@@ -14,8 +14,7 @@ from graftwood.scene.names import mod_of
 from graftwood.state.migration import UndoLog
 
 
-@dataclass(frozen=True)
-class CodeEdit:
+class CodeEdit(NamedTuple):
     """The latest change to one mod's code."""
 
     swap: int
@@ -27,8 +26,7 @@ class CodeEdit:
     undo: UndoLog
 
 
-@dataclass(frozen=True)
-class Rejection:
+class Rejection(NamedTuple):
     """Edits that were rolled back. They are tried again when a mod involved or a scene changes."""
 
     mods: tuple[str, ...]

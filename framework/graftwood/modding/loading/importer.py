@@ -7,7 +7,6 @@ the very version of `x` that the mod was loaded against.
 import builtins
 import enum
 import importlib
-import importlib.abc
 import importlib.util
 import itertools
 import linecache
@@ -17,7 +16,7 @@ from collections.abc import Container, Sequence
 from functools import partial
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graftwood.base.debugger import pass_breakpoint
 from graftwood.base.files import decode_text
@@ -36,10 +35,15 @@ from graftwood.scene.node import Node
 from graftwood.scene.schema import is_stored_type
 from graftwood.state.catalog import is_mod_function
 
+if TYPE_CHECKING:
+    from importlib.abc import Loader
+else:
+    Loader = object  # importing it would bring in all of importlib.resources
+
 _generations = itertools.count(1)
 
 
-class _Finder(importlib.abc.MetaPathFinder):
+class _Finder:
     def __init__(self) -> None:
         self.loaders: dict[str, _Loader] = {}
 
@@ -51,7 +55,7 @@ class _Finder(importlib.abc.MetaPathFinder):
 _finder = _Finder()
 
 
-class _Loader(importlib.abc.Loader):
+class _Loader(Loader):
     def __init__(self, mod: Mod, engine_hooks: Container[str], stops: bool) -> None:
         self._engine_hooks = engine_hooks
         self.mod, self.files = mod, mod._edition_.files
@@ -78,6 +82,9 @@ class _Loader(importlib.abc.Loader):
         spec = ModuleSpec(name, self, origin=self.files.locate(path), is_package=folder != path)
         spec.has_location = True
         return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """Python makes the usual kind."""
 
     def exec_module(self, module: ModuleType) -> None:
         path = self._path(module.__name__)

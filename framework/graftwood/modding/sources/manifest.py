@@ -5,7 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
@@ -26,8 +26,7 @@ conflicts load_before python buses translatable autoload settings options former
 asset_formats""".split()  # noqa: SIM905
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(NamedTuple):
     """Another mod, in a range of versions."""
 
     id: str
