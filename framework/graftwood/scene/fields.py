@@ -88,6 +88,11 @@ class Field:
     factory: Callable[[], Any] | None = None
     """A `default_factory` that varies. `default` is then only one sample of what it makes."""
 
+    @cached_property
+    def text(self) -> str:
+        """The annotation as a schema has it."""
+        return annotation_text(self.annotation)
+
     @property
     def type(self) -> Any:
         """The annotation with forward references resolved; `Any` where they cannot be."""

@@ -4,6 +4,7 @@ import dataclasses
 import enum
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from graftwood.base.annotations import annotations_of
@@ -33,6 +34,11 @@ class Schema:
         """What files call a field. A stated name that another field has gets a "_" after it."""
         stated = self.stored.get(name)
         return name if stated is None else stated + "_" * (stated in self.types)
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The `key` of each field."""
+        return tuple(map(self.key, self.types) if self.stored else self.types)
 
     def as_stored(self, values: dict[str, Any]) -> dict[str, Any]:
         """`values`, by the names that files have for the fields."""
