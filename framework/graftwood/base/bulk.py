@@ -14,4 +14,7 @@ def in_bulk() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            first, second, _ = gc.get_threshold()
+            if 0 < first * second < gc.get_count()[0]:
+                gc.collect(1)  # once for both young generations, or the second is a hitch in play
             gc.enable()
