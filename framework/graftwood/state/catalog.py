@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, Protocol, get_args
 
 from graftwood.base.ownership import owner_of
 from graftwood.scene.callbacks import program_functions
-from graftwood.scene.fields import Field, annotation_text, fresh
+from graftwood.scene.fields import Field, fresh
 from graftwood.scene.names import mod_of, type_name
 from graftwood.scene.node import Node
 from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_stored_type, own_names
@@ -207,7 +207,7 @@ class Catalog:
             fixed = {name for name, value in patches.items() if type(value) is not Varying}
             self._schemas[cls] = Schema(
                 self.name(cls),
-                {name: annotation_text(field.annotation) for name, field in fields.items()},
+                {name: field.text for name, field in fields.items()},
                 defaults,
                 {mod: self.mods[mod].version for mod in owners},
                 {name: field.stored for name, field in fields.items() if field.stored},

@@ -4,11 +4,12 @@ A save is this written as JSON, and a keyframe is this kept in memory. Taking on
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum
-from itertools import groupby, repeat
-from operator import is_
+from itertools import compress, count, groupby, repeat
+from operator import attrgetter
 from typing import Any
 
 from graftwood.base.bulk import in_bulk
@@ -16,7 +17,7 @@ from graftwood.base.hints import instead_of
 from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem, suggest
 from graftwood.scene.blueprint import Blueprint, Link
-from graftwood.scene.branches import ancestors, walk
+from graftwood.scene.branches import ancestors
 from graftwood.scene.chance import Chance
 from graftwood.scene.fields import SCALARS
 from graftwood.scene.names import mod_of
@@ -26,6 +27,7 @@ from graftwood.scene.schema import Schema
 from graftwood.scene.tree import SceneTree
 from graftwood.state.encoding import Encoder
 from graftwood.state.tables import (
+    EMPTY,
     LEFT_OUT,
     Column,
     NodeTable,
@@ -34,6 +36,7 @@ from graftwood.state.tables import (
     flat_vectors,
     rows_of,
     types_in,
+    unusual,
     whole,
 )
 
@@ -41,10 +44,21 @@ Snapshot = dict[str, Any]
 
 
 _NOTHING = Blueprint({})
-_HEAD = (
-    *("_id_", "_name_", "_parent_", "_groups_", "_given_", "_is_ready_", "_freed_", "_is_part_"),
-    *("_connections_", "_data_", "_aside_", "_origins_", "__dict__"),
-)
+_HEAD = {
+    **{"_id_": LEFT_OUT, "_name_": LEFT_OUT, "_parent_": LEFT_OUT, "_groups_": (), "_given_": ()},
+    **{"_is_ready_": True, "_freed_": False, "_is_part_": 0, "_connections_": EMPTY},
+    **{"_data_": None, "_aside_": None, "_origins_": None, "__dict__": EMPTY},
+}
+"""The slots that all nodes have, each with what it usually holds."""
+
+_HEAD_SLOTS, _HEAD_USUAL = tuple(_HEAD), tuple(_HEAD.values())
+_FORMS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    **{"_groups_": ("groups", list), "_given_": ("given", list)},
+    **{"_freed_": ("freed", bool), "_is_part_": ("part", int)},
+}
+_HELD = {"_connections_": "connections", "_data_": "data", "_aside_": "aside"}
+_NAMED = (Node, Enum)
+"""Many nodes name the same target, or state, and that is encoded once."""
 
 
 def take_snapshot(tree: SceneTree, chance: Chance) -> Snapshot:
@@ -64,7 +78,7 @@ def capture(tree: SceneTree, chance: Chance) -> Snapshot:
     """A snapshot that has "tables" in place of "nodes"."""
     writer = _SnapshotWriter(tree)
     encoder = writer.encoder
-    writer.add(list(walk(tree.top)))
+    writer.add(_in_order([tree.top]))
     queues: dict[str, list[Any]] = {
         "steps": [step for step in tree.steps if step.pending],
         "routines": tree.routines,
@@ -92,7 +106,7 @@ def capture(tree: SceneTree, chance: Chance) -> Snapshot:
                 aside.append(list(map(encoder, waiting.pop(holder))))
         while encoder.unvisited:
             if (node := encoder.unvisited.pop()) not in writer.written:
-                writer.add(list(walk([node, *ancestors(node)][-1])))
+                writer.add(_in_order([node, *ancestors(node)][-1:]))
     if aside:
         snapshot["aside"] = aside
     return snapshot | {
@@ -101,6 +115,40 @@ def capture(tree: SceneTree, chance: Chance) -> Snapshot:
         "shared": encoder.shared,
         "blueprints": [blueprint.plain for blueprint in writer.blueprints],
     }
+
+
+def _in_order(siblings: list[Node]) -> list[Node]:
+    """As `walk` gives them, but with no step for a node that has no children."""
+    nodes, done = list[Node](), 0
+    for at in compress(count(), map(attrgetter("_children_"), siblings)):
+        nodes += siblings[done : (done := at + 1)]
+        nodes += _in_order([*siblings[at]._children_.values()])
+    return nodes + siblings[done:]
+
+
+def _columns(
+    kind: Schema | type[Node], nodes: list[Any], usual: tuple[object, ...]
+) -> Iterable[tuple[int, Column]]:
+    if not isinstance(kind, Schema):
+        return columns_of(nodes, _HEAD_SLOTS + kind._layout_.stored_slots, usual)
+    rows = ((*attrgetter(*_HEAD)(n), *map(n._values_.__getitem__, kind.types)) for n in nodes)
+    return unusual(zip(*rows, strict=True), usual)
+
+
+def _sorted(
+    columns: Iterable[tuple[int, Column]],
+) -> tuple[dict[str, Column], list[tuple[int, Column, set[type]]]]:
+    """The head's columns by slot, and the fields' with the types in them.
+
+    Each is looked through as soon as it is read, while the processor still has its cells at hand.
+    """
+    head, fields = {}, []
+    for at, column in columns:
+        if at < len(_HEAD):
+            head[_HEAD_SLOTS[at]] = column
+        else:
+            fields.append((at, column, types_in(column)))
+    return head, fields
 
 
 class _SnapshotWriter:
@@ -121,108 +169,101 @@ class _SnapshotWriter:
             run: list[Any] = list(group)
             runs = groupby(run, lambda n: n._schema_ or Placeholder) if cls is Placeholder else None
             for key, part in runs or [(cls, run)]:
-                count = len(alike[key])
+                before = len(alike[key])
                 alike[key] += part
-                places[key] += range(first, first := first + len(alike[key]) - count)
+                places[key] += range(first, first := first + len(alike[key]) - before)
         for key, order in places.items():
             self._add_table(key, alike[key], order)
 
     def _add_table(self, kind: Schema | type[Node], nodes: list[Any], order: list[int]) -> None:
         if isinstance(kind, Schema):
-            schema, names = kind, list(kind.types)
-            columns = columns_of(nodes, _HEAD)
-            columns += [[node._values_[name] for node in nodes] for name in names]
+            schema = kind
         else:
-            schema, layout = self.catalog.schema(kind), kind._layout_
+            schema = self.catalog.schema(kind)
             self.encoder.type(kind)
             self.complain(nodes[0], "it")
-            names = list(layout.fields)
-            try:
-                columns = columns_of(nodes, _HEAD + layout.stored_slots)
-            except AttributeError:  # a mod has deleted a field
-                columns = [*columns_of(nodes, _HEAD), *zip(*map(layout.row, nodes), strict=True)]
-        table = NodeTable(
-            type=self.encoder.schema(schema),
-            order=order,
-            head={},
-            fields={},
-            vectors={},
-            defaults={},
-        )
-        defaults = map(schema.defaults.get, names, repeat(LEFT_OUT))
-        for name, column, default in zip(names, columns[len(_HEAD) :], defaults, strict=False):
-            if column[0] is default and (
-                len(column) == 1 or all(map(is_, column, repeat(default)))
-            ):
-                continue
-            types = types_in(column)
-            if len(column) == 1 and isinstance(column[0], Node | Enum):
-                cell = self._encoded(column[0], nodes[0], f'the field "{name}"')
-                table["fields"][schema.key(name)] = [cell] * len(nodes)
-                continue
-            column = whole(column, len(nodes))
-            if flat := flat_vectors(column, types):
-                table["vectors"][schema.key(name)] = flat
-                continue
+        names = tuple(schema.types)
+        usual = (*_HEAD_USUAL, *map(schema.defaults.get, names, repeat(LEFT_OUT)))
+        try:
+            head, columns = _sorted(_columns(kind, nodes, usual))
+        except AttributeError:  # a mod has deleted a field, and `row` puts it back
+            for node in nodes:
+                type(node)._layout_.row(node)
+            head, columns = _sorted(_columns(kind, nodes, usual))
+        key, fields, vectors, defaults = self.encoder.schema(schema), {}, {}, {}
+        for at, column, types in columns:
+            name, default = schema.keys[at - len(_HEAD)], usual[at]
             if types <= SCALARS:
-                cells = column
+                fields[name] = column
                 if type(default) in SCALARS:
-                    table["defaults"][schema.key(name)] = default
+                    defaults[name] = default
+                continue
+            if len(column) > 1 or not isinstance(column[0], _NAMED):
+                column = whole(column, len(nodes))
+            if flat := flat_vectors(column, types):
+                vectors[name] = flat
             else:
-                cells = self._encode_column(column, default, nodes, f'the field "{name}"')
-            table["fields"][schema.key(name)] = cells
-        table["head"] = self._head(nodes, columns[: len(_HEAD)])
-        self.tables.append(table)
+                fields[name] = self._encode_column(column, default, nodes, names[at - len(_HEAD)])
+        self.tables.append(
+            {
+                "type": key,
+                "order": order,
+                "head": self._head(nodes, head),
+                "fields": fields,
+                "vectors": vectors,
+                "defaults": defaults,
+            }
+        )
 
     def _encode_column(
-        self, column: Column, default: object, nodes: list[Node], where: str
+        self, column: Column, default: object, nodes: list[Node], name: str
     ) -> list[Any]:
-        """Many nodes name the same target, or state, and that is encoded once."""
-        cells, known = list(column), {id(default): LEFT_OUT}
+        encoder, cells, known = self.encoder, list(column), {id(default): LEFT_OUT}
         for at, cell in enumerate(column):
             if id(cell) in known:
                 cells[at] = known[id(cell)]
             elif type(cell) not in SCALARS:
-                cells[at] = self._encoded(cell, nodes[at], where)
-                if isinstance(cell, Node | Enum):
+                cells[at] = encoder(cell)
+                if encoder.complaints or encoder.doubts:
+                    self.complain(nodes[at], f'the field "{name}"')
+                if issubclass(type(cell), _NAMED):
                     known[id(cell)] = cells[at]
         return cells
 
-    def _head(self, nodes: list[Node], columns: list[Column]) -> dict[str, Column]:
-        number, count = self.encoder.node, len(nodes)
-        ids, names, parents, groups, given, ready, freed, part, *held, origins, strays = columns
+    def _head(self, nodes: list[Node], columns: dict[str, Column]) -> dict[str, Column]:
+        number, ids, parents = self.encoder.node, columns.pop("_id_"), columns.pop("_parent_")
         above = {
             parent: number(parent) if parent else LEFT_OUT for parent in dict.fromkeys(parents)
         }
         head: dict[str, Column] = {
             "id": ids if all(ids) else list(map(number, nodes)),
-            "name": whole(names, count),
-            "parent": whole(list(map(above.__getitem__, parents)), count),
+            "name": columns.pop("_name_"),
+            "parent": list(map(above.__getitem__, parents)),
         }
-        if not all(ready):
-            head["ready"] = [LEFT_OUT if cell else False for cell in whole(ready, count)]
-        for key, column, form in (
-            ("groups", groups, list),
-            ("given", given, list),
-            ("freed", freed, bool),
-            ("part", part, int),
-        ):
-            if any(column):
-                cells = column if form is int or form is bool else whole(column, count)
-                head[key] = whole([form(cell) if cell else LEFT_OUT for cell in cells], count)
-        for key, column in zip(("connections", "data", "aside"), held, strict=True):
-            if any(column):
-                head[key] = cells = [LEFT_OUT] * len(nodes)
-                for at in filled(column := whole(column, count)):
-                    cells[at] = self._held(nodes[at], key, column[at]) or LEFT_OUT
-        if any(origins):
-            head["origins"] = [
-                {key: self._link(link) for key, link in cell.items()} if cell else LEFT_OUT
-                for cell in whole(origins, count)
-            ]
-            self.encoder.complaints.clear()
-        for at in filled(whole(strays, count)) if any(strays) else ():
-            self._report_strays(nodes[at])
+        if ready := columns.pop("_is_ready_", None):
+            head["ready"] = [LEFT_OUT if cell else False for cell in ready]
+        for slot, column in columns.items():
+            if not any(column):
+                continue
+            if slot in _FORMS:
+                key, form = _FORMS[slot]
+                column = whole(column, len(nodes)) if form is list else column
+                head[key] = [form(cell) if cell else LEFT_OUT for cell in column]
+                continue
+            column = whole(column, len(nodes))
+            if slot in _HELD:
+                head[_HELD[slot]] = cells = [LEFT_OUT] * len(nodes)
+                for at in filled(column):
+                    cells[at] = self._held(nodes[at], _HELD[slot], column[at]) or LEFT_OUT
+            elif slot == "_origins_":
+                head["origins"] = [
+                    {key: self._link(link) for key, link in cell.items()} if cell else LEFT_OUT
+                    for cell in column
+                ]
+                self.encoder.complaints.clear()
+            else:
+                for at in filled(column):
+                    self._report_strays(nodes[at])
         return head
 
     def _held(self, node: Node, what: str, table: dict[str, Any]) -> Any:

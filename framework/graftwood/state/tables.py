@@ -4,10 +4,10 @@ Reading whole columns is several times quicker than making a row for each node, 
 taken in the middle of play. Rows are made from the tables when a keyframe is used.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress
-from operator import attrgetter, countOf
+from itertools import chain, compress, repeat
+from operator import attrgetter, countOf, is_, is_not
 from typing import Any, TypedDict
 
 from graftwood.scene.fields import SCALARS
@@ -16,13 +16,26 @@ from graftwood.scene.vector import Vector2
 LEFT_OUT = ...
 """In a column, stands where a row has no entry."""
 
+EMPTY = object()
+"""As what a slot usually holds: any empty container, whose identity is of no account."""
+
 Column = Sequence[Any]
+"""A cell for each node, or only one if they all hold the same."""
 
 _MANY = 300
 """From this many nodes on, it pays to find the columns in which all agree."""
 
 _SAMPLE = 64
-"""Nodes to look at first. Each column that differs only later has the reader compiled again."""
+"""Nodes to look at first. Each column that differs only later has the finder compiled again."""
+
+_FINDER = """
+def find(nodes, {cells}):
+    for node in nodes:
+        if {differs}:
+            return [node]
+"""
+_TESTS = {id(EMPTY): "node.{0}", id(None): "node.{0} is not None"}
+_OTHER = "node.{0} is not c_{0}"
 
 _getter = lru_cache(512)(attrgetter)
 
@@ -40,37 +53,71 @@ class NodeTable(TypedDict):
     """A cell of `fields` that is this very object may be left out as well."""
 
 
-def columns_of(nodes: Sequence[object], slots: tuple[str, ...]) -> list[Column]:
-    """A column for each slot. Raises AttributeError if a node lacks one.
+def columns_of(
+    nodes: Sequence[object], slots: tuple[str, ...], usual: Sequence[object]
+) -> Iterator[tuple[int, Column]]:
+    """Each slot's place and column, unless all its cells are the very object that is `usual`.
 
-    A column that holds one object throughout may have only one cell.
+    One that is usually `EMPTY` may be left out if it is. Raises AttributeError if a node lacks a
+    slot.
     """
+    if len(nodes) == 1:
+        row = _getter(*slots)(nodes[0])
+        return compress(enumerate(zip(row)), map(is_not, row, usual))
+    columns: Iterable[Column]
     if len(nodes) < _MANY:
-        return list(zip(*map(_getter(*slots), nodes), strict=True))
-    sample = zip(slots, columns_of(nodes[:: len(nodes) // _SAMPLE], slots), strict=True)
-    steady = {slot: cells[0] for slot, cells in sample if len(set(map(id, cells))) == 1}
-    varied: dict[str, list[Any]] = {slot: [] for slot in slots if slot not in steady}
-    done = 0
-    while done < len(nodes):
-        read = _reader(tuple(steady), tuple(varied))
-        done += read(nodes[done:], *steady.values(), *varied.values())
-        for slot in [*steady] if done < len(nodes) else ():
-            if getattr(nodes[done], slot) is not steady[slot]:
-                varied[slot] = [steady.pop(slot)] * done
-    return [varied[s] if s in varied else [steady[s]] for s in slots]
+        columns = zip(*map(_getter(*slots), nodes), strict=True)
+    else:
+        steady = _steady(nodes, slots, usual)
+        columns = ([steady[slot]] if slot in steady else _reader(slot)(nodes) for slot in slots)
+    return unusual(columns, usual)
+
+
+def unusual(columns: Iterable[Column], usual: Sequence[object]) -> Iterator[tuple[int, Column]]:
+    return (
+        (at, cells)
+        for at, cells in enumerate(columns)
+        if cells[0] is not usual[at] or not all(map(is_, cells, repeat(usual[at])))
+    )
+
+
+def _steady(
+    nodes: Sequence[object], slots: tuple[str, ...], usual: Sequence[object]
+) -> dict[str, object]:
+    """The slots that hold one object in all these nodes, each with that object, or with `EMPTY`."""
+    sample = zip(*map(_getter(*slots), nodes[:: len(nodes) // _SAMPLE]), strict=True)
+    steady: dict[str, object] = {}
+    for slot, cells, expected in zip(slots, sample, usual, strict=True):
+        if expected is EMPTY and not any(cells):
+            steady[slot] = EMPTY
+        elif expected is not EMPTY and all(map(is_, cells, repeat(cells[0]))):
+            steady[slot] = cells[0]
+    rest = iter(nodes)
+    while True:
+        tests = (_TESTS.get(id(cell), _OTHER).format(slot) for slot, cell in steady.items())
+        if not (odd := _finder(tuple(steady), " or ".join(tests))(rest, *steady.values())):
+            return steady
+        for slot, cell in [*steady.items()]:
+            if getattr(odd[0], slot) if cell is EMPTY else getattr(odd[0], slot) is not cell:
+                del steady[slot]
 
 
 @lru_cache(256)
-def _reader(steady: tuple[str, ...], varied: tuple[str, ...]) -> Callable[..., int]:
-    """Fills the `varied` columns up to the first node that differs in a `steady` one, and says
-    how many came before it. It is compiled, so that it visits each node's memory only once."""
-    lines = [f"def read(nodes, {''.join(f'c_{slot}, ' for slot in steady + varied)}):"]
-    lines += [" for count, node in enumerate(nodes):"]
-    lines += [f"  if node.{slot} is not c_{slot}: return count" for slot in steady]
-    lines += [f"  c_{slot}.append(node.{slot})" for slot in varied]
+def _finder(slots: tuple[str, ...], differs: str) -> Callable[..., list[object] | None]:
+    """Given nodes and an object for each slot, it lists the first node that differs.
+
+    It is compiled, so that it visits each node's memory only once.
+    """
+    cells = ", ".join(f"c_{slot}" for slot in slots)
     names: dict[str, Any] = {}
-    exec("\n".join([*lines, " return len(nodes)"]), names)
-    return names["read"]  # type: ignore[no-any-return]
+    exec(_FINDER.format(cells=cells, differs=differs or False), names)
+    return names["find"]  # type: ignore[no-any-return]
+
+
+@lru_cache(256)
+def _reader(slot: str) -> Callable[[Sequence[object]], Column]:
+    """Compiled with the name in place, it takes half as long as `attrgetter`."""
+    return eval(f"lambda nodes: [node.{slot} for node in nodes]")  # type: ignore[no-any-return]
 
 
 def whole(column: Column, count: int) -> Column:
@@ -80,7 +127,7 @@ def whole(column: Column, count: int) -> Column:
 
 def types_in(column: Column) -> set[type]:
     first = type(column[0])
-    return {first} if countOf(map(type, column), first) == len(column) else set(map(type, column))
+    return {first} if len(column) == 1 or countOf(map(type, column), first) == len(column) else set(map(type, column))
 
 
 def flat_vectors(column: Column, types: set[type]) -> list[Any] | None:
@@ -107,7 +154,7 @@ def rows_of(tables: list[NodeTable]) -> list[dict[str, Any]]:
         for columns, targets in ((table["head"], rows), (table["fields"] | vectors, fields)):
             for name, column in columns.items():
                 default = table["defaults"].get(name, LEFT_OUT) if targets is fields else LEFT_OUT
-                for target, cell in zip(targets, column, strict=True):
+                for target, cell in zip(targets, whole(column, len(rows)), strict=True):
                     if cell is not LEFT_OUT and cell is not default:
                         target[name] = cell
         for place, row in zip(table["order"], rows, strict=True):

@@ -47,40 +47,49 @@ class Walk:
         return made
 
     def __call__(self, root: Any) -> Any:
-        plain, seen = self.plain, self.seen
-        if type(root) in plain:
+        if type(root) in self.plain:
             return root
+        if id(root) in self.seen:
+            return self.revisit(self.seen[id(root)][1])
+        step = self.visit(root, 0)
+        return self._go_into(root, step) if type(step) is Inside else step
+
+    def _go_into(self, value: object, step: Any) -> Any:
+        plain, seen = self.plain, self.seen
         stack: list[tuple[object, Inside, Iterator[Any], list[Any]]] = []
         unmade: dict[int, int] = {}
         made: list[Any] = []
-        remaining = iter((root,))
+        remaining: Iterator[Any] = iter(())
         while True:
+            if step is None:  # a value has just been finished
+                pass
+            elif plain.issuperset(map(type, step.parts)):
+                made.append(step.finish(list(step.parts)))
+                seen[id(value)] = value, made[-1]
+            else:
+                if step.early is not _LATER:
+                    seen[id(value)] = value, step.early
+                elif unmade.get(id(value)) == len(seen):
+                    raise ValueError("a tuple holds itself")
+                else:
+                    unmade[id(value)] = len(seen)
+                stack.append((value, step, remaining, made))
+                remaining, made = iter(step.parts), []
             for value in remaining:
                 if type(value) in plain:
                     made.append(value)
                 elif id(value) in seen:
                     made.append(self.revisit(seen[id(value)][1]))
-                elif type(step := self.visit(value, len(stack))) is not Inside:
-                    made.append(step)
-                elif plain.issuperset(map(type, step.parts)):
-                    made.append(step.finish(list(step.parts)))
-                    seen[id(value)] = value, made[-1]
-                else:
-                    if step.early is not _LATER:
-                        seen[id(value)] = value, step.early
-                    elif unmade.get(id(value)) == len(seen):
-                        raise ValueError("a tuple holds itself")
-                    else:
-                        unmade[id(value)] = len(seen)
-                    stack.append((value, step, remaining, made))
-                    remaining, made = iter(step.parts), []
+                elif type(step := self.visit(value, len(stack))) is Inside:
                     break
+                else:
+                    made.append(step)
             else:
                 if not stack:
                     return made[0]
                 parts, (value, step, remaining, made) = made, stack.pop()
                 made.append(step.finish(parts))
-                seen[id(value)] = value, made[-1]
+                seen[id(value)], step = (value, made[-1]), None
 
 
 class Copy(Walk):

@@ -282,14 +282,18 @@ class RecordKind(Kind):
         return value
 
     def save(self, value: Any, saver: Saver) -> Saved:
-        schema, cls = self.schema(value, saver.catalog), type(value)
-        if cls not in (MissingRecord, Routine):
+        if (cls := type(value)) is MissingRecord:
+            schema = value._schema_
+            return {self.tag: saver.schema(schema), "fields": [*map(schema.key, value._values_)]}
+        schema = saver.catalog.schema(cls)
+        if cls is not Routine:
             saver.type(cls)
-            for stray in sorted(getattr(value, "__dict__", {}).keys() - schema.types.keys()):
-                saver.complaints.append(f'the undeclared attribute "{stray}" of a {cls.__name__}')
-        names = self.names(value)
-        keys = list(map(schema.key, names)) if schema.stored else names
-        return {self.tag: saver.schema(schema), "fields": keys}
+            if (own := getattr(value, "__dict__", None)) and not own.keys() <= schema.types.keys():
+                saver.complaints += [
+                    f'the undeclared attribute "{stray}" of a {cls.__name__}'
+                    for stray in sorted(own.keys() - schema.types.keys())
+                ]
+        return {self.tag: saver.schema(schema), "fields": schema.keys}
 
     def put_parts(self, saved: Saved, parts: list[Any]) -> None:
         saved["fields"] = dict(zip(saved["fields"], parts, strict=True))
