@@ -22,6 +22,7 @@ from graftwood.scene.node import Node
 from graftwood.scene.schema import REQUIRED, Schema, declared_fields, is_stored_type, own_names
 from graftwood.state.kinds import Kinds
 from graftwood.state.kinds.custom import CustomKind
+from graftwood.state.tables import Reader
 from graftwood.state.walk import same
 
 _PACKAGES = ("scene", "nodes", "drawing", "ai", "overworld", "player", "tactics")
@@ -123,6 +124,10 @@ class Catalog:
         self.entries: weakref.WeakKeyDictionary[Schema, tuple[dict[str, Any], dict[Schema, str]]]
         self.entries = weakref.WeakKeyDictionary()
         """Schemas as snapshots hold them, each with the keys of those that it names."""
+        self.readers: dict[type, tuple[Schema, Reader]] = {}
+        """How snapshots read the nodes of each class."""
+        self.lasting: set[type] = set()
+        """The classes of mods and the engine that `is_lasting` has passed."""
         self._schemas: dict[type, Schema] = {}
         self._patched: dict[type, dict[str, Any]] = {}
         self._unknown: set[str] = set()
@@ -162,9 +167,11 @@ class Catalog:
 
     def is_lasting(self, cls: type) -> bool:
         """Whether a later run, with the same mods, finds this class by its name."""
-        name = type_name(cls)
+        name = self.name(cls)
         if "/" not in name:
-            return self.find(name) is cls or mod_of(name) not in self.mods
+            if self.find(name) is cls or mod_of(name) not in self.mods:
+                self.lasting.add(cls)
+            return cls in self.lasting
         is_named = any(mod._names_in_code_(cls.__name__) for mod in self.mods.values())
         return self._is_declared(cls) or (is_named and _imported_type(name) is cls)
 
@@ -199,20 +206,23 @@ class Catalog:
 
     def schema(self, cls: type) -> Schema:
         if cls not in self._schemas:
-            fields = declared_fields(cls)
-            defaults = {name: f.default for name, f in fields.items() if f.default is not REQUIRED}
-            owners = [mod for mod in map(owner_of, cls.__mro__) if mod and mod in self.mods]
-            patches = self._patches(cls)
-            defaults |= {n: v.sample if type(v) is Varying else v for n, v in patches.items()}
-            fixed = {name for name, value in patches.items() if type(value) is not Varying}
+            types, defaults, stored, varying = {}, {}, {}, []
+            for name, field in declared_fields(cls).items():
+                types[name] = field.text
+                if field.default is not REQUIRED:
+                    defaults[name] = field.default
+                if field.stored:
+                    stored[name] = field.stored
+                if field.factory:
+                    varying.append(name)
+            for name, value in self._patches(cls).items():
+                defaults[name] = value.sample if type(value) is Varying else value
+                if type(value) is not Varying and name in varying:
+                    varying.remove(name)
+            owners = filter(None, map(owner_of, cls.__mro__))
+            versions = {mod: self.mods[mod].version for mod in owners if mod in self.mods}
             self._schemas[cls] = Schema(
-                self.name(cls),
-                {name: field.text for name, field in fields.items()},
-                defaults,
-                {mod: self.mods[mod].version for mod in owners},
-                {name: field.stored for name, field in fields.items() if field.stored},
-                tuple(n for n, f in fields.items() if f.factory and n not in fixed),
-                self.former(cls),
+                self.name(cls), types, defaults, versions, stored, tuple(varying), self.former(cls)
             )
         return self._schemas[cls]
 

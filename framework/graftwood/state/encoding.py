@@ -17,11 +17,12 @@ from graftwood.scene.node import Node
 from graftwood.scene.schema import Schema
 from graftwood.scene.vector import Vector2
 from graftwood.state.catalog import Catalog
-from graftwood.state.kinds import CUSTOM, kind_of_saved
+from graftwood.state.kinds import CUSTOM, RECORD, kind_of_saved
 from graftwood.state.kinds.kind import Kind, Saved
 from graftwood.state.walk import Inside, Walk, building
 
 LOST, SAME = "lost", "same"
+_TAGS: dict[type, str] = {list: "list", tuple: "tuple", dict: "dict", Vector2: "vector"}
 
 
 class Encoder(Walk):
@@ -40,13 +41,14 @@ class Encoder(Walk):
         self._named: list[Schema] = []
         self._node_count = 0
         """Both with every repeat, so that they tell what a value refers to."""
-        self._checked: set[Any] = set()
+        self._checked: set[Any] = set(catalog.lasting)
         self._views: dict[int, list[Any]] = {}
+        self._flat: dict[type, Any] = dict(_TAGS)
+        """Types that are no more than their items, each with its tag, or its schema once met."""
 
     def type(self, cls: Any) -> None:
         if cls not in self._checked:
             self._checked.add(cls)
-            self.catalog.name(cls)
             if not self.catalog.is_lasting(cls):
                 self.doubts.append(
                     f"a {cls.__name__}, a type that a later run cannot find by its name. Bind the "
@@ -95,7 +97,8 @@ class Encoder(Walk):
         seen, complaints, self.seen, self.complaints = self.seen, self.complaints, {}, []
         doubts, views, self.doubts, self._views = self.doubts, self._views, [], {}
         before, named = (len(self.shared), self._node_count), len(self._named)
-        entry["defaults"] = schema.as_stored({n: self(v) for n, v in schema.defaults.items()})
+        defaults = {n: v if type(v) in SCALARS else self(v) for n, v in schema.defaults.items()}
+        entry["defaults"] = schema.as_stored(defaults)
         if before == (len(self.shared), self._node_count):
             keys = {other: self._keys[other] for other in self._named[named:]}
             self.catalog.entries[schema] = entry, keys
@@ -104,13 +107,23 @@ class Encoder(Walk):
         return entry
 
     def visit(self, value: Any, depth: int) -> Any:
-        if type(value) is Vector2 and type(value[0]) in SCALARS and type(value[1]) in SCALARS:
-            return {"vector": [*value]}
-        if type(value) is tuple and not value:  # there is only one, and it is not worth sharing
-            return {"tuple": []}
+        """Most values are flat, and are written at once. The steps after that do the same."""
+        cls = type(value)
+        form = self._flat.get(cls)
+        if form and (not value if cls is dict else SCALARS.issuperset(map(type, value))):
+            if type(form) is Schema:
+                fields = dict(zip(form.keys, value, strict=True))
+                saved: Saved = {RECORD.tag: self.schema(form), "fields": fields}
+            else:
+                saved = {form: [*value]}
+            if cls is not Vector2 and (value or cls is not tuple):  # those are not worth sharing
+                self.seen[id(value)] = value, saved
+            return saved
         kind = self._kinds.of(value)
         if kind is None:
-            return self._lose(f"a value of type {type(value).__name__}")
+            return self._lose(f"a value of type {cls.__name__}")
+        if kind is RECORD and issubclass(cls, tuple) and not hasattr(value, "__dict__"):
+            self._flat[cls] = self.catalog.schema(cls)
         saved = kind.save(value, self)
         if kind.is_leaf:
             return saved
@@ -120,7 +133,7 @@ class Encoder(Walk):
             return self._lose(f"a {type(value).__name__} that failed to save ({explain(error)})")
         if depth % limits.DEPTH == limits.DEPTH - 1:  # JSON and marshal recurse
             self._share(saved)
-        elif SCALARS.issuperset(map(type, parts)):  # most values, so spare the walk its steps
+        elif SCALARS.issuperset(map(type, parts)):
             kind.put_parts(saved, list(parts))
             self.seen[id(value)] = value, saved
             return saved
@@ -176,7 +189,8 @@ class Decoder(Walk):
                 versions=dict(entry["versions"]),
                 varying=tuple(entry.get("varying", ())),
             )
-            schema.defaults.update({name: self(v) for name, v in entry["defaults"].items()})
+            defaults = entry["defaults"].items()
+            schema.defaults.update({n: v if type(v) in SCALARS else self(v) for n, v in defaults})
         return self._schemas[key]
 
     def visit(self, value: Any, depth: int) -> Any:
@@ -188,4 +202,10 @@ class Decoder(Walk):
                 return None
             raise ValueError(f"{value!r:.40} is not a value")
         blank = kind.load(value, self)
-        return blank if kind.is_leaf else building(kind, blank, kind.saved_parts(value))
+        if kind.is_leaf:
+            return blank
+        parts = kind.saved_parts(value)
+        if not SCALARS.issuperset(map(type, parts)):
+            return building(kind, blank, parts)
+        self.seen[id(value)] = value, (made := kind.build(blank, list(parts)))
+        return made

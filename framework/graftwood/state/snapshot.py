@@ -4,11 +4,11 @@ A save is this written as JSON, and a keyframe is this kept in memory. Taking on
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum
-from itertools import compress, count, groupby, repeat
+from itertools import groupby, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -17,7 +17,7 @@ from graftwood.base.hints import instead_of
 from graftwood.base.ownership import place_of
 from graftwood.base.problems import Problem, suggest
 from graftwood.scene.blueprint import Blueprint, Link
-from graftwood.scene.branches import ancestors
+from graftwood.scene.branches import ancestors, walk
 from graftwood.scene.chance import Chance
 from graftwood.scene.fields import SCALARS
 from graftwood.scene.names import mod_of
@@ -31,7 +31,7 @@ from graftwood.state.tables import (
     LEFT_OUT,
     Column,
     NodeTable,
-    columns_of,
+    Reader,
     filled,
     flat_vectors,
     rows_of,
@@ -45,16 +45,28 @@ Snapshot = dict[str, Any]
 
 _NOTHING = Blueprint({})
 _HEAD = {
-    **{"_id_": LEFT_OUT, "_name_": LEFT_OUT, "_parent_": LEFT_OUT, "_groups_": (), "_given_": ()},
-    **{"_is_ready_": True, "_freed_": False, "_is_part_": 0, "_connections_": EMPTY},
-    **{"_data_": None, "_aside_": None, "_origins_": None, "__dict__": EMPTY},
+    "_id_": LEFT_OUT,
+    "_name_": LEFT_OUT,
+    "_parent_": LEFT_OUT,
+    "_groups_": (),
+    "_given_": (),
+    "_is_ready_": True,
+    "_freed_": False,
+    "_is_part_": 0,
+    "_connections_": EMPTY,
+    "_data_": None,
+    "_aside_": None,
+    "_origins_": None,
+    "__dict__": EMPTY,
 }
 """The slots that all nodes have, each with what it usually holds."""
 
-_HEAD_SLOTS, _HEAD_USUAL = tuple(_HEAD), tuple(_HEAD.values())
+_HEAD_SLOTS = tuple(_HEAD)
 _FORMS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    **{"_groups_": ("groups", list), "_given_": ("given", list)},
-    **{"_freed_": ("freed", bool), "_is_part_": ("part", int)},
+    "_groups_": ("groups", list),
+    "_given_": ("given", list),
+    "_freed_": ("freed", bool),
+    "_is_part_": ("part", int),
 }
 _HELD = {"_connections_": "connections", "_data_": "data", "_aside_": "aside"}
 _NAMED = (Node, Enum)
@@ -74,11 +86,15 @@ def with_rows(captured: Snapshot) -> Snapshot:
 
 
 @in_bulk()
-def capture(tree: SceneTree, chance: Chance) -> Snapshot:
-    """A snapshot that has "tables" in place of "nodes"."""
-    writer = _SnapshotWriter(tree)
+def capture(tree: SceneTree, chance: Chance, indexed: bool = False) -> Snapshot:
+    """A snapshot that has "tables" in place of "nodes".
+
+    `indexed` takes the nodes from the tree's index, which is quicker in play, when that is made.
+    """
+    nodes = tree.index.nodes if indexed else list(walk(tree.top))
+    writer = _SnapshotWriter(tree, tree.index.lists.places if indexed else set(nodes))
     encoder = writer.encoder
-    writer.add(_in_order([tree.top]))
+    writer.add(nodes)
     queues: dict[str, list[Any]] = {
         "steps": [step for step in tree.steps if step.pending],
         "routines": tree.routines,
@@ -99,14 +115,15 @@ def capture(tree: SceneTree, chance: Chance) -> Snapshot:
     if any(tree.suspended_paused):
         snapshot["suspended_paused"] = list(tree.suspended_paused)
     writer.complain(tree.top, "a pending step or routine")
-    aside, waiting = [], dict(reversed(tree.aside.items()))
+    aside, waiting, outside = [], dict(reversed(tree.aside.items())), set[Node]()
     while encoder.unvisited or not waiting.keys().isdisjoint(encoder.seen):
         for holder in [*waiting]:  # what is kept aside goes with its holder, or not at all
             if holder in encoder.seen:
                 aside.append(list(map(encoder, waiting.pop(holder))))
         while encoder.unvisited:
-            if (node := encoder.unvisited.pop()) not in writer.written:
-                writer.add(_in_order([node, *ancestors(node)][-1:]))
+            if (node := encoder.unvisited.pop()) not in writer.inside and node not in outside:
+                outside.update(branch := list(walk([node, *ancestors(node)][-1])))
+                writer.add(branch)
     if aside:
         snapshot["aside"] = aside
     return snapshot | {
@@ -117,45 +134,27 @@ def capture(tree: SceneTree, chance: Chance) -> Snapshot:
     }
 
 
-def _in_order(siblings: list[Node]) -> list[Node]:
-    """As `walk` gives them, but with no step for a node that has no children."""
-    nodes, done = list[Node](), 0
-    for at in compress(count(), map(attrgetter("_children_"), siblings)):
-        nodes += siblings[done : (done := at + 1)]
-        nodes += _in_order([*siblings[at]._children_.values()])
-    return nodes + siblings[done:]
-
-
-def _columns(
-    kind: Schema | type[Node], nodes: list[Any], usual: tuple[object, ...]
-) -> Iterable[tuple[int, Column]]:
-    if not isinstance(kind, Schema):
-        return columns_of(nodes, _HEAD_SLOTS + kind._layout_.stored_slots, usual)
-    rows = ((*attrgetter(*_HEAD)(n), *map(n._values_.__getitem__, kind.types)) for n in nodes)
-    return unusual(zip(*rows, strict=True), usual)
+def _usual(schema: Schema) -> tuple[object, ...]:
+    return (*_HEAD.values(), *map(schema.defaults.get, schema.types, repeat(LEFT_OUT)))
 
 
 def _sorted(
     columns: Iterable[tuple[int, Column]],
-) -> tuple[dict[str, Column], list[tuple[int, Column, set[type]]]]:
+) -> tuple[dict[str, Column], list[tuple[int, Column, Any]]]:
     """The head's columns by slot, and the fields' with the types in them.
 
     Each is looked through as soon as it is read, while the processor still has its cells at hand.
     """
-    head, fields = {}, []
-    for at, column in columns:
-        if at < len(_HEAD):
-            head[_HEAD_SLOTS[at]] = column
-        else:
-            fields.append((at, column, types_in(column)))
-    return head, fields
+    found = sorted([(at, cells, at >= len(_HEAD) and types_in(cells)) for at, cells in columns])
+    head = {_HEAD_SLOTS[at]: cells for at, cells, types in found if not types}
+    return head, found[len(head) :]
 
 
 class _SnapshotWriter:
-    def __init__(self, tree: SceneTree) -> None:
-        self.tree, self.catalog = tree, tree.catalog
+    def __init__(self, tree: SceneTree, inside: Container[Node]) -> None:
+        self.tree, self.catalog, self.inside = tree, tree.catalog, inside
         self.encoder = Encoder(tree.catalog)
-        self.written: set[Node] = set()
+        self._rows = 0
         self.blueprints: dict[Blueprint, int] = {}
         self.tables: list[NodeTable] = []
 
@@ -163,8 +162,7 @@ class _SnapshotWriter:
         """Write a whole branch."""
         places: defaultdict[Any, list[int]] = defaultdict(list)
         alike: defaultdict[Any, list[Node]] = defaultdict(list)
-        first = len(self.written)
-        self.written.update(nodes)
+        first, self._rows = self._rows, self._rows + len(nodes)
         for cls, group in groupby(nodes, type):
             run: list[Any] = list(group)
             runs = groupby(run, lambda n: n._schema_ or Placeholder) if cls is Placeholder else None
@@ -177,20 +175,23 @@ class _SnapshotWriter:
 
     def _add_table(self, kind: Schema | type[Node], nodes: list[Any], order: list[int]) -> None:
         if isinstance(kind, Schema):
-            schema = kind
+            schema, usual, above = kind, _usual(kind), attrgetter(*_HEAD)
+            rows = ((*above(n), *map(n._values_.__getitem__, schema.types)) for n in nodes)
+            head, columns = _sorted(unusual(enumerate(zip(*rows, strict=True)), usual))
         else:
-            schema = self.catalog.schema(kind)
+            schema, reader = self.catalog.readers.get(kind) or self._reader(kind)
+            usual = reader.usual
             self.encoder.type(kind)
-            self.complain(nodes[0], "it")
-        names = tuple(schema.types)
-        usual = (*_HEAD_USUAL, *map(schema.defaults.get, names, repeat(LEFT_OUT)))
-        try:
-            head, columns = _sorted(_columns(kind, nodes, usual))
-        except AttributeError:  # a mod has deleted a field, and `row` puts it back
-            for node in nodes:
-                type(node)._layout_.row(node)
-            head, columns = _sorted(_columns(kind, nodes, usual))
-        key, fields, vectors, defaults = self.encoder.schema(schema), {}, {}, {}
+            if self.encoder.doubts or self.encoder.complaints:
+                self.complain(nodes[0], "it")
+            try:
+                head, columns = _sorted(reader.columns(nodes))
+            except AttributeError:  # a mod has deleted a field, and `row` puts it back
+                for node in nodes:
+                    kind._layout_.row(node)
+                head, columns = _sorted(reader.columns(nodes))
+        key, fields, defaults = self.encoder.schema(schema), {}, {}
+        vectors: dict[str, Column] = {}
         for at, column, types in columns:
             name, default = schema.keys[at - len(_HEAD)], usual[at]
             if types <= SCALARS:
@@ -203,7 +204,7 @@ class _SnapshotWriter:
             if flat := flat_vectors(column, types):
                 vectors[name] = flat
             else:
-                fields[name] = self._encode_column(column, default, nodes, names[at - len(_HEAD)])
+                fields[name] = self._encode_column(column, default, nodes, schema, at - len(_HEAD))
         self.tables.append(
             {
                 "type": key,
@@ -215,8 +216,13 @@ class _SnapshotWriter:
             }
         )
 
+    def _reader(self, cls: type[Node]) -> tuple[Schema, Reader]:
+        schema = self.catalog.schema(cls)
+        reader = Reader(_HEAD_SLOTS + cls._layout_.stored_slots, _usual(schema))
+        return self.catalog.readers.setdefault(cls, (schema, reader))
+
     def _encode_column(
-        self, column: Column, default: object, nodes: list[Node], name: str
+        self, column: Column, default: object, nodes: list[Node], schema: Schema, field: int
     ) -> list[Any]:
         encoder, cells, known = self.encoder, list(column), {id(default): LEFT_OUT}
         for at, cell in enumerate(column):
@@ -225,8 +231,8 @@ class _SnapshotWriter:
             elif type(cell) not in SCALARS:
                 cells[at] = encoder(cell)
                 if encoder.complaints or encoder.doubts:
-                    self.complain(nodes[at], f'the field "{name}"')
-                if issubclass(type(cell), _NAMED):
+                    self.complain(nodes[at], f'the field "{[*schema.types][field]}"')
+                if id(cell) not in encoder.seen and isinstance(cell, _NAMED):
                     known[id(cell)] = cells[at]
         return cells
 
@@ -283,7 +289,7 @@ class _SnapshotWriter:
 
     def _link(self, link: Link) -> dict[str, Any]:
         encoder, nodes = self.encoder, link.nodes.items()
-        if not self.written.issuperset(link.nodes.values()):
+        if not all(map(self.inside.__contains__, link.nodes.values())):
             encoder.unvisited += [n for n in link.nodes.values() if not n._freed_]
         return {
             "scene": link.scene,

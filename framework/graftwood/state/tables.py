@@ -25,19 +25,11 @@ Column = Sequence[Any]
 _MANY = 300
 """From this many nodes on, it pays to find the columns in which all agree."""
 
-_SAMPLE = 64
+_SAMPLE = 32
 """Nodes to look at first. Each column that differs only later has the finder compiled again."""
 
-_FINDER = """
-def find(nodes, {cells}):
-    for node in nodes:
-        if {differs}:
-            return [node]
-"""
 _TESTS = {id(EMPTY): "node.{0}", id(None): "node.{0} is not None"}
-_OTHER = "node.{0} is not c_{0}"
-
-_getter = lru_cache(512)(attrgetter)
+"""How to tell that a slot does not hold this."""
 
 
 class NodeTable(TypedDict):
@@ -53,69 +45,74 @@ class NodeTable(TypedDict):
     """A cell of `fields` that is this very object may be left out as well."""
 
 
-def columns_of(
-    nodes: Sequence[object], slots: tuple[str, ...], usual: Sequence[object]
+class Reader:
+    """Reads these slots of nodes as columns. `usual` has what each is likely to hold."""
+
+    def __init__(self, slots: tuple[str, ...], usual: tuple[object, ...]) -> None:
+        self.slots, self.usual, self._row = slots, usual, attrgetter(*slots)
+
+    def columns(self, nodes: Sequence[object]) -> Iterator[tuple[int, Column]]:
+        """Each slot's place and column, unless all its cells are the very object that is usual.
+
+        One that is usually `EMPTY` may be left out if it is. Raises AttributeError if a node
+        lacks a slot.
+        """
+        if len(nodes) == 1:
+            row = self._row(nodes[0])
+            return compress(enumerate(zip(row)), map(is_not, row, self.usual))
+        if len(nodes) < _MANY:
+            return unusual(enumerate(zip(*map(self._row, nodes), strict=True)), self.usual)
+        return unusual(self._of_many(nodes), self.usual)
+
+    def _of_many(self, nodes: Sequence[object]) -> Iterator[tuple[int, Column]]:
+        """The columns that vary come first, since the frame has just had their cells at hand."""
+        sample = zip(*map(self._row, nodes[:: len(nodes) // _SAMPLE]), strict=True)
+        steady: dict[int, object] = {}
+        for at, (cells, usual) in enumerate(zip(sample, self.usual, strict=True)):
+            if not any(cells) if usual is EMPTY else all(map(is_, cells, repeat(cells[0]))):
+                steady[at] = EMPTY if usual is EMPTY else cells[0]
+            else:
+                yield at, _column_reader(self.slots[at])(nodes)
+        rest = iter(nodes)
+        while True:
+            tests = tuple((self.slots[at], _TESTS.get(id(cell))) for at, cell in steady.items())
+            if not (odd := _finder(tests)(rest, *steady.values())):
+                break
+            row = self._row(odd[0])
+            for at, cell in [*steady.items()]:
+                if row[at] if cell is EMPTY else row[at] is not cell:
+                    del steady[at]
+                    yield at, _column_reader(self.slots[at])(nodes)
+        yield from ((at, [cell]) for at, cell in steady.items())
+
+
+def unusual(
+    columns: Iterable[tuple[int, Column]], usual: Sequence[object]
 ) -> Iterator[tuple[int, Column]]:
-    """Each slot's place and column, unless all its cells are the very object that is `usual`.
-
-    One that is usually `EMPTY` may be left out if it is. Raises AttributeError if a node lacks a
-    slot.
-    """
-    if len(nodes) == 1:
-        row = _getter(*slots)(nodes[0])
-        return compress(enumerate(zip(row)), map(is_not, row, usual))
-    columns: Iterable[Column]
-    if len(nodes) < _MANY:
-        columns = zip(*map(_getter(*slots), nodes), strict=True)
-    else:
-        steady = _steady(nodes, slots, usual)
-        columns = ([steady[slot]] if slot in steady else _reader(slot)(nodes) for slot in slots)
-    return unusual(columns, usual)
-
-
-def unusual(columns: Iterable[Column], usual: Sequence[object]) -> Iterator[tuple[int, Column]]:
     return (
         (at, cells)
-        for at, cells in enumerate(columns)
+        for at, cells in columns
         if cells[0] is not usual[at] or not all(map(is_, cells, repeat(usual[at])))
     )
 
 
-def _steady(
-    nodes: Sequence[object], slots: tuple[str, ...], usual: Sequence[object]
-) -> dict[str, object]:
-    """The slots that hold one object in all these nodes, each with that object, or with `EMPTY`."""
-    sample = zip(*map(_getter(*slots), nodes[:: len(nodes) // _SAMPLE]), strict=True)
-    steady: dict[str, object] = {}
-    for slot, cells, expected in zip(slots, sample, usual, strict=True):
-        if expected is EMPTY and not any(cells):
-            steady[slot] = EMPTY
-        elif expected is not EMPTY and all(map(is_, cells, repeat(cells[0]))):
-            steady[slot] = cells[0]
-    rest = iter(nodes)
-    while True:
-        tests = (_TESTS.get(id(cell), _OTHER).format(slot) for slot, cell in steady.items())
-        if not (odd := _finder(tuple(steady), " or ".join(tests))(rest, *steady.values())):
-            return steady
-        for slot, cell in [*steady.items()]:
-            if getattr(odd[0], slot) if cell is EMPTY else getattr(odd[0], slot) is not cell:
-                del steady[slot]
-
-
 @lru_cache(256)
-def _finder(slots: tuple[str, ...], differs: str) -> Callable[..., list[object] | None]:
-    """Given nodes and an object for each slot, it lists the first node that differs.
+def _finder(tests: tuple[tuple[str, str | None], ...]) -> Callable[..., list[object] | None]:
+    """Given nodes and an object for each of these slots, it lists the first node that differs.
 
-    It is compiled, so that it visits each node's memory only once.
+    It is compiled, so that it visits each node's memory only once. Short lines make short jumps.
     """
-    cells = ", ".join(f"c_{slot}" for slot in slots)
+    each = [(test or "c_{0} is not node.{0}").format(slot) for slot, test in tests]
+    lines = [f"def find(nodes, {', '.join(f'c_{slot}' for slot, _ in tests)}):"]
+    lines += [" for node in nodes:"] if each else [" pass"]
+    lines += [f"  if {' or '.join(each[n : n + 8])}: return [node]" for n in range(0, len(each), 8)]
     names: dict[str, Any] = {}
-    exec(_FINDER.format(cells=cells, differs=differs or False), names)
+    exec("\n".join(lines), names)
     return names["find"]  # type: ignore[no-any-return]
 
 
 @lru_cache(256)
-def _reader(slot: str) -> Callable[[Sequence[object]], Column]:
+def _column_reader(slot: str) -> Callable[[Sequence[object]], Column]:
     """Compiled with the name in place, it takes half as long as `attrgetter`."""
     return eval(f"lambda nodes: [node.{slot} for node in nodes]")  # type: ignore[no-any-return]
 
@@ -127,7 +124,8 @@ def whole(column: Column, count: int) -> Column:
 
 def types_in(column: Column) -> set[type]:
     first = type(column[0])
-    return {first} if len(column) == 1 or countOf(map(type, column), first) == len(column) else set(map(type, column))
+    is_even = len(column) == 1 or countOf(map(type, column), first) == len(column)
+    return {first} if is_even else set(map(type, column))
 
 
 def flat_vectors(column: Column, types: set[type]) -> list[Any] | None:
@@ -145,18 +143,20 @@ def filled(column: Column) -> Iterator[int]:
 def rows_of(tables: list[NodeTable]) -> list[dict[str, Any]]:
     placed: list[Any] = [None] * sum(len(table["order"]) for table in tables)
     for table in tables:
-        fields: list[dict[str, Any]] = [{} for _ in table["order"]]
-        rows = [{"type": table["type"], "fields": each} for each in fields]
-        vectors = {
-            name: [{"vector": [*pair]} for pair in zip(flat[::2], flat[1::2], strict=True)]
-            for name, flat in table["vectors"].items()
-        }
-        for columns, targets in ((table["head"], rows), (table["fields"] | vectors, fields)):
-            for name, column in columns.items():
-                default = table["defaults"].get(name, LEFT_OUT) if targets is fields else LEFT_OUT
-                for target, cell in zip(targets, whole(column, len(rows)), strict=True):
-                    if cell is not LEFT_OUT and cell is not default:
-                        target[name] = cell
+        count, defaults = len(table["order"]), table["defaults"]
+        rows: list[dict[str, Any]] = [{"type": table["type"], "fields": {}} for _ in range(count)]
+        for name, column in table["head"].items():
+            for row, cell in zip(rows, whole(column, count), strict=True):
+                if cell is not LEFT_OUT:
+                    row[name] = cell
+        for name, column in table["fields"].items():
+            default = defaults.get(name, LEFT_OUT)
+            for row, cell in zip(rows, whole(column, count), strict=True):
+                if cell is not default:
+                    row["fields"][name] = cell
+        for name, flat in table["vectors"].items():
+            for row, x, y in zip(rows, flat[::2], flat[1::2], strict=True):
+                row["fields"][name] = {"vector": [x, y]}
         for place, row in zip(table["order"], rows, strict=True):
             placed[place] = row
     return placed

@@ -62,9 +62,16 @@ class History:
         self.size = 0
         self._uncounted: Keyframe | None = None
 
-    def count(self, but_at: int | None = None) -> None:
-        """Add the newest keyframe to `size`. That packs it, which its own frame can leave."""
-        if self._uncounted and self._uncounted.position.tick != but_at:
+    def pack_a_step(self) -> None:
+        """The frames after the newest keyframe share the work of packing it."""
+        if self._uncounted:
+            self._uncounted.moment.packed.pack_a_step()
+            if self._uncounted.moment.packed.is_packed:
+                self.count()
+
+    def count(self) -> None:
+        """Add the newest keyframe to `size`, which packs it."""
+        if self._uncounted:
             keyframe, self._uncounted = self._uncounted, None
             self.size += _size(keyframe)
 

@@ -46,13 +46,14 @@ class Packed:
     """A snapshot as bytes, which can be counted and give the garbage collector nothing to walk.
 
     The bytes go no further than this user's own recovery file. Saves and recordings hold JSON.
-    With `later`, nobody else has the snapshot, and it is packed when the bytes are first needed.
+    With `later`, nobody else has the snapshot, and it is packed by steps, or when it is needed.
     """
 
     def __init__(self, snapshot: Snapshot, later: bool = False) -> None:
         self.blueprints = snapshot["blueprints"]  # all snapshots of a scene share these
         self.has_routines = bool(snapshot["routines"])
         self._loose: Snapshot | None = snapshot | {"blueprints": None}
+        self.is_packed = False
         if not later:
             self._pack()
 
@@ -65,25 +66,33 @@ class Packed:
     def size(self) -> int:
         return len(self.data)
 
-    @property
-    def spacing(self) -> int:
-        """Frames until another is worth taking. It follows from size, not from a clock, so
-        that keyframes fall on the same frames in every run."""
+    def is_spaced(self, frames: int) -> bool:
+        """Whether another is worth taking so much later. It follows from size, not from a
+        clock, so that keyframes fall on the same frames in every run."""
+        if frames < FPS:
+            return False
         self._pack()
-        return min(max(self._cost, FPS), _LONGEST_SPACING)
+        return frames >= min(self._cost, _LONGEST_SPACING)
+
+    def pack_a_step(self) -> None:
+        """As much as one frame should pay for."""
+        if (rest := self._loose) is not None:
+            try:
+                data = marshal.dumps(rest, _NO_REFERENCES)
+            except ValueError:  # a subclass of str, such as an enum member for a node's name
+                data = marshal.dumps(json.loads(to_json(with_rows(dict(rest)))))
+            tables = rest.get("tables", ())
+            nodes = len(rest.get("nodes", ())) + sum(len(table["order"]) for table in tables)
+            self._cost = max(nodes // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
+            self._data, self._loose = data, None
+        elif not self.is_packed:
+            if len(self._data) < _COMPRESSED_BELOW:  # zstandard leaves room for the worst case
+                self._data = bytes(memoryview(zstandard.compress(self._data, 1)))
+            self.is_packed = True
 
     def _pack(self) -> None:
-        if (rest := self._loose) is None:
-            return
-        try:
-            data = marshal.dumps(rest, _NO_REFERENCES)
-        except ValueError:  # a subclass of str, such as an enum member for a node's name
-            data = marshal.dumps(json.loads(to_json(with_rows(dict(rest)))))
-        nodes = len(rest.get("nodes", ())) + sum(len(t["order"]) for t in rest.get("tables", ()))
-        self._cost = max(nodes // _NODES_A_FRAME, len(data) // _BYTES_A_FRAME)
-        if len(data) < _COMPRESSED_BELOW:  # zstandard leaves room for the worst case
-            data = bytes(memoryview(zstandard.compress(data, 1)))
-        self._data, self._loose = data, None
+        while not self.is_packed:
+            self.pack_a_step()
 
     def unpack(self) -> Snapshot:
         return unpack(self.data, self.blueprints)
@@ -123,7 +132,7 @@ class Moment:
 
 
 def moment_of(runtime: Runtime, held: InputState, code: Code) -> Moment:
-    packed = Packed(capture(runtime.tree, runtime.chance), later=True)
+    packed = Packed(capture(runtime.tree, runtime.chance, indexed=True), later=True)
     return Moment(packed, held, dict(runtime.faults.off), code)
 
 

@@ -196,6 +196,7 @@ class Recorder:
             self.in_frame = False
         if (shown := self.runtime.tree.scene) and shown is not scene:
             self.history.add_mark(Mark(self.tick, "scene", f"Went to {shown._name_}"))
+        self.history.pack_a_step()
         for listener in self.on_frame:
             listener()
 
@@ -223,7 +224,6 @@ class Recorder:
             self.idle, base = self.position, self.base
             if base is None or self._due or self._is_spaced(base):
                 self._keep(moment or self.moment())
-        self.history.count(but_at=self.tick)
         budget = self.runtime.config.rewind_megabytes * MEGABYTE
         if self.history.size > budget and self.tick == self.history.end and not self.replaying:
             self.history.trim(budget, self.tick)
@@ -232,7 +232,7 @@ class Recorder:
 
     def _is_spaced(self, base: Keyframe) -> bool:
         passed = self.tick - base.position.tick
-        return passed > 0 and passed >= base.moment.packed.spacing and self.tick >= self.known
+        return base.moment.packed.is_spaced(passed) and self.tick >= self.known
 
     def moment(self) -> Moment:
         runtime = self.runtime

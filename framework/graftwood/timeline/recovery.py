@@ -102,7 +102,7 @@ class Recovery:
     # Keeping
 
     def step(self) -> None:
-        if self._offered and self._offered[0] < self._frames:  # a frame has paid for its packing
+        if self._offered and self._offered[0] + 2 < self._frames:  # two frames have packed it
             self._keep(self._offered[1], [])
         self._frames += 1
         is_first = not self._written and self._frames > self._quiet_until
