@@ -432,7 +432,7 @@ def unknown_attribute(name: str) -> str:
 def save_to(runtime: Runtime, path: Path, name: str = "") -> None:
     snapshot = runtime.snapshot()
     try:
-        try_restoring(runtime.tree, snapshot)
+        try_restoring(runtime.tree, snapshot, is_fresh=True)
     except GraftwoodError as error:
         cause = error.problem.message.removesuffix(" Load another save.")
         message = f"{path.name} was not written, since it could not be loaded again: {cause}"

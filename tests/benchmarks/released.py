@@ -78,6 +78,24 @@ def scene_load(now, then):
     yield Target("Loading a scene of 10,000 nodes", now["ms"], then["ms"], RELEASE, 0.5)
 
 
+def saving(mods, nodes):
+    def case_for(released):
+        def case(bench):
+            env = {"PYTHONPATH": checkout(bench, released) / "framework"}
+            return timed(bench, "save", game_folder(bench, mods, nodes), env)
+
+        return case
+
+    return case_for(released=False), case_for(released=True)
+
+
+@row(*saving(1, 10_000), *saving(200, 200))
+def saves(*times):
+    for size, now, then in (("10,000 nodes", *times[:2]), ("200 mods", *times[2:])):
+        yield Target(f"Save, {size}", now["save"], then["save"], RELEASE, 1)
+        yield Target(f"Loading that save, {size}", now["load"], then["load"], RELEASE, 1)
+
+
 def fighting_quickly(bench):
     root = checkout(bench, False)
     return {"ms": timed(bench, "quick-battle", root, {"PYTHONPATH": root / "framework"})}

@@ -6,7 +6,7 @@ Nodes change only in `commit`, and `abandon` undoes the rest, so a failure costs
 import enum
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from operator import is_
 from typing import Any
@@ -38,6 +38,7 @@ UndoLog = dict[tuple[str, int], Undo]
 Kept = dict[str, list[Any]]
 _ENTRIES = "(entries)"
 """What a dict keeps aside: the keys that an edit made equal to another, each with its value."""
+_SEQUENCES = (list, tuple)
 
 
 class Migration(Walk):
@@ -64,6 +65,7 @@ class Migration(Walk):
             if old is new
             else Kinds([*old.kinds.custom.values(), *new.kinds.custom.values()])
         )
+        self._node_type = cache(new.find_node_type)
         self._changes: dict[tuple[Schema, type], SchemaChange] = {}
         self._kept: dict[Schema, Schema] = {}
         self._journal: list[Callable[[], object]] = []
@@ -136,7 +138,7 @@ class Migration(Walk):
     ) -> None:
         """Plan to give `node` these values, as the type named by `schema` or by `to`."""
         self._node = node
-        cls = self.new.find_node_type(to or schema.name)
+        cls = self._node_type(to or schema.name)
         if cls is None or cls is Placeholder:
             kept = replace(self._keep(schema), name=to) if to else self._keep(schema)
             cls, values = Placeholder, {name: self(value) for name, value in values.items()}
@@ -234,6 +236,8 @@ class Migration(Walk):
     # Values
 
     def visit(self, value: Any, depth: int) -> Any:
+        if type(value) in _SEQUENCES and self.plain.issuperset(map(type, value)):
+            return value  # as below, but sooner
         kind = self._kinds.of(value)
         if kind is NODE:
             if value._tree_ is None and value not in self._met:

@@ -40,7 +40,8 @@ class SchemaChange:
 
     def __init__(self, cls: type, old: Schema, new: Schema, kinds: Kinds) -> None:
         self._renames = new.renames_from(old)
-        old = replace(old, types=self.renamed(old.types), defaults=self.renamed(old.defaults))
+        if self._renames:
+            old = replace(old, types=self.renamed(old.types), defaults=self.renamed(old.defaults))
         self.cls, self.old, self.new, self.kinds = cls, old, new, kinds
         shared = [name for name in new.types if name in old.types]
         self.retyped = {name for name in shared if old.types[name] != new.types[name]}
@@ -48,7 +49,8 @@ class SchemaChange:
             name
             for name in shared
             if name in old.defaults and name in new.defaults and name not in new.varying
-            if not same(old.defaults[name], new.defaults[name], kinds, as_defaults=True)
+            if (was := old.defaults[name]) is not (now := new.defaults[name])
+            if not same(was, now, kinds, as_defaults=True)
         ]
         self.versions = any(old.versions.get(mod, now) != now for mod, now in new.versions.items())
         self.none = old.types == new.types and not self.new_default and not self.versions

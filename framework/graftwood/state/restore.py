@@ -4,8 +4,7 @@ All of it is read and migrated before the game is touched, so a damaged save cos
 A node that the game still has keeps its identity.
 """
 
-from collections.abc import Callable
-from functools import partial
+from functools import cache
 from typing import Any, TypeVar
 
 from graftwood.base import limits
@@ -56,19 +55,21 @@ def _check_aside(table: Any) -> dict[str, list[Any]]:
     return {_need(name, str): _need(kept, list) for name, kept in _need(table, dict).items()}
 
 
-def _is_plain(saved: Any) -> bool:
-    """Whether a value that was just encoded is a scalar, a node, or a sequence of scalars."""
-    if type(saved) in SCALARS or "node" in saved:
-        return True
-    parts = saved.get("list", saved.get("vector", saved.get("tuple")))
-    return parts is not None and SCALARS.issuperset(map(type, parts))
+def _is_plain(saved: dict[str, Any]) -> bool:
+    """Whether these values, just encoded, are all scalars, nodes or sequences of scalars."""
+    for value in saved.values():
+        if type(value) is dict and "node" not in value:
+            parts = value.get("list", value.get("vector", value.get("tuple")))
+            if parts is None or (parts and not SCALARS.issuperset(map(type, parts))):
+                return False
+    return True
 
 
 def restore(
     tree: SceneTree, chance: Chance, snapshot: Snapshot
 ) -> tuple[list[Routine], list[Problem]]:
     """Returns the routines that were in flight, to be cancelled, and what was set aside."""
-    reader = _read(tree, snapshot, is_trial=False)
+    reader = _read(tree, snapshot, is_fresh=False)
     while tree.routines:  # their `finally` blocks act on state that is about to go
         tree.routines[-1]._connections_ = {}
         tree.routines[-1].cancel()
@@ -77,14 +78,17 @@ def restore(
     return reader.routines, list(reader.migration.problems.values())
 
 
-def try_restoring(tree: SceneTree, snapshot: Snapshot) -> None:
-    """Raise as `restore` would, and change nothing."""
-    _read(tree, snapshot, is_trial=True)
+def try_restoring(tree: SceneTree, snapshot: Snapshot, is_fresh: bool = False) -> None:
+    """Raise as `restore` would, and change nothing.
+
+    Of a snapshot that `is_fresh` from this tree, only what might not come back is read.
+    """
+    _read(tree, snapshot, is_fresh)
 
 
-def _read(tree: SceneTree, snapshot: Snapshot, is_trial: bool) -> "_SnapshotReader":
+def _read(tree: SceneTree, snapshot: Snapshot, is_fresh: bool) -> "_SnapshotReader":
     try:
-        return _SnapshotReader(tree, snapshot, is_trial)
+        return _SnapshotReader(tree, snapshot, is_fresh)
     except GraftwoodError:
         raise
     except CAUGHT as error:
@@ -97,8 +101,9 @@ def _read(tree: SceneTree, snapshot: Snapshot, is_trial: bool) -> "_SnapshotRead
 
 
 class _SnapshotReader:
-    def __init__(self, tree: SceneTree, snapshot: Snapshot, is_trial: bool) -> None:
-        self.tree, self.rows, self._is_trial = tree, snapshot["nodes"], is_trial
+    def __init__(self, tree: SceneTree, snapshot: Snapshot, is_fresh: bool) -> None:
+        self.tree, self.rows, self._is_fresh = tree, snapshot["nodes"], is_fresh
+        self._name_of = cache(tree.catalog.name)
         check_node_count(snapshot)
         Chance(0).set_state(_need(snapshot["seed"], int), snapshot["streams"])
         self.frame, self.paused = _need(snapshot["frame"], int), bool(snapshot["paused"])
@@ -107,14 +112,14 @@ class _SnapshotReader:
             raise ValueError("two nodes have one id")
         self.next_id = max(_need(snapshot["next_id"], int), max(self.nodes) + 1)
         self.decoder = Decoder(snapshot, self.nodes)
-        self.blueprints = [Blueprint.from_plain(plain) for plain in snapshot["blueprints"]]
+        self.blueprints = list(map(self._blueprint, snapshot["blueprints"]))
         aside = [list(map(self.decoder, entry)) for entry in snapshot.get("aside", ())]
         self.aside: Aside = {id(holder): (holder, _check_aside(kept)) for holder, kept in aside}
         self.migration = Migration(tree.catalog, tree.catalog, aside=self.aside)
-        self._commits: list[Callable[[], None]] = []
+        self._heads: list[tuple[Any, ...]] = []
         self._children: dict[Node, dict[str, Node]] = {}
-        self._depths: dict[Node | None, int] = {None: 0}
-        for row in self.rows:
+        self._place_nodes()
+        for row in self._rows_that_may_fail(snapshot["types"]) if is_fresh else self.rows:
             self._read_node(row)
 
         def queue(name: str, kind: type[T]) -> list[T]:
@@ -144,12 +149,9 @@ class _SnapshotReader:
             return self.tree.top
         node = self.tree.known.get(row["id"])
         if node is not None and node is not self.tree.top:
-            name = (
-                node.missing_type
-                if type(node) is Placeholder
-                else self.tree.catalog.name(type(node))
-            )
-            if name == row["type"].partition("#")[0]:
+            cls = type(node)
+            name = node.missing_type if type(node) is Placeholder else self._name_of(cls)
+            if name == row["type"] or name == row["type"].partition("#")[0]:
                 return node
         node = Node.__new__(Node)
         node._blank_()
@@ -159,29 +161,40 @@ class _SnapshotReader:
     def _value(self, encoded: Any) -> Any:
         return self.migration(self.decoder(encoded))
 
+    def _place_nodes(self) -> None:
+        nodes, children = self.nodes, self._children
+        depths: dict[Node, int] = {}
+        for row, node in zip(self.rows, nodes.values(), strict=True):
+            name = check_name(row["name"])
+            if "parent" in row:
+                depths[node] = depth = depths[parent := nodes[row["parent"]]] + 1
+                if depth > limits.DEPTH:
+                    raise GraftwoodError(
+                        f"nodes are nested more than {limits.DEPTH} deep in this.", code="limit"
+                    )
+                if children[parent].setdefault(name, node) is not node:
+                    raise ValueError(f'two nodes are named "{name}"')
+            depths.setdefault(node, 0)
+            children[node] = {}
+
+    def _rows_that_may_fail(self, types: dict[str, Any]) -> list[dict[str, Any]]:
+        """Of a snapshot that was just taken. Today's types take plain values as they are."""
+        doubtful = {key for key, entry in types.items() if not _is_plain(entry["defaults"])}
+        for key in doubtful.intersection(row["type"] for row in self.rows):
+            self.decoder.schema(key)
+        return [r for r in self.rows if not (_HELD.isdisjoint(r) and _is_plain(r["fields"]))]
+
     def _read_node(self, row: dict[str, Any]) -> None:
-        node, name, decode = self.nodes[row["id"]], check_name(row["name"]), self.decoder
-        parent = self.nodes[row["parent"]] if "parent" in row else None
-        self._depths[node] = self._depths[parent] + 1
-        if self._depths[node] > limits.DEPTH + 1:
-            raise GraftwoodError(
-                f"nodes are nested more than {limits.DEPTH} deep in this.", code="limit"
-            )
-        self._children[node] = {}
-        if parent is not None and self._children[parent].setdefault(name, node) is not node:
-            raise ValueError(f'two nodes are named "{name}"')
-        schema = self.decoder.schema(row["type"])
-        is_plain = (
-            self._is_trial and _HELD.isdisjoint(row) and all(map(_is_plain, row["fields"].values()))
-        )
-        if is_plain:  # nothing in it can fail
-            return
+        node, decode = self.nodes[row["id"]], self.decoder
+        schema = decode.schema(row["type"])
         values = dict(schema.defaults)
         for key, value in row["fields"].items():
-            if not is_lost(value):
-                values[key] = value if type(value) in SCALARS else decode(value)
+            if type(value) in SCALARS:
+                values[key] = value
+            elif not is_lost(value):
+                values[key] = decode(value)
         if values.keys() != schema.types.keys():
-            raise ValueError(f'the fields of "{name}" are not those of its type')
+            raise ValueError(f'the fields of "{row["name"]}" are not those of its type')
         _need(values.get("process_mode", ""), str)
         data, aside, origins, connections = {}, {}, {}, {}
         if not _HELD.isdisjoint(row):
@@ -196,21 +209,12 @@ class _SnapshotReader:
             made = {key: self._value(each) for key, each in row["connections"].items()}
             connections = _check_connections(made)
         groups = tuple(_need(group, str) for group in row["groups"]) if "groups" in row else ()
-        state = {
-            "_id_": max(row["id"], 0),
-            "_tree_": self.tree if row["id"] > 0 else None,
-            "_name_": name,
-            "_parent_": parent,
-            "_children_": self._children[node],
-            "_groups_": groups,
-            "_given_": tuple(row.get("given", ())),
-            "_is_ready_": bool(row.get("ready", True)),
-            "_freed_": bool(row.get("freed")),
-            "_is_part_": int(row.get("part", 0)),
-            "_connections_": connections,
-            "_origins_": origins or None,
-        }
-        self._commits.append(partial(_assign, node, state))
+        given, part = tuple(row.get("given", ())), int(row.get("part", 0))
+        self._heads.append((node, row, groups, given, part, connections, origins or None))
+
+    def _blueprint(self, plain: dict[str, Any]) -> Blueprint:
+        """One that was just written from a blueprint reads back, and a trial needs none."""
+        return Blueprint() if self._is_fresh else Blueprint.from_plain(plain)
 
     def _link(self, link: dict[str, Any]) -> Link:
         dropped = _need(self._value(link["dropped"]), dict)
@@ -231,8 +235,13 @@ class _SnapshotReader:
         for node in tree.known.values():
             node._inside_, node._freed_, node._waiting_ = False, True, None
         self.migration.commit()
-        for action in self._commits:
-            action()
+        for node, row, groups, given, part, connections, origins in self._heads:
+            node._id_, node._tree_ = (row["id"], tree) if row["id"] > 0 else (0, None)
+            node._name_, node._children_ = row["name"], self._children[node]
+            node._parent_ = self.nodes[row["parent"]] if "parent" in row else None
+            node._is_ready_, node._freed_ = bool(row.get("ready", True)), bool(row.get("freed"))
+            node._groups_, node._given_, node._is_part_ = groups, given, part
+            node._connections_, node._origins_ = connections, origins
         tree.known.clear()
         tree.known.update({number: node for number, node in self.nodes.items() if number > 0})
         for node in walk(tree.top):
@@ -247,11 +256,6 @@ class _SnapshotReader:
             dict.fromkeys(self.doomed),
         )
         tree.changed()
-
-
-def _assign(node: Node, state: dict[str, Any]) -> None:
-    for name, value in state.items():
-        setattr(node, name, value)
 
 
 def check_node_count(snapshot: Snapshot) -> None:

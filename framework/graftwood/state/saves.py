@@ -36,18 +36,22 @@ def _checksum(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()
 
 
-def _with_head(body: bytes) -> bytes:
-    head = to_json({"graftwood": "save", "format": FORMAT, "sha256": _checksum(body)})
-    return head[:-1] + b"," + body[1:]
+def _head(rest: bytes | memoryview) -> bytes:
+    """What takes the place of a body's first brace, given all that follows it."""
+    checksum = hashlib.sha256(b"{")
+    checksum.update(rest)
+    head = {"graftwood": "save", "format": FORMAT, "sha256": checksum.hexdigest()}
+    return to_json(head)[:-1] + b","
 
 
 def write_save(path: Path, snapshot: Snapshot) -> None:
     """If this fails, any earlier file is as it was. If not, that is kept beside the new one."""
     check_node_count(snapshot)
     try:
-        data = _with_head(to_json(snapshot))
+        rest = memoryview(to_json(snapshot))[1:]
     except ValueError as error:  # such as a whole number of over 4,300 digits
         raise GraftwoodError(f"cannot be written: {error}.", file=str(path), code="limit") from None
+    data = _head(rest) + rest
     check_size(len(data), limits.FILE_BYTES, str(path))
     with suppress(GraftwoodError):  # a damaged one must not replace a good one
         earlier = _read_bytes(path)
@@ -78,7 +82,8 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _is_as_written(data: bytes) -> bool:
-    return data == _with_head(b"{" + data[len(_with_head(b"{")) :])
+    size = len(_head(b""))
+    return data[:size] == _head(memoryview(data)[size:])
 
 
 def _parse(data: bytes, file: str) -> Snapshot:

@@ -2,8 +2,11 @@
 
 import gc
 import json
+import statistics
 import sys
+import tempfile
 import time
+from functools import partial
 
 import graftwood
 from graftwood import Game
@@ -24,6 +27,17 @@ def scene(folder):
         return cpu_ms(lambda: game.change_scene("crowd"))
 
 
+def saving(folder):
+    """The mean of a few games' first save, each over an earlier one, and of loading it."""
+    spent = {"save": [], "load": []}
+    with tempfile.TemporaryDirectory() as scratch:
+        while sum(spent["load"]) < 600 or len(spent["load"]) < 3:
+            with Game(folder, scene="crowd", strict=True) as game:
+                for task, times in spent.items():
+                    times.append(cpu_ms(partial(getattr(game, task), f"{scratch}/save")))
+    return {task: statistics.fmean(times[1:]) for task, times in spent.items()}
+
+
 def battle(folder, settings=None):
     return cpu_ms(lambda: simulate(folder, "rematch", BATTLES, settings=settings)) / BATTLES
 
@@ -33,7 +47,7 @@ def quick_battle(folder):
 
 
 if __name__ == "__main__":
-    tasks = {"scene": scene, "battle": battle, "quick-battle": quick_battle}
+    tasks = {"scene": scene, "save": saving, "battle": battle, "quick-battle": quick_battle}
     for name in graftwood.__all__:  # release 0.1.0 has imported all of these by now
         getattr(graftwood, name)
     print(json.dumps({"ms": tasks[sys.argv[1]](sys.argv[2])}))
