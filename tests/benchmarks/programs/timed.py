@@ -31,7 +31,7 @@ def saving(folder):
     """The mean of a few games' first save, each over an earlier one, and of loading it."""
     spent = {"save": [], "load": []}
     with tempfile.TemporaryDirectory() as scratch:
-        while sum(spent["load"]) < 600 or len(spent["load"]) < 3:
+        while sum(spent["load"]) < 200 or len(spent["load"]) < 3:
             with Game(folder, scene="crowd", strict=True) as game:
                 for task, times in spent.items():
                     times.append(cpu_ms(partial(getattr(game, task), f"{scratch}/save")))
