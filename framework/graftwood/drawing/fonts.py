@@ -134,10 +134,10 @@ class PixelFont:
 
         dots = _dots(char, outline)
         left, top, right, bottom = _bounds(dots)
-        image = Image.new("L", (right - left, bottom - top))
+        pixels = bytearray((width := right - left) * (bottom - top))
         for x, y in dots:
-            image.putpixel((x - left, y - top), 255)
-        return image
+            pixels[(y - top) * width + x - left] = 255
+        return Image.frombytes("L", (width, bottom - top), bytes(pixels))
 
 
 class TrueTypeFont:

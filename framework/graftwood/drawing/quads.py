@@ -126,9 +126,9 @@ class Quads:
     @cached_property
     def _chunks(self) -> list[Floats]:
         """The bounds of each stretch of consecutive quads, so that culling keeps their order."""
-        starts = np.arange(0, len(self), _CHUNK)
+        starts, corners = np.arange(0, len(self), _CHUNK), np.ascontiguousarray(self.corners.T)
         return [
-            extreme.reduceat(place + extreme.reduce(self.corners.T[axis::2]), starts)
+            extreme.reduceat(place + extreme.reduce(corners[axis::2]), starts)
             for extreme in (np.fmin, np.fmax)
             for axis, place in enumerate((self.x, self.y))
         ]

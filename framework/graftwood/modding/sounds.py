@@ -115,7 +115,7 @@ class SoundReader:
     def take(self, moments: NDArray[np.intp]) -> Samples:
         """The samples at these moments, which rise but for where a loop starts again."""
         if (kept := self.sound.kept) is not None:
-            return kept[moments]
+            return kept.take(moments, axis=0)
         runs = np.split(moments, np.flatnonzero(np.diff(moments // _BLOCK)) + 1)
         return np.concatenate([self._block(int(run[0]) // _BLOCK)[run % _BLOCK] for run in runs])
 

@@ -51,7 +51,7 @@ def locale_files(assets: Assets, *endings: str) -> Iterator[str]:
     """In load order, with the game's own last."""
     for mod, files in sorted(assets._sources_.items(), key=lambda source: source[0] is None):
         for path in files:
-            if path.casefold().startswith(FOLDER) and path.casefold().endswith(endings):
+            if (folded := path.casefold()).endswith(endings) and folded.startswith(FOLDER):
                 yield f"{mod}:{path}" if mod else path
 
 

@@ -61,13 +61,14 @@ class Playback(media.Source):
         length, pitch, loop = self.sound.length, self.pitch / self._stretch, self.loop
         places = self._at + pitch * np.arange(num_bytes // (2 * self.audio_format.channels))
         if not loop:
-            places = places[places < length]
+            places = places[: places.searchsorted(length)]
         if not len(places):
             return None
         self._at = (places[-1] + pitch) % length if loop else places[-1] + pitch
-        pairs = (places.astype(np.intp)[:, None] + (0, 1)).ravel()
+        whole, pairs = np.floor(places), np.empty(2 * len(places), np.intp)
+        pairs[::2], pairs[1::2] = whole, whole + 1
         around = self._reader.take(pairs % length if loop else np.minimum(pairs, length - 1))
-        share = (places % 1)[:, None]
+        share = (places - whole)[:, None]
         samples = around[::2] * (1 - share) + around[1::2] * share
         if self.audio_format.channels == 2 and (side := self.side) is not None:
             sides = np.linspace(self._last_side, side, len(samples))[:, None]  # a jump would click
