@@ -2,9 +2,7 @@
 
 import inspect
 import os
-import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -25,6 +23,7 @@ from graftwood.modding.sources.user import User, user_folder
 from graftwood.modding.translation import Locale
 from graftwood.preferences import PREFERENCES_FILE
 from graftwood.runtime import Cue, Runtime
+from graftwood.saving import load_from, load_or_previous, replay_action, save_to
 from graftwood.scene.branches import label
 from graftwood.scene.buses import AudioBuses
 from graftwood.scene.callbacks import Callback
@@ -35,8 +34,6 @@ from graftwood.scene.node import Node, NodeNotFound
 from graftwood.scene.pace import read_time_scale, write_time_scale
 from graftwood.scenefile.writer import scene_text
 from graftwood.state.hashing import state_hash
-from graftwood.state.restore import try_restoring
-from graftwood.state.saves import ABOUT, previous_of, read_save, write_save
 from graftwood.state.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -107,7 +104,7 @@ class Game:
         """Calls hooks: `game.hook.on_hit(...)`."""
         self.rng: Random = runtime.chance.stream(RULES)
         """The generator for rules. For looks, use `stream`."""
-        runtime.replay_action = partial(_replay_action, runtime)
+        runtime.replay_action = partial(replay_action, runtime)
         try:
             if preferences:
                 runtime.preferences.open(runtime.user.mods_folder.with_name(PREFERENCES_FILE))
@@ -389,22 +386,8 @@ class Game:
     def quick_load(self) -> None:
         """Load what `quick_save` wrote, as F9 does. If that is damaged, a second call loads the
         one before."""
-        runtime, path = self._runtime_, self.user_folder / "quick.save"
-
-        def load() -> None:
-            try:
-                load_from(runtime, path)
-                runtime.has_offered_previous = False
-            except GraftwoodError as error:
-                if error.problem.code != "damaged" or not previous_of(path).is_file():
-                    raise
-                if not runtime.has_offered_previous:
-                    runtime.has_offered_previous = True
-                    message = "this is damaged. Quick load again (F9) for the save before it."
-                    raise GraftwoodError(replace(error.problem, message=message)) from error
-                load_from(runtime, previous_of(path))
-
-        runtime.request(load, once=True)
+        path = self.user_folder / "quick.save"
+        self._runtime_.request(partial(load_or_previous, self._runtime_, path), once=True)
 
     def checkpoint(self) -> None:
         """Tell the recording that a program has just changed the state from outside."""
@@ -427,38 +410,6 @@ def unknown_attribute(name: str) -> str:
         f'the game has no "{name}", so nothing reads or saves this.{suggest(name, known)} '
         "Keep state of the whole game in the fields of an autoload."
     )
-
-
-def save_to(runtime: Runtime, path: Path, name: str = "") -> None:
-    snapshot = runtime.snapshot()
-    try:
-        try_restoring(runtime.tree, snapshot, is_fresh=True)
-    except GraftwoodError as error:
-        cause = error.problem.message.removesuffix(" Load another save.")
-        message = f"{path.name} was not written, since it could not be loaded again: {cause}"
-        raise GraftwoodError(replace(error.problem, message=message)) from error
-    if runtime.timeline:
-        from graftwood.timeline.actions import with_action
-
-        snapshot = with_action(runtime, snapshot)
-    if name or runtime.photograph:
-        picture = runtime.photograph() if runtime.photograph else ""
-        snapshot = {ABOUT: {"name": name, "time": time.time(), "picture": picture}} | snapshot
-    write_save(path, snapshot)
-
-
-def load_from(runtime: Runtime, path: Path) -> None:
-    try:
-        runtime.load({key: part for key, part in read_save(path).items() if key != ABOUT})
-    except GraftwoodError as error:
-        problem = error.problem
-        raise GraftwoodError(replace(problem, file=problem.file or str(path))) from error
-
-
-def _replay_action(runtime: Runtime, snapshot: Snapshot) -> bool:
-    from graftwood.timeline.actions import replay_action
-
-    return replay_action(runtime, snapshot)
 
 
 def runtime_of(game: Game) -> Runtime:

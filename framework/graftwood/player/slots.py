@@ -9,9 +9,9 @@ from pathlib import Path
 
 from graftwood.base.files import replace_file
 from graftwood.base.problems import GraftwoodError
-from graftwood.game import load_from, save_to
 from graftwood.modding.assets import inline_image
 from graftwood.player.outside import Outside, tidy_name
+from graftwood.saving import load_from, save_to
 from graftwood.state.saves import ABOUT, previous_of, read_save
 
 _QUICK, _FOLDER = "quick.save", "saves"
