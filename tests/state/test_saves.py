@@ -12,7 +12,7 @@ import pytest
 
 from graftwood import GraftwoodError, Node, Node2D
 from graftwood.game import runtime_of
-from tests.helpers import code, line_of, the_problem
+from tests.helpers import code, edit, line_of, the_problem
 
 BUSY = """
 @dataclass
@@ -222,6 +222,46 @@ def test_what_cannot_be_saved_is_reported_and_the_rest_is_saved(play, path):
     assert (stray.file, stray.line) == (str(file), line_of(file, "class Bat"))
     game.load(path)
     assert (game.get_node("A").odd, game.get_node("A").x) == (5, 3)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "bat.odd = {1, 2}",
+        "bat.shared = Fang()",
+        "bat.shared = [lambda: 1]",
+        "bat.data(Fear).cause = {1, 2}",
+        "game.root.modulate = {1, 2}",
+    ],
+)
+def test_what_cannot_be_saved_is_blamed_on_the_mod_that_stored_it(play, write_mod, line):
+    meddler = f"""
+    class Fang: ...
+    @dataclass
+    class Fear:
+        cause: Any = None
+    @hookimpl
+    def on_frame(game):
+        bat = game.get_node("A")
+        {line}
+    """
+    home = write_mod("meddler", code(meddler))
+    bat = """
+    class Bat(Node2D):
+        odd: Any = 5
+        shared: Any = 5
+        def _ready(self):
+            self.shared = 6
+    """
+    game, _ = play(bat, "A m:Bat")
+    game.step()
+
+    game.snapshot()
+
+    assert (the_problem(game).code, the_problem(game).mod) == ("unsaved-value", "meddler")
+    edit(home / "__init__.py", line, "pass")
+    game.refresh()
+    assert game.problems == []
 
 
 def test_a_full_disk_leaves_the_earlier_save_whole(start, path, monkeypatch):

@@ -6,12 +6,14 @@ that is held in two places is written once, under "shared", and so is one that l
 
 from functools import partial
 from operator import itemgetter
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from graftwood.base import limits
 from graftwood.base.faults import CAUGHT, explain
+from graftwood.base.ownership import owner_of
 from graftwood.scene.fields import SCALARS
 from graftwood.scene.node import Node
 from graftwood.scene.schema import Schema
@@ -35,6 +37,8 @@ class Encoder(Walk):
         """Every node met so far. One that never was in the tree gets a number below zero."""
         self.unvisited: list[Node] = []
         self.complaints: list[str] = []
+        self.makers: dict[str, str | None] = {}
+        """By complaint, the mod whose class or function the value is."""
         self.doubts: list[str] = []
         """What is stored, but will not come back just as it is."""
         self._keys: dict[Schema, str] = {}
@@ -121,7 +125,7 @@ class Encoder(Walk):
             return saved
         kind = self._kinds.of(value)
         if kind is None:
-            return self._lose(f"a value of type {cls.__name__}")
+            return self._lose(f"a value of type {cls.__name__}", value)
         if kind is RECORD and issubclass(cls, tuple) and not hasattr(value, "__dict__"):
             self._flat[cls] = self.catalog.schema(cls)
         saved = kind.save(value, self)
@@ -130,7 +134,7 @@ class Encoder(Walk):
         try:
             parts = kind.parts(value)
         except CAUGHT as error:  # in a mod's own kind
-            return self._lose(f"a {type(value).__name__} that failed to save ({explain(error)})")
+            return self._lose(f"a {cls.__name__} that failed to save ({explain(error)})", value)
         if depth % limits.DEPTH == limits.DEPTH - 1:  # JSON and marshal recurse
             self._share(saved)
         elif SCALARS.issuperset(map(type, parts)):
@@ -155,8 +159,9 @@ class Encoder(Walk):
             saved[SAME] = len(self.shared) - 1
         return saved
 
-    def _lose(self, what: str) -> Saved:
+    def _lose(self, what: str, value: object = None) -> Saved:
         self.complaints.append(what)
+        self.makers[what] = owner_of(value if type(value) is FunctionType else type(value))
         return {LOST: True}
 
 

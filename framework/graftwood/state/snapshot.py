@@ -4,7 +4,7 @@ A save is this written as JSON, and a keyframe is this kept in memory. Taking on
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum
@@ -231,7 +231,8 @@ class _SnapshotWriter:
             elif type(cell) not in SCALARS:
                 cells[at] = encoder(cell)
                 if encoder.complaints or encoder.doubts:
-                    self.complain(nodes[at], f'the field "{[*schema.types][field]}"')
+                    name = [*schema.types][field]
+                    self.complain(nodes[at], f'the field "{name}"', self._mentioning(name))
                 if id(cell) not in encoder.seen and isinstance(cell, _NAMED):
                     known[id(cell)] = cells[at]
         return cells
@@ -279,13 +280,13 @@ class _SnapshotWriter:
                 for signal, connections in table.items()
                 if (live := [c for c in connections if not getattr(c.callback.node, "_freed_", 0)])
             }
-        return {key: self._encoded(value, node, f"the {what}") for key, value in table.items()}
-
-    def _encoded(self, value: object, node: Node, where: str) -> Any:
-        encoded = self.encoder(value)
-        if self.encoder.complaints or self.encoder.doubts:
-            self.complain(node, where)
-        return encoded
+        saved = {}
+        for key, value in table.items():
+            saved[key] = self.encoder(value)
+            if self.encoder.complaints or self.encoder.doubts:
+                owner = mod_of(key) if what == "data" else None
+                self.complain(node, f"the {what}", [owner] if owner else [])
+        return saved
 
     def _link(self, link: Link) -> dict[str, Any]:
         encoder, nodes = self.encoder, link.nodes.items()
@@ -300,20 +301,26 @@ class _SnapshotWriter:
             "dropped": encoder(link.dropped) if link.dropped else {"dict": []},
         }
 
-    def complain(self, node: Node, where: str) -> None:
-        for what in self.encoder.complaints:
-            self._report(
-                node,
-                "unsaved-value",
+    def _mentioning(self, field: str) -> list[str]:
+        return [name for name, mod in self.catalog.mods.items() if mod._mentions_(field)]
+
+    def complain(self, node: Node, where: str, suspects: Sequence[str] = ()) -> None:
+        """`suspects` are the mods that may have stored the value."""
+        encoder, only = self.encoder, suspects[0] if len(suspects) == 1 else None
+        for what in encoder.complaints:
+            message = (
                 f"{where} holds {what}, which cannot be saved or rewound. Use numbers, text, "
                 "lists, dicts, tuples, enums, dataclasses and nodes, add a value_kind(...), or "
-                "declare it transient(...).",
+                "declare it transient(...)."
             )
-        for what in self.encoder.doubts:
+            maker = encoder.makers.get(what)
+            culprit = maker if maker in suspects or not suspects else only
+            self._report(node, "unsaved-value", message, culprit, suspects)
+        for what in encoder.doubts:
             verb = "is" if where == "it" else "holds"
-            self._report(node, "inexact-value", f"{where} {verb} {what}.", warning=True)
-        self.encoder.complaints.clear()
-        self.encoder.doubts.clear()
+            self._report(node, "inexact-value", f"{where} {verb} {what}.", only, suspects)
+        encoder.complaints.clear()
+        encoder.doubts.clear()
 
     def _report_strays(self, node: Node) -> None:
         for name in sorted(node.__dict__.keys() - type(node)._layout_.slots):
@@ -331,9 +338,19 @@ class _SnapshotWriter:
                 "in _restore(). On another mod's node, use node.data(...).",
             )
 
-    def _report(self, node: Node, code: str, message: str, warning: bool = False) -> None:
+    def _report(
+        self,
+        node: Node,
+        code: str,
+        message: str,
+        culprit: str | None = None,
+        suspects: Sequence[str] = (),
+    ) -> None:
+        """With no `culprit`, the node's class is blamed. An edit to any of them clears it."""
         kind = self.catalog.name(type(node))
-        problem = Problem(
-            f'{kind} "{node._name_}": {message}', mod_of(kind), *place_of(type(node)), code=code
-        )
-        self.tree.problems.add(replace(problem, warning=warning), key=(kind, message))
+        own = mod_of(kind)
+        place = place_of(type(node)) if culprit in (None, own) else (None, None)
+        problem = Problem(f'{kind} "{node._name_}": {message}', culprit or own, *place, code=code)
+        involved = filter(None, (own, *suspects))
+        problem = replace(problem, warning=code == "inexact-value")
+        self.tree.problems.add(problem, involved, key=(kind, message))
