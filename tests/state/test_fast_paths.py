@@ -140,6 +140,15 @@ def test_a_keyframe_of_a_crowd_is_its_snapshot_across_a_reload_and_a_rewind(
     assert game.problems == []
 
 
+def test_one_value_in_a_crowd_that_only_equals_the_rest_is_kept_as_it_is(play):
+    game, _ = play(CROWD, f"Hill m:Hill\nants = {MANY}")
+    ant = game.get_node("Hill").get_children()[-2]
+    for value in (0.0, -0.0, False, game.mods["m"].module.Mood.CALM, np.zeros(1)):
+        ant.load = value
+        game.restore(game.snapshot())
+        assert repr(ant.load) == repr(value)
+
+
 def test_a_stray_attribute_and_a_deleted_field_are_found_in_a_crowd(play):
     game, _ = play(CROWD, f"Hill m:Hill\nants = {MANY}")
     ants = game.get_node("Hill").get_children()
