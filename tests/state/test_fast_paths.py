@@ -10,6 +10,7 @@ from graftwood import GraftwoodError, Vector2
 from graftwood.game import runtime_of
 from graftwood.state import tables
 from graftwood.state.encoding import Encoder
+from graftwood.state.migration import Migration
 from graftwood.state.restore import try_restoring
 from graftwood.state.saves import to_json
 from graftwood.state.snapshot import capture
@@ -147,6 +148,24 @@ def test_one_value_in_a_crowd_that_only_equals_the_rest_is_kept_as_it_is(play):
         ant.load = value
         game.restore(game.snapshot())
         assert repr(ant.load) == repr(value)
+
+
+@pytest.mark.parametrize("new", ["text: Any = ''", "text: Any = 0", "size: int = 1"])
+def test_a_load_gives_flat_records_as_it_gives_others_also_after_an_edit(play, monkeypatch, new):
+    game, file = play(CROWD, "Hill m:Hill\nants = 20")
+    chance = Random(2)
+    for _ in range(8):
+        meddle(chance, game)
+    saved = game.snapshot()
+    edit(file, 'text: Any = ""', new)
+    game.refresh()
+
+    game.restore(saved)
+    quick = text(game.snapshot())
+    monkeypatch.setattr(Migration, "_flat_record", lambda migration, record: None)
+    game.restore(saved)
+
+    assert text(game.snapshot()) == quick
 
 
 def test_a_stray_attribute_and_a_deleted_field_are_found_in_a_crowd(play):

@@ -28,6 +28,7 @@ class Ground:
 
 
 VOID = Ground("void", kind="pit")
+_LEVELS = {str(level): level for level in range(10)} | {".": 0, " ": 0}
 
 
 def _lines(text: str) -> list[str]:
@@ -51,9 +52,9 @@ class HeightMap:
         for z, line in enumerate(lines):
             digits = (raised[z] if raised else "").ljust(self.width)[: self.width]
             self._check("rows", z, line, known, "Add it to `legend`.")
-            self._check("heights", z, digits, "0123456789. ", 'Use a digit, or "." for 0.')
+            self._check("heights", z, digits, _LEVELS, 'Use a digit, or "." for 0.')
             self.grounds.append([known[char] for char in line.ljust(self.width)])
-            self.levels.append([int(char) if char.isdigit() else 0 for char in digits])
+            self.levels.append([_LEVELS[char] for char in digits])
         self.tops = [
             [
                 float(level + ground.height) if ground.kind == "land" else ABYSS
@@ -63,7 +64,7 @@ class HeightMap:
         ]
 
     def _check(self, field: str, z: int, line: str, known: Any, advice: str) -> None:
-        for x, char in enumerate(line):
+        for x, char in () if set(line).issubset(known) else enumerate(line):
             if char not in known:
                 raise GraftwoodError(
                     f'`{field}` has an unknown "{char}" in row {self.depth - z}, column {x + 1}. '

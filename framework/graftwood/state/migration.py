@@ -66,6 +66,7 @@ class Migration(Walk):
             else Kinds([*old.kinds.custom.values(), *new.kinds.custom.values()])
         )
         self._node_type = cache(new.find_node_type)
+        self._record_type = cache(partial(_record_type, new))
         self._changes: dict[tuple[Schema, type], SchemaChange] = {}
         self._kept: dict[Schema, Schema] = {}
         self._journal: list[Callable[[], object]] = []
@@ -167,6 +168,12 @@ class Migration(Walk):
 
     # Fields
 
+    def _change(self, cls: type, old: Schema) -> SchemaChange:
+        if (change := self._changes.get((old, cls))) is None:
+            change = SchemaChange(cls, old, self.new.schema(cls), self._kinds)
+            self._changes[old, cls] = change
+        return change
+
     def _reshape(
         self,
         cls: type,
@@ -176,9 +183,7 @@ class Migration(Walk):
         key: tuple[str, int],
     ) -> tuple[list[Any], Callable[[list[Any]], tuple[dict[str, Any], Kept | None, Undo | None]]]:
         """What has to be moved, and a function that makes values for every field of `cls` of it."""
-        if (change := self._changes.get((old, cls))) is None:
-            change = SchemaChange(cls, old, self.new.schema(cls), self._kinds)
-            self._changes[old, cls] = change
+        change = self._change(cls, old)
         given = change.renamed(given)
         rollback = None if self._undo is None else self._undo.get(key) or Undo(frozenset())
         is_simple = change.none and not aside and not rollback
@@ -247,7 +252,8 @@ class Migration(Walk):
         if kind is ENUM:
             return self._member(ENUM.label(value))
         if kind is RECORD:
-            return self._record(value)
+            made = self._flat_record(value) if type(value) is MissingRecord else None
+            return self._record(value) if made is None else made
         if kind is NAME:
             return self._named(value)
         if kind is None:  # unless the edit has just given its class a kind
@@ -336,11 +342,28 @@ class Migration(Walk):
 
         return Inside((data,), finish, value)
 
+    def _flat_record(self, record: MissingRecord) -> Any:
+        """Most that a load meets hold plain values and are of a type that has not changed."""
+        schema, values = record._schema_, record._values_
+        if self._undo is not None or id(record) in self._was_aside:
+            return None
+        cls = self._record_type(schema.name)
+        if not (cls and self.plain.issuperset(map(type, values.values()))):
+            return None
+        if not (change := self._change(cls, schema)).none:
+            return None
+        parts = list(map(change.renamed(values).__getitem__, change.new.types))
+        if issubclass(cls, tuple):
+            made = tuple.__new__(cls, parts)
+        else:
+            made = RECORD.build(RECORD.new(cls), parts)
+        self.seen[id(record)] = record, made
+        return made
+
     def _record(self, record: Any) -> Inside:
         schema, before = RECORD.schema(record, self.old), RECORD.values(record)
         aside = self._aside_of(record) if self._was_aside else None
-        cls = self.new.find_stored(schema.name)
-        if cls is None or not is_record_type(cls):
+        if (cls := self._record_type(schema.name)) is None:
             return self._missing_record(record, schema, before, aside)
         parts, reshape = self._reshape(cls, schema, before, aside, ("record", id(record)))
         is_tuple = issubclass(cls, tuple)
@@ -387,6 +410,11 @@ class Migration(Walk):
         return Inside(
             [*values.values(), aside], lambda made: RECORD.build(missing, made[:-1]), missing
         )
+
+
+def _record_type(catalog: Catalog, name: str) -> type | None:
+    cls = catalog.find_stored(name)
+    return cls if cls and is_record_type(cls) else None
 
 
 def _brief(value: object) -> str:

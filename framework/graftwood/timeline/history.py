@@ -76,8 +76,10 @@ class History:
             self.size += _size(keyframe)
 
     def _drop_keyframe(self, index: int) -> None:
-        self.count()
-        self.size -= _size(self.keyframes.pop(index))
+        if (keyframe := self.keyframes.pop(index)) is self._uncounted:
+            self._uncounted = None
+        else:
+            self.size -= _size(keyframe)
 
     def before(self, position: Position) -> Keyframe | None:
         """The last keyframe that is not after `position`."""
