@@ -101,11 +101,18 @@ def fighting_quickly(bench):
     return {"ms": timed(bench, "quick-battle", root, {"PYTHONPATH": root / "framework"})}
 
 
-@row(*each_version(fighting), fighting_quickly)
-def sim(now, then, quick):
+def fighting_as_released(bench):
+    env = {"PYTHONPATH": checkout(bench, False) / "framework"}
+    return {"ms": timed(bench, "battle", checkout(bench, True), env)}
+
+
+@row(*each_version(fighting), fighting_quickly, fighting_as_released)
+def sim(now, then, quick, same):
     yield Target("A battle in `sim`", now["ms"], then["ms"], RELEASE, 0.5)
     work = "The same with the `greedy` player, which tries nothing out"
     yield Target(work, quick["ms"], then["ms"], RELEASE, 0.5)
+    work = "The release's own battle and player, on today's engine"
+    yield Target(work, same["ms"], then["ms"], RELEASE, 0.5)
 
 
 @row(*each_version(starting), starting_first)
