@@ -134,15 +134,15 @@ class TreeIndex:
         roster = self.lists.updated().rosters.get(("callers", method)) or self._callers(method)
         return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
 
-    def runs(self, method: str) -> list[Run]:
-        """The `callers` of "_process" or "_advance_", each stretch with the loop that calls it."""
+    def runs(self, method: str) -> tuple[list[Node], list[Run]]:
+        """The `callers` of "_process" or "_advance_", and each stretch with its loop."""
         lists = self.lists.updated()
         nodes = (lists.rosters.get(("callers", method)) or self._callers(method)).nodes
         if method == "_process":
-            return [(process_each, nodes)]
+            return nodes, [(process_each, nodes)]
         if lists.runs[0] is not nodes:
             lists.runs = nodes, lists.loops.runs(nodes, lists.rosters["callers", method].table)
-        return lists.runs[1]
+        return lists.runs
 
     def _callers(self, method: str) -> Roster:
         active, faults = self.active, self.lists.tree.faults
@@ -171,7 +171,7 @@ class Lists:
         self.all = Roster(self.places, list)
         self.rosters: dict[Hashable, Roster] = {}
         self.loops = Loops()
-        self.runs: tuple[object, list[Run]] = None, []
+        self.runs: tuple[list[Node], list[Run]] = [], []
         self.active: set[Node] = set()
         self._conducting: set[Node | None] = set()
         """Those whose children inherit that they run, though they do not run themselves."""

@@ -38,6 +38,8 @@ _READYING = attrgetter("_notify_", "_restore", "_ready")
 _NO_ENTERING, _NO_READYING, _NO_EXITING = _ENTERING(Node), _READYING(Node), _EXITING(Node)
 """Most nodes have none of these callbacks, and are passed over."""
 
+_NOT_NOTED = None, 0
+
 
 class SceneTree:
     """Holds the autoloads and the scene under `top`, and runs their callbacks."""
@@ -68,6 +70,8 @@ class SceneTree:
         """Counts reloads, loads and rewinds, which set fields without telling anyone."""
         self.services: dict[object, Any] = {}
         self._building = 0
+        self._noted: dict[str, tuple[object, int]] = {}
+        """By method, the callers that `faults` knows to have returned, and its `swaps` then."""
         self.top = Node(name="root")
         self.enter(self.top)
 
@@ -203,6 +207,7 @@ class SceneTree:
         """Start a new epoch, once state has been set behind the nodes' backs."""
         self.epoch += 1
         self.services.clear()
+        self._noted.clear()
         self.changed()
         nodes = self.index.nodes
         inside = set(nodes)
@@ -363,9 +368,11 @@ class SceneTree:
         )
 
     def _run_each(self, method: str) -> None:
-        nodes, functions = self.index.callers(method)
-        faults, failed = self.faults, set()
-        for loop, run in self.index.runs(method):
+        (nodes, runs), faults, failed = self.index.runs(method), self.faults, set()
+        known, swaps = self._noted.get(method, _NOT_NOTED)
+        is_noted = known is nodes and swaps == faults.swaps
+        functions = [] if is_noted else self.index.callers(method)[1]
+        for loop, run in runs:
             remaining = iter(run)
             while length_hint(remaining):
                 try:
@@ -379,5 +386,6 @@ class SceneTree:
                         if any(getattr(type(n), method) is function for n in earlier):
                             faults.completed[function] = faults.swaps
                     faults.caught(error, function, node)
-        returned = set(functions) - failed if failed else functions
-        faults.completed.update(dict.fromkeys(returned, faults.swaps))
+        if functions:
+            faults.completed.update(dict.fromkeys(set(functions) - failed, faults.swaps))
+            self._noted[method] = _NOT_NOTED if failed else (nodes, faults.swaps)
