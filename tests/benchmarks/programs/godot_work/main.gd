@@ -11,11 +11,19 @@ var shot := PackedScene.new()
 var tex := ImageTexture.new()
 
 
+# The milliseconds that all threads have run.
 func cpu():
-	var f := File.new()
-	f.open("/proc/self/stat", File.READ)
-	var p = f.get_line().split(")")[1].split(" ", false)
-	return (float(p[11]) + float(p[12])) * 10.0
+	var threads := Directory.new()
+	var total := 0.0
+	threads.open("/proc/self/task")
+	threads.list_dir_begin(true)
+	var thread := threads.get_next()
+	while thread:
+		var f := File.new()
+		f.open("/proc/self/task/%s/schedstat" % thread, File.READ)
+		total += float(f.get_line().split(" ")[0]) / 1e6
+		thread = threads.get_next()
+	return total
 
 
 func on_hit(a):
