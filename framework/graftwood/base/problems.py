@@ -111,6 +111,10 @@ class ProblemLog:
         self._incidents: dict[Hashable, tuple[Problem, frozenset[str]]] = {}
 
     @property
+    def is_empty(self) -> bool:
+        return not (self._findings or self._incidents)
+
+    @property
     def errors(self) -> list[Problem]:
         return [problem for problem in self.open if not problem.warning]
 

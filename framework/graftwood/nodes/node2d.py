@@ -254,9 +254,11 @@ class Node2D(Node):
 def _to_global(node: Any, x: float, y: float) -> Vector2:
     """From the coordinates of `node`, which may be of any type or None."""
     while node is not None and node._is_2d_:
-        x, y, angle = x * node._raw_scale_x_, y * node._raw_scale_y_, node._raw_rotation_
-        if angle:
+        if angle := node._raw_rotation_:
+            x, y = x * node._raw_scale_x_, y * node._raw_scale_y_
             cos, sin = math.cos(angle), math.sin(angle)
-            x, y = x * cos - y * sin, x * sin + y * cos
-        x, y, node = x + node._raw_x_, y + node._raw_y_, node._parent_
+            x, y = x * cos - y * sin + node._raw_x_, x * sin + y * cos + node._raw_y_
+        else:
+            x, y = x * node._raw_scale_x_ + node._raw_x_, y * node._raw_scale_y_ + node._raw_y_
+        node = node._parent_
     return _new(Vector2, (x, y))

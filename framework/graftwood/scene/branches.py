@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.base.warning import warn_caller
@@ -56,17 +56,25 @@ def ancestors(node: "Node") -> Iterator["Node"]:
         above = above._parent_
 
 
+def find(node: "Node", path: str) -> Any:
+    """The node that a path leads to, or None."""
+    here: Any = node
+    for name in _PATHS.get(path) or _steps(path):
+        if name is _UP:
+            here = here._parent_
+        elif name is _TOP:
+            here = here._tree_.top if here._tree_ else here._children_.get("root")
+        else:
+            here = here._children_.get(name)
+        if here is None:
+            break
+    return here
+
+
 def follow(node: "Node", path: str) -> "tuple[Node, str | None]":
     """Where a path leads, or how far it gets and the name that is missing there."""
-    names = _PATHS.get(path) or _steps(path)
-    for name in names:
-        if name is _UP:
-            found = node._parent_
-        elif name is _TOP:
-            found = node._tree_.top if node._tree_ else node._children_.get("root")
-        else:
-            found = node._children_.get(name)
-        if found is None:
+    for name in _steps(path):
+        if (found := find(node, name)) is None:
             return node, name.lstrip("/")
         node = found
     return node, None
@@ -83,10 +91,11 @@ def _steps(path: str) -> tuple[str, ...]:
 
 def free_name(parent: "Node", wanted: str) -> str:
     """`wanted`, with a number if a child of `parent` has that name."""
-    name, number = wanted, len(parent._children_)
-    while name in parent._children_:
+    name, taken = wanted, parent._children_
+    number, last = len(taken), len(taken) + 9
+    while name in taken:
         number += 1
-        if number == len(parent._children_) + 9 and parent._tree_:  # a crowd that comes and goes
+        if number == last and parent._tree_:  # a crowd that comes and goes
             number = max(number, parent._tree_.next_id)
         name = f"{wanted}{number}"
     return name

@@ -8,6 +8,7 @@ in any list. Adding or freeing a node then costs about the same in a tree of any
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -28,6 +29,13 @@ _FEW_CHANGES = 64
 
 _ROSTERS = 128
 """A game may make up group names without end, and each list that is kept has to be updated."""
+
+
+def of_kinds(kinds: type | tuple[type, ...], nodes: list[Node]) -> list[Any]:
+    """Those that are instances. One of each class is asked, as `isinstance` is slow on nodes."""
+    samples = dict(zip(map(type, nodes), nodes, strict=True))
+    wanted = {cls for cls, node in samples.items() if isinstance(node, kinds)}
+    return [node for node in nodes if type(node) in wanted] if wanted else []
 
 
 class Roster:
@@ -117,7 +125,7 @@ class TreeIndex:
         return roster
 
     def of_type(self, kind: type[N]) -> list[N]:
-        return self.roster(kind, lambda nodes: [n for n in nodes if isinstance(n, kind)]).nodes
+        return self.roster(kind, partial(of_kinds, kind)).nodes
 
     def group(self, name: str) -> list[Node]:
         def pick(nodes: list[Node]) -> list[Node]:

@@ -14,6 +14,7 @@ from graftwood.base.warning import warn_caller
 from graftwood.scene.branches import (
     ancestors,
     check_name,
+    find,
     follow,
     free_name,
     height,
@@ -245,8 +246,9 @@ class Node(metaclass=NodeType):
     def get_node(self, path: str, kind: type[N]) -> N: ...
     def get_node(self, path: str, kind: type[Any] = object) -> Any:
         """Follow a path such as "Body/Wing", "../Hero" or "/root/Weather", or raise."""
-        node, missing = follow(self, path)
-        if missing is not None:
+        if (node := find(self, path)) is None:
+            node, missing = follow(self, path)
+            assert missing is not None
             raise NodeNotFound(
                 f'there is no node "{path}": "{node._name_}" has no child "{missing}".'
                 f"{suggest(missing, node._children_)}"
@@ -257,8 +259,7 @@ class Node(metaclass=NodeType):
 
     def get_node_or_null(self, path: str) -> Any:
         """As `get_node`, but None where the path leads nowhere."""
-        node, missing = follow(self, path)
-        return node if missing is None else None
+        return find(self, path)
 
     def get_path(self) -> str:
         """The path that `game.get_node` takes to this node."""

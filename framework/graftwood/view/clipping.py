@@ -31,11 +31,15 @@ class ClippingReader(NodeReader):
         """What shows of each clipped node, in its own coordinates. None hides its whole branch."""
         self._whole: dict[Node, Look] = {}
         self._shape: object = None
+        self._has_views = False
 
     def follow(self, marks: Marks) -> None:
         """Add to `marks` the nodes that are cut otherwise than in the last picture."""
         index = self._tree.index
+        if index is self._shape and not self._has_views:
+            return
         views = index.of_type(ScrollContainer)
+        self._has_views = bool(views)
         for node in marks.redraw if self._whole else ():
             self._whole.pop(node, None)
         changed = (*marks.moved, *marks.restyled, *marks.redraw) if views else ()

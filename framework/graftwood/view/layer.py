@@ -103,23 +103,23 @@ class DrawLayer:
         reader, members = self._reader, self._members
         if self._polled:
             self._poll()
-        if found := members.among(marks, "moved"):
+        if marks.moved and (found := members.among(marks, "moved")):
             rows, nodes = found
             self._position[0][rows], self._position[1][rows] = _pairs(reader.positions(nodes))
             self._moved = True
         is_wrong = reader.has_problems  # then `turn` reads whole styles
         has_turned = self._turning and reader.turn(self._style, self._turning_rows, self._turning)
-        if (found := members.among(marks, "turned")) and reader.turn(self._style, *found):
-            has_turned = True
+        if marks.turned and (found := members.among(marks, "turned")):
+            has_turned = reader.turn(self._style, *found) or has_turned
         if has_turned and (is_wrong or reader.has_problems or self._is_sorting()):
             self._inherited = None
-        if found := members.among(marks, "restyled"):
+        if marks.restyled and (found := members.among(marks, "restyled")):
             self._style[found[0]] = reader.styles(found[1])
             self._inherited = None
-        if found := members.among(marks, "refinished"):
+        if marks.refinished and (found := members.among(marks, "refinished")):
             self._redressed |= self._finishes.read(members, *found)
         repaint = restyled = self._inherited is None
-        if found := members.among(marks, "redraw"):
+        if marks.redraw and (found := members.among(marks, "redraw")):
             self._stale[found[0]] = repaint = True
         if self._inherited is None:
             self._inherited = Inherited(self._hierarchy, self._style)

@@ -10,6 +10,7 @@ from graftwood.drawing.quads import Indices
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.nodes.node2d import Node2D
 from graftwood.scene.branches import ancestors
+from graftwood.scene.index import of_kinds
 from graftwood.scene.node import Node
 from graftwood.scene.placeholder import Placeholder
 from graftwood.scene.tree import SceneTree
@@ -48,8 +49,6 @@ class Members:
     def among(self, marks: Marks, change: str) -> tuple[Indices, list[Node2D]] | None:
         """The rows and the nodes of this layer that have that mark, if any do."""
         marked, last = list(getattr(marks, change)), self._asked.get(change)
-        if not marked:
-            return None
         if last is None or marked != last[0]:  # mostly the same change on each frame
             rows = self.rows(np.array([node._id_ for node in marked], np.intp))
             own = rows[rows >= 0]
@@ -81,12 +80,12 @@ def members(tree: SceneTree) -> dict[CanvasLayer | None, Members]:
 
 
 def _drawable(nodes: list[Node]) -> list[Node2D]:
-    return [node for node in nodes if isinstance(node, Node2D)]
+    return of_kinds(Node2D, nodes)
 
 
 def _fences(nodes: list[Node]) -> list[Any]:
     """What is below these is not drawn with what is around them."""
-    return [node for node in nodes if isinstance(node, (CanvasLayer, Placeholder))]
+    return of_kinds((CanvasLayer, Placeholder), nodes)
 
 
 def _is_lost(node: Node, tree: SceneTree) -> bool:

@@ -54,9 +54,9 @@ class Messages:
 
     def cards(self) -> tuple[list[Card], list[Card]]:
         """What stands at the top, and what at the bottom."""
-        game = self._game
-        notices = runtime_of(game).problems.notices
-        if not runtime_of(game).user.modder_mode:
+        game, runtime = self._game, runtime_of(self._game)
+        notices = runtime.problems.notices
+        if not runtime.user.modder_mode:
             return self._for_player(), [card for end, card in self._news if end >= time.monotonic()]
         if notices and notices[-1].number > self._seen:
             for notice in notices:
@@ -65,6 +65,8 @@ class Messages:
             self._seen = notices[-1].number
         while self._news and self._news[0][0] < time.monotonic():
             del self._news[0]
+        if runtime.problems.is_empty and not (self._warned or self._news or game.pending):
+            return [], []
         top = [_problem_card(problem, game.folder) for problem in self._open()[:_MOST_PROBLEMS]]
         bottom = [card for _, card in self._news]
         if game.pending:

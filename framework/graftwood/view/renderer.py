@@ -1,6 +1,7 @@
 """Draw a game into the GL context that is current."""
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -34,13 +35,13 @@ class Renderer:
         self._tidied: object = None
 
     def letterbox(self, size: Size) -> Letterbox:
-        return Letterbox.fit(self.game.config.viewport, self._room(size))
+        return self._fitted(size)[0]
 
     def draw(self, size: Size, messages: bool = True) -> None:
-        box, gpu = self.letterbox(size), self.gpu
+        (box, room), gpu = self._fitted(size), self.gpu
         while True:
             scene = self.stage.draws(box)
-            notes = self.messages.draws(self.stage.pictures, self._room(size)) if messages else []
+            notes = self.messages.draws(self.stage.pictures, room) if messages else []
             if self._upload(min(math.ceil(box.scale), 8)):
                 break
         assert self.atlas
@@ -80,8 +81,8 @@ class Renderer:
     def close(self) -> None:
         self.gpu.delete()
 
-    def _room(self, size: Size) -> Size:
-        return max(size[0] - self.margins[0], 1), max(size[1] - self.margins[1], 1)
+    def _fitted(self, size: Size) -> tuple[Letterbox, Size]:
+        return _fit(*self.game.config.viewport, *size, *self.margins)
 
     def _upload(self, detail: int) -> bool:
         """False if the atlas overflowed and was emptied, so that the frame must be made again."""
@@ -96,6 +97,14 @@ class Renderer:
             self._tidied = atlas.left_out[-1] if atlas.left_out else None
             runtime_of(self.game).problems.find(Atlas, atlas.left_out)
         return True
+
+
+@lru_cache(maxsize=4)
+def _fit(*sizes: int) -> tuple[Letterbox, Size]:
+    """The viewport in a window less its margins, and the size of that room."""
+    across, down, width, height, right, bottom = sizes
+    room = max(width - right, 1), max(height - bottom, 1)
+    return Letterbox.fit((across, down), room), room
 
 
 def read_pixels(size: Size) -> Image.Image:

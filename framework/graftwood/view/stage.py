@@ -8,7 +8,7 @@ from graftwood.drawing.marks import Marks
 from graftwood.drawing.pictures import Pictures
 from graftwood.drawing.transform import Transform
 from graftwood.game import runtime_of
-from graftwood.nodes.camera import current_camera
+from graftwood.nodes.camera import Camera2D, current_camera
 from graftwood.nodes.canvas_layer import CanvasLayer
 from graftwood.scene.tree import SceneTree
 from graftwood.view.clipping import ClippingReader
@@ -68,7 +68,7 @@ class Stage:
         return draws
 
     def _world(self, tree: SceneTree, screen: Transform) -> Transform:
-        camera = current_camera(tree)
+        camera = current_camera(tree) if self._has_camera else None
         if camera is None:
             return screen
         try:
@@ -83,6 +83,7 @@ class Stage:
 
     def _reshape(self, tree: SceneTree) -> None:
         found, self._has_light = members(tree), has_light(tree)
+        self._has_camera = bool(tree.index.of_type(Camera2D))
         depths = {node: self._depth(node) if node else 0 for node in found}
         known, self.layers = self.layers, {}
         for node in sorted(found, key=depths.__getitem__):

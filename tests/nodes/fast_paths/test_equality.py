@@ -129,6 +129,9 @@ def test_bodies_and_areas_meet_the_same_with_nothing_kept_or_sifted(trace, monke
     monkeypatch.setattr(
         world.World, "_move", lambda self, nodes: self.dirty.update(dict.fromkeys(nodes))
     )
+    monkeypatch.setattr(
+        world.World, "take_move", lambda self, body, _: self.dirty.update({body: 0})
+    )
     monkeypatch.setattr(world.World, "take_disturbed", lambda self, areas: areas)
     monkeypatch.setattr(stands, "_BLOCK", -1.0)
     monkeypatch.setattr(stands, "_CELLS", 0)

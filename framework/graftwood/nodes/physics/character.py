@@ -218,7 +218,7 @@ class CharacterBody2D(CollisionObject2D):
 
     def _last_(self, side: _Side) -> Collision2D | None:
         for met in self._collisions_[::-1]:
-            if self._side_(met.normal) == side:
+            if self._side_(met[1]) == side:
                 return met
         return None
 
@@ -253,7 +253,12 @@ class CharacterBody2D(CollisionObject2D):
         if outer is not IDENTITY and outer[:4] != (1.0, 0.0, 0.0, 1.0):
             a, b, c, d, _, _ = outer.inverse()
             x, y = a * x + c * y, b * x + d * y
-        self._put_(_rounded(self._raw_x_ + x), _rounded(self._raw_y_ + y))
+        x, y = _rounded(self._raw_x_ + x), _rounded(self._raw_y_ + y)
+        if self._movers_ is None or (x == self._raw_x_ and y == self._raw_y_):
+            self._put_(x, y)
+        else:
+            self._raw_x_, self._raw_y_ = x, y
+            world.take_move(self, outer)
 
     # Riding
 

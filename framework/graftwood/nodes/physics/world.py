@@ -68,6 +68,8 @@ class World:
         self.tiles: dict[TileMapLayer, TileBlocks] = {}
         self.settles_on = -1
         self._synced_on = -1
+        self._stirred: Node | None = None
+        """The parent of the body whose move was last taken."""
         self._parents: dict[Any, tuple[Transform | None, set[CollisionObject2D]]] = {}
         self._changed: list[Bounds] | None = None
         """Where something has changed since areas last looked. None is everywhere."""
@@ -115,6 +117,10 @@ class World:
         followed: object = self
         if beside is not None:
             self._follow(followed := beside._parent_)
+        if self._stirred is not None:
+            if self._stirred is not followed and self._stirred in self._parents:
+                self._follow(self._stirred)
+            self._stirred = None
         dirty, moved = self.dirty, self.moved
         if not (moved or dirty):
             return
@@ -131,6 +137,17 @@ class World:
             self.dirty = {}
             for node in dirty:
                 self._refresh(node)
+
+    def take_move(self, body: "CollisionObject2D", outer: Transform) -> None:
+        """As `moved` would at the next `sync`, for a body that has itself moved since the last."""
+        stand, (a, b, c, d, u, v) = self.stands[body], outer
+        x, y = body._raw_x_, body._raw_y_
+        x, y = (x + u, y + v) if outer is IDENTITY else (a * x + c * y + u, b * x + d * y + v)
+        if body in self.below or not (stand.model and isfinite(x + y)):
+            self.moved[body] = None
+        else:
+            stand.x, stand.y, self._stirred = x, y, body._parent_
+            self._file(stand, self.bodies)
 
     def _follow(self, parent: Any) -> None:
         """Children of one parent are always brought up to date together."""
