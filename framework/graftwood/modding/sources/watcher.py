@@ -12,13 +12,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from watchdog import events
-from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
 
 from graftwood.base.problems import log
 from graftwood.config import CONFIG_FILE
 from graftwood.modding.sources.files import is_litter
+
+if sys.platform == "win32":
+    from graftwood.modding.sources.windows_observer import Observer
+else:
+    from watchdog.observers import Observer
 
 _QUIET = 0.003
 """Seconds with no event before a change is taken; `_PATIENCE` is the longest that is waited for."""
