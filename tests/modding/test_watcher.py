@@ -12,6 +12,7 @@ import zipfile
 import pytest
 from watchdog import events
 
+from graftwood.game import runtime_of
 from tests.helpers import code, notices, scene, until
 
 MARKS = itertools.count()
@@ -129,6 +130,8 @@ def test_edits_in_a_new_subfolder_are_seen(game, write):
 
 @pytest.mark.parametrize("remove", [shutil.rmtree, lambda mods: mods.rename(mods.with_name("old"))])
 def test_the_mods_folder_itself_may_be_replaced(game, folder, write, remove):
+    if remove is shutil.rmtree and "GRAFTWOOD_UNDER_WINE" in os.environ:
+        pytest.skip("Wine 8 keeps a deleted folder while it is watched, and does not end the watch")
     shutil.copytree(folder / "mods", folder / "next")
     write("next/m/__init__.py", source(2))
     remove(folder / "mods")
@@ -266,6 +269,19 @@ def test_a_file_locked_for_a_moment_is_read_with_no_complaint(
     until(game, lambda: (number(game), game.config.title) == (2, "New"))
     until(game, lambda: game.root.get_node_or_null("C"))
     assert [record for record in caplog.records if record.levelno > logging.INFO] == []
+
+
+def test_another_edit_does_not_cut_short_the_wait_for_a_locked_file(game, write, lock, monkeypatch):
+    monkeypatch.setattr("graftwood.modding.sources.disk._GRACE", 15)
+    lock["main.toml"] = 10**6
+    write("scenes/main.toml", scene("B m:Bat", "C m:Bat"))
+    until(game, lambda: lock["main.toml"] < 10**6 - 2)
+    write("pyproject.toml", '[tool.graftwood]\ntitle = "New"')
+    until(game, lambda: runtime_of(game).reloader.disk.config.title == "New")
+    assert game.problems == []
+
+    lock.clear()
+    until(game, lambda: game.root.get_node_or_null("C") and game.config.title == "New")
 
 
 def test_a_file_locked_for_long_is_reported_and_read_once_it_is_free(game, write, lock, start):
