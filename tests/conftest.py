@@ -1,6 +1,5 @@
 """Fixtures for tests that write a game to disk and play it."""
 
-import os
 import textwrap
 
 import pytest
@@ -28,10 +27,20 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def move_user(monkeypatch):
+    """Keep saves, preferences and the player's mods at this place from now on."""
+
+    def move_user(place):
+        for name, value in user_folder_in(place).items():
+            monkeypatch.setenv(name, value)
+
+    return move_user
+
+
 @pytest.fixture(autouse=True)
-def own_user_folder(tmp_path_factory, monkeypatch):
-    for name, value in user_folder_in(tmp_path_factory.mktemp("user")).items():
-        monkeypatch.setenv(name, value)
+def own_user_folder(tmp_path_factory, move_user):
+    move_user(tmp_path_factory.mktemp("user"))
 
 
 @pytest.fixture
@@ -104,8 +113,4 @@ def pytest_runtest_call():
     except OSError as error:
         if getattr(error, "winerror", None) == 1314:
             pytest.skip("Windows lets few users make symbolic links, and Wine none")
-        raise
-    except Exception as error:
-        if "GRAFTWOOD_UNDER_WINE" in os.environ and "importing resvg_py" in str(error):
-            pytest.skip("SVG needs bcryptprimitives.dll, which Wine 8 lacks")
         raise

@@ -29,13 +29,14 @@ def scene(*nodes, root='name = "World"\ntype = "Node2D"'):
 
 
 def edit(file, old, new):
-    text = file.read_text()
+    text = file.read_text("utf-8")
     assert old in text
-    file.write_text(text.replace(old, new))
+    file.write_text(text.replace(old, new), "utf-8", newline="\n")
 
 
 def line_of(file, text):
-    return next(n for n, line in enumerate(file.read_text().splitlines(), 1) if text in line)
+    lines = file.read_text("utf-8").splitlines()
+    return next(n for n, line in enumerate(lines, 1) if text in line)
 
 
 def until(game, condition, seconds=20):

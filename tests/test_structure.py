@@ -44,7 +44,9 @@ def test_every_public_function_class_and_member_has_a_docstring():
 def test_only_game_py_reaches_behind_the_face_of_a_game():
     reaching = re.compile(r"\bgame\._[a-z]")
 
-    assert [f.name for f in FILES if f.name != "game.py" and reaching.search(f.read_text())] == []
+    assert [
+        f.name for f in FILES if f.name != "game.py" and reaching.search(f.read_text("utf-8"))
+    ] == []
 
 
 def test_the_kits_use_no_inner_member_of_the_engine():

@@ -192,7 +192,7 @@ def test_a_key_that_is_in_use_is_moved_shared_or_left(played):
 
 
 def test_a_recording_with_typing_and_a_rebinding_replays_under_other_preferences(
-    played, tmp_path, monkeypatch, caplog
+    played, tmp_path, move_user, caplog
 ):
     game = played()
     ModManager(game).install(breeze(tmp_path / "breeze.zip"))
@@ -219,7 +219,7 @@ def test_a_recording_with_typing_and_a_rebinding_replays_under_other_preferences
     write_recording(file, runtime, runtime.timeline)
     ending = game.state_hash()
 
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "friend"))
+    move_user(tmp_path / "friend")
     other = played()
     ModManager(other).install(tmp_path / "breeze.zip")
     ModManager(other).set_enabled({"critters": False})

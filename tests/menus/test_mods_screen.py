@@ -99,7 +99,7 @@ def test_a_typed_option_is_checked(game, tmp_path):
     assert game.mods["cat"].settings["lives"] == 3 and not game.problems
 
 
-def test_a_profile_packs_into_one_zip_that_a_friend_drops_in(game, played, tmp_path, monkeypatch):
+def test_a_profile_packs_into_one_zip_that_a_friend_drops_in(game, played, tmp_path, move_user):
     press(game, "Profiles", "New")
     game.input.type_text("Windy / wet")
     tap(game, "enter")
@@ -115,7 +115,7 @@ def test_a_profile_packs_into_one_zip_that_a_friend_drops_in(game, played, tmp_p
     tap(game, "pad:dpdown", "pad:a")
     assert order == ["a", "c", "breeze"] and theirs(game) == ["a", "b", "c"]
 
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "friend"))
+    move_user(tmp_path / "friend")
     friend = played(strict=True)
     ModManager(friend).install(zip_of(tmp_path / "own.zip", own=manifest("own")))
     drop(friend, file)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from random import Random
 
 import pytest
@@ -181,7 +182,7 @@ def test_a_mod_that_uses_random_or_the_wall_clock_is_the_likely_cause(
 
     assert status == 1 and 'at frame 60: node "Dog", field "mood"' in said
     assert said.count("Likely cause") == 1
-    assert f"moody/__init__.py:5: [moody] {blamed}" in said
+    assert f"moody{os.sep}__init__.py:5: [moody] {blamed}" in said
 
 
 def resealed(body, **changes):

@@ -5,12 +5,13 @@ import re
 import pytest
 
 from graftwood.game import runtime_of
+from graftwood.modding.sources.user import user_folder_in
 from graftwood.timeline.recovery import Recovery
 from tests.helpers import code, edit, notices, scene
 from tests.window import play  # noqa: F401
 
 WALKER = """
-import ctypes, os
+import faulthandler, os
 class Walker(Node2D):
     def _process(self, dt):
         self.x += 1
@@ -30,12 +31,15 @@ def places(running):
 
 @pytest.mark.parametrize(
     ("good", "bad"),
-    [("import ctypes, os", "import os; os._exit(3)"), ("self.x += 1", "ctypes.string_at(0)")],
+    [
+        ("import faulthandler, os", "import os; os._exit(3)"),
+        ("self.x += 1", "faulthandler._sigsegv()"),
+    ],
     ids=["exit at import", "segfault in a frame"],
 )
 def test_play_goes_on_from_before_the_edit_that_crashed(play, folder, file, tmp_path, good, bad):  # noqa: F811
     def run(*flags):
-        home = {"XDG_DATA_HOME": str(tmp_path / "data")}
+        home = user_folder_in(tmp_path / "data")
         return play(folder, "--headless", *flags, display=False, env=home)
 
     first = run()

@@ -110,7 +110,7 @@ assert numpy.random.default_rng(1).random() < 1 and numpy.polynomial and numpy.m
 for kind in ("PNG", "JPEG", "WEBP", "GIF"):
     Image.new("RGB", (4, 4)).save(io.BytesIO(), kind)
 
-import babel, pyb2d3, shapely, soundfile, tcod.path
+import babel, pyb2d3, resvg_py, shapely, soundfile, tcod.path
 from babel.messages.pofile import read_po
 from fontTools.ttLib import TTFont
 from imgui_bundle import __file__ as imgui
@@ -120,9 +120,6 @@ assert read_po(io.StringIO(""), "ru").num_plurals == 3
 assert shapely.Point(0, 0).buffer(1).area > 3 and pyb2d3.World()
 assert "OGG" in soundfile.available_formats()
 assert TTFont(imgui.rpartition("__init__")[0] + "assets/fonts/Inconsolata-Medium.ttf").getBestCmap()
-"""
-SVG = """
-import resvg_py
 assert resvg_py.svg_to_bytes('<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"/>')
 """
 STANDARD = """
@@ -220,8 +217,7 @@ class Trial:
         lines = self.call(self.python, "-c", STANDARD).splitlines()
         standard = [line.split()[1] for line in lines if line.startswith("has ")]
         assert "sqlite3" in standard
-        svg = "" if self.wine else SVG  # resvg needs bcryptprimitives.dll, which Wine 8 lacks
-        write_mod(self.user / "mods/everything", EVERYTHING.format(standard=standard) + svg)
+        write_mod(self.user / "mods/everything", EVERYTHING.format(standard=standard))
         assert "Packed everything" in self.call(self.program, "pack", "everything")
         shutil.rmtree(self.user / "mods/everything")
 

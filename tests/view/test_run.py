@@ -1,6 +1,7 @@
 """`graftwood run` with no window: its flags, its messages and its exit statuses."""
 
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +13,7 @@ from tests.window import find_color
 
 REPORTER = """
     import json
+import sys
     from graftwood import hookimpl
 
     @hookimpl
@@ -94,6 +96,7 @@ def test_a_headless_game_can_be_photographed(run, write, render, tmp_path):
     assert (image.size, find_color(image, "red")) == ((400, 240), (24, 24, 56, 56))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Windows and macOS always have a display")
 def test_with_no_display_it_says_so_and_goes_on_reporting_reloads(small_game, play, write_mod):
     write_mod("wind", "SPEED = 1")
     running = play(small_game, display=False)

@@ -147,7 +147,7 @@ def test_a_slip_is_named_and_the_last_good_map_plays_on(caves, write, start, fil
         save(rows, more)
         game.refresh()
         [problem] = game.problems
-        assert words in problem.message and problem.file.endswith(file)
+        assert words in problem.message and problem.file == str(game.folder / file)
         assert keys(level) == {(0, 0): "~", (1, 0): "~"}, words
 
 
