@@ -342,8 +342,10 @@ class Trial:
         def drawn():
             whole = ImageGrab.grab(xdisplay=screen.name)
             box = whole.getbbox()
-            if box and (self.wine or len(whole.crop(box).getcolors(1 << 24)) > 2):
-                return whole.crop(box), box  # Wine 8 leaves this kind of dialog blank
+            if box and len(whole.crop(box).getcolors(1 << 24)) > 2:
+                time.sleep(0.5)  # it is painted piece by piece
+                if whole == ImageGrab.grab(xdisplay=screen.name):
+                    return whole.crop(box), box
 
         dialog, (left, top, _, _) = running.wait_for(drawn, "a dialog")
         assert dialog.height < 400, running.output
