@@ -182,14 +182,14 @@ class Trial:
         script = f'set -o pipefail; PATH={os.defpath}; wine "$@" </dev/null 2>&1 | cat'
         return [shutil.which("bash"), "-c", script, "-", str(program)]
 
-    def call(self, program, *words):
-        """Its output, once it has ended well."""
+    def call(self, program, *words, status=0):
+        """Its output, once it has ended with this status."""
         env = os.environ | (self.bare if program is self.program else self.env)
         done = subprocess.run(
             [*program, *words], env=env, cwd=self.work, capture_output=True, timeout=900
         )
         output = (done.stdout + done.stderr).decode(errors="replace")
-        assert done.returncode == 0, output
+        assert done.returncode == status, output
         return output
 
     def start(self, screen=None):
@@ -220,6 +220,12 @@ class Trial:
         write_mod(self.user / "mods/everything", EVERYTHING.format(standard=standard))
         assert "Packed everything" in self.call(self.program, "pack", "everything")
         shutil.rmtree(self.user / "mods/everything")
+        assert "modder's mode" in " ".join(self.call(self.program, "--help").split())
+        assert "install Graftwood" in self.call(self.program, "export", status=1)
+        advice = self.call(self.program, "new", "mod", "bats").splitlines()[-1]
+        assert advice.startswith("To check it: ") and "Acorn Hop" in advice, advice
+        assert "no problems" in self.call(self.program, "check")
+        shutil.rmtree(self.user / "mods/bats")
 
     def play(self, pictures):
         running = self.start()

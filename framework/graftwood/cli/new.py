@@ -1,6 +1,7 @@
 """`graftwood new`: start a game or a mod from a template."""
 
 import re
+import sys
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import click
 from graftwood.cli.common import game_option, quoted, say, short
 from graftwood.modding.sources.files import is_litter, windows_objection
 from graftwood.modding.sources.manifest import is_mod_id
+from graftwood.modding.sources.user import exported_game
 from graftwood.scenefile.patches import PATCH_FILE
 from graftwood.toolkit.project import Project
 from graftwood.toolkit.scaffold import GAME_TEMPLATES, MOD_TEMPLATES, new_game, new_mod
@@ -71,6 +73,10 @@ def mod(name: str, template: str, game: Path) -> None:
     say(f"Made {short(folder)}. Edit its __init__.py while the game runs.")
     if (folder / PATCH_FILE).exists():
         say("Its patch.toml puts it into the game.")
+    program = quoted(sys.executable) if exported_game() else "graftwood"
     if (folder / "scenes").exists():
-        say(f"To watch it alone: graftwood run --scene {name}:demo")
-    say(f"To test it: pytest {quoted(short(folder))}")
+        say(f"To watch it alone: {program} run --scene {name}:demo")
+    if exported_game():  # it has no pytest
+        say(f"To check it: {program} check")
+    else:
+        say(f"To test it: pytest {quoted(short(folder))}")

@@ -23,7 +23,13 @@ from graftwood.toolkit.start_mark import StartMark
 from graftwood.view.dialogs import ask
 from graftwood.view.display import NoDisplay
 
-TOOLS = [name for name in cli.COMMANDS if name not in ("run", "export", "completion")]
+_ABSENT = ("export", "completion")
+TOOLS = [name for name in cli.COMMANDS if name not in ("run", *_ABSENT)]
+_HELP = """Play this game. Edits to its mods show at once.
+
+F5 saves, F9 loads, and F11 fills the screen. With modder's mode on in the options, F1 inspects and
+rewinds, and F6 restarts the scene.
+"""
 RESUME, WITHOUT, AFRESH = "Resume", "Start without my mods", "Start again"
 
 
@@ -34,8 +40,11 @@ def main() -> None:
     name, words = Path(sys.executable).name, sys.argv[1:]
     if words[:2] == ["new", "game"]:
         sys.exit("This program has only its own game. To make another, install Graftwood.")
+    if words and words[0] in _ABSENT:
+        sys.exit(f'This program has no command "{words[0]}". For that, install Graftwood.')
     if words and words[0] in (*TOOLS, "--version"):
         cli.main(words, name)
+    run.command.help = _HELP
     run.command.epilog = f"For modders, it also takes the commands {', '.join(TOOLS)}."
     try:
         with run.command.make_context(name, words[words[:1] == ["run"] :]) as context:

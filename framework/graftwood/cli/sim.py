@@ -20,6 +20,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from graftwood.base.problems import GraftwoodError
 from graftwood.cli.common import count, game_option, say
+from graftwood.modding.sources.user import exported_game
 from graftwood.tactics import Estimate, SimReport, simulate
 from graftwood.tactics.sim import MOST_ROUNDS
 from graftwood.toolkit.project import is_game
@@ -107,6 +108,8 @@ def command(
     with 95% confidence intervals.
     """
     if plot and not importlib.util.find_spec("matplotlib"):
+        if exported_game():
+            raise GraftwoodError("--plot needs matplotlib, which this game lacks. Leave it out.")
         raise GraftwoodError("--plot needs matplotlib. Run: pip install matplotlib")
     source = click.get_current_context().get_parameter_source("game")
     if source is click.core.ParameterSource.DEFAULT and not is_game(game):

@@ -62,7 +62,7 @@ def _folder(project: Project, name: str) -> Path:
     edition = _edition(project, name)
     if not (project.entry_of(edition) and root_of(edition).is_dir()):
         raise GraftwoodError(
-            f'"{name}" is no folder in mods/, so nothing can be written into it. Name a mod of '
-            "your own with --into."
+            f'"{name}" is no folder in {short(project.home)}, so nothing can be written into it. '
+            "Name a mod of your own with --into."
         )
     return root_of(edition)
