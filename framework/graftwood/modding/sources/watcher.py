@@ -18,11 +18,7 @@ from watchdog.observers.polling import PollingObserver
 from graftwood.base.problems import log
 from graftwood.config import CONFIG_FILE
 from graftwood.modding.sources.files import is_litter
-
-if sys.platform == "win32":
-    from graftwood.modding.sources.windows_observer import Observer
-else:
-    from watchdog.observers import Observer
+from graftwood.modding.sources.observer import new_observer
 
 _QUIET = 0.003
 """Seconds with no event before a change is taken; `_PATIENCE` is the longest that is waited for."""
@@ -55,7 +51,7 @@ class Watcher(events.FileSystemEventHandler):
         """Files written and not yet closed: the entries that wait for each, and until when."""
         self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
         self._polling = False
-        self._observer: BaseObserver = Observer()
+        self._observer: BaseObserver = new_observer()
         self._observer.start()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
