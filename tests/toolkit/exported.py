@@ -366,6 +366,7 @@ class Trial:
 
     def compare_starts(self, rounds):
         installed = [*self.python, "-m", "graftwood", "run", "Acorn Hop"]
+        self.env["PYTHONDONTWRITEBYTECODE"] = ""  # or the installed game compiles at each start
         seconds = {"exported": [], "installed": []}
         for _ in range(rounds + 1):
             for name, program in zip(seconds, (self.program, installed), strict=True):
