@@ -30,7 +30,7 @@ def scene(*nodes, root='name = "World"\ntype = "Node2D"'):
 
 def edit(file, old, new):
     text = file.read_text("utf-8")
-    assert old in text
+    assert old in text, f"{file} has no {old!r}"
     file.write_text(text.replace(old, new), "utf-8", newline="\n")
 
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from graftwood.game import runtime_of
+from tests.helpers import edit as rewrite
 
 ROOT = Path(__file__).parents[2]
 YARD = Path(__file__).parent / "format1"
@@ -15,12 +16,6 @@ def copy_shipped(folder):
         shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
     shutil.copy(ROOT / "pyproject.toml", folder)
     return folder
-
-
-def rewrite(file, old, new):
-    text = file.read_text("utf-8")
-    assert old in text, f"{file} has no {old!r}"
-    file.write_text(text.replace(old, new), "utf-8")
 
 
 def edit(game, old, new, path=CODE):

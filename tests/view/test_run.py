@@ -13,7 +13,6 @@ from tests.window import find_color
 
 REPORTER = """
     import json
-import sys
     from graftwood import hookimpl
 
     @hookimpl
