@@ -110,7 +110,7 @@ class World:
         changed, or that `beside` names.
         """
         self.placements.clear()
-        if again or self._synced_on != self.tree.frame:
+        if are_followed := again or self._synced_on != self.tree.frame:
             self._synced_on = self.tree.frame
             for parent in self._parents:
                 self._follow(parent)
@@ -128,7 +128,7 @@ class World:
             for node in [*dirty, *moved]:
                 if node in self.below:
                     moved.update(dict.fromkeys(self.below[node]))
-        for node in [*dirty, *moved]:
+        for node in () if are_followed else [*dirty, *moved]:
             if node._parent_ is not followed:
                 self._follow(followed := node._parent_)
         self._move(moved)
