@@ -4,8 +4,8 @@ import compileall
 import io
 import subprocess
 import sys
-import tarfile
 import time
+import zipfile
 from functools import cache
 
 from graftwood.modding.loading.bytecode import CACHE_VARIABLE
@@ -22,12 +22,12 @@ def checkout(bench, released):
     """Where that version's `framework`, `mods` and `scenes` are, with its engine compiled."""
     root = ROOT
     if released:
-        done = subprocess.run(["git", "archive", COMMITS[RELEASE]], cwd=ROOT, capture_output=True)
+        command = ["git", "archive", "--format=zip", COMMITS[RELEASE]]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True)
         if done.returncode:
             raise Skipped(f"this checkout's history lacks release {RELEASE}")
         root = bench.scratch / "release"
-        with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
-            archive.extractall(root, filter="data")
+        zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(root)
     compileall.compile_dir(root / "framework", quiet=2)
     return root
 

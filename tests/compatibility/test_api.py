@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -107,12 +107,12 @@ def released(request, tmp_path_factory):
     commit, folder = COMMITS[request.param], tmp_path_factory.mktemp("release")
     if not shutil.which("git"):
         pytest.skip("needs git")
-    command = ["git", "archive", commit, "framework", "mods", "scenes", "pyproject.toml"]
+    command = ["git", "archive", "--format=zip", commit]
+    command += ["framework", "mods", "scenes", "pyproject.toml"]
     archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
     if archive.returncode:
         pytest.skip(f"needs a clone whose history has {commit}")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder
 
 
