@@ -46,13 +46,13 @@ def test_a_node_between_two_runs_sees_the_first_advanced_and_not_the_second(root
     assert root.noted == [pytest.approx((30,) * 5 + (29,) * 5)]
 
 
-def test_a_tween_that_raises_costs_no_other_of_its_run(root):
+def test_a_wrong_speed_costs_one_tween_of_a_run_one_frame(root):
     nodes, tweens = gliders(root, 8)
     root.game.step(5)
     tweens[3].speed_scale = "fast"
     root.game.step(5)
-    assert [node.x for node in nodes] == pytest.approx([10, 10, 10, 5, 10, 10, 10, 10])
-    assert "Tween" in the_problem(root.game).message
+    assert [node.x for node in nodes] == pytest.approx([10, 10, 10, 9, 10, 10, 10, 10])
+    assert "speed_scale" in the_problem(root.game).message
 
 
 def test_one_that_an_earlier_of_its_run_removes_stands_still_at_once(root):

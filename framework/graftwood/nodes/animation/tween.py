@@ -235,9 +235,9 @@ class Tween(Node):
     def _advance_all_(tweens: "Iterable[Tween]", dt: float) -> None:
         frames, moved = dt / DT, None
         for tween in tweens:
+            speed = tween.speed_scale  # a wrong one is put right, and so must not end the tween
+            elapsed = tween._elapsed_ + speed * frames
             try:
-                speed = tween.speed_scale
-                elapsed = tween._elapsed_ + speed * frames
                 if not (elapsed < tween._steady_until_ and speed > 0.0):
                     tween._take_stock_(elapsed)
                     continue
