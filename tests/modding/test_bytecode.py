@@ -82,3 +82,11 @@ def test_the_cache_keeps_to_its_size(cache, monkeypatch):
     sizes = [sum(file.stat().st_size for file in entries(shelf)) for shelf in cache.glob("*/*")]
 
     assert 10_000 < max(sizes) <= 12_000
+
+
+def test_what_python_warns_of_in_a_mod_is_said_at_every_start(speed, write_mod):
+    write_mod("wind", "SPEED = 3\nassert SPEED is 3\n")
+
+    for _ in range(2):
+        with pytest.warns(SyntaxWarning, match='"is" with'):
+            assert speed() == 3

@@ -9,6 +9,7 @@ import hashlib
 import marshal
 import os
 import sys
+import warnings
 from contextlib import suppress
 from functools import cache, lru_cache
 from types import CodeType
@@ -40,7 +41,13 @@ def compiled(text: str, file: str) -> CodeType:
         if digest == hashlib.sha256(source + data).digest():
             kept: CodeType = marshal.loads(data)
             return kept
-    code = compile(text, file, "exec", dont_inherit=True)
+    try:
+        with warnings.catch_warnings(action="error"):
+            code = compile(text, file, "exec", dont_inherit=True)
+    except SyntaxError:  # or only a warning, which every start is to give
+        code = None
+    if code is None:
+        return compile(text, file, "exec", dont_inherit=True)
     with suppress(OSError, ValueError):
         data = marshal.dumps(code)
         _keep(entry, hashlib.sha256(source + data).digest() + data)
