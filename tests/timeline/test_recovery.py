@@ -65,6 +65,8 @@ def begin(start, file, tmp_path):
             for _ in range(frames):
                 game.step()
                 recovery.step()
+                if writing := vars(recovery)["_writing"]:  # in play, a frame gives it time
+                    writing.result()
 
         return game, recovery, step
 
