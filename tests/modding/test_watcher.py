@@ -13,6 +13,7 @@ import pytest
 from watchdog import events
 
 from graftwood.game import runtime_of
+from graftwood.modding.sources import watcher
 from tests.helpers import code, notices, scene, until
 
 MARKS = itertools.count()
@@ -118,6 +119,24 @@ def test_a_mod_that_arrives_is_loaded_and_later_edits_are_seen(game, folder, tmp
     shutil.move(f"{target}.zip" if arrive is zipped else target, tmp_path / "gone")
     until(game, lambda: "new" not in game.mods)
     assert game.problems == []
+
+
+def test_an_edit_that_a_renewed_watch_is_too_late_for_is_seen(game, write, monkeypatch):
+    monkeypatch.setattr(watcher, "_DEAF", 1.0)
+    usual = watcher.Watcher.follow
+
+    def follow_and_miss_all(self, elsewhere):
+        is_renewed = usual(self, elsewhere)
+        if is_renewed:
+            self.on_any_event = lambda event: None
+        return is_renewed
+
+    monkeypatch.setattr(watcher.Watcher, "follow", follow_and_miss_all)
+    write("mods/m/__init__.py", source(2))
+    write("mods/m/deep/part.txt", "")
+    until(game, lambda: number(game) == 2)
+    write("mods/m/__init__.py", source(3))
+    until(game, lambda: number(game) == 3)
 
 
 def test_edits_in_a_new_subfolder_are_seen(game, write):

@@ -4,6 +4,7 @@ watchdog calls us on its own thread, and an editor may write several times per s
 module only notes which entries to look at; the game takes them between frames.
 """
 
+import math
 import os
 import sys
 import threading
@@ -24,6 +25,8 @@ _QUIET = 0.003
 """Seconds with no event before a change is taken; `_PATIENCE` is the longest that is waited for."""
 _PATIENCE = 0.25
 _POLL = 0.25
+_DEAF = 0.25 if sys.platform == "win32" else 0.0
+"""Seconds for which a new watch may miss edits. On Windows it starts on another thread."""
 _OPEN = 3.0
 """Seconds that a writer may keep a file open before it is read as it stands."""
 _USELESS_IN_PART = (".py", ".toml", ".zip")
@@ -51,6 +54,7 @@ class Watcher(events.FileSystemEventHandler):
         """Files written and not yet closed: the entries that wait for each, and until when."""
         self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
         self._polling = False
+        self._look_again_at = math.inf
         self._observer: BaseObserver = new_observer()
         self._observer.start()
 
@@ -105,6 +109,10 @@ class Watcher(events.FileSystemEventHandler):
     def take(self) -> set[Path]:
         """What changed, once the writing has paused, but for entries with a file still open."""
         now = time.monotonic()
+        if now >= self._look_again_at:
+            self._look_again_at = math.inf
+            with self._lock:
+                self._note({self._folder})
         if not self._changed or (now - self._last < _QUIET and now - self._first < _PATIENCE):
             return set()
         with self._lock:
@@ -135,6 +143,8 @@ class Watcher(events.FileSystemEventHandler):
             if key not in wanted or key[0] in stale or watch not in alive:
                 self._observer.unschedule(self._watches.pop(key))
         added = wanted - self._watches.keys()
+        if added and self._watches and _DEAF:  # not as the game starts, which takes longer
+            self._look_again_at = time.monotonic() + _DEAF
         for root, recursive in added:
             try:
                 self._watches[root, recursive] = self._observer.schedule(
