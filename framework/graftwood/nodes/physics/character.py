@@ -76,11 +76,10 @@ class CharacterBody2D(CollisionObject2D):
         if floor is not None:
             self._collisions_, self.velocity = (floor,), _new(Vector2, (vx + 0.0, 0.0))
             self._go_(world, x + 0.0, 0.0)
-            self._drop_anchor_(world, floor)
-            return True
-        mover = self._mover_(world, 1.5 * math.hypot(x, y) + snap)
-        floor = self._glide_(mover, vx, vy, up, steepest if was_on else None)
-        self._go_(world, mover.gone_x, mover.gone_y)
+        else:
+            mover = self._mover_(world, 1.5 * math.hypot(x, y) + snap)
+            floor = self._glide_(mover, vx, vy, up, steepest if was_on else None)
+            self._go_(world, mover.gone_x, mover.gone_y)
         self._drop_anchor_(world, floor)
         return bool(self._collisions_)
 

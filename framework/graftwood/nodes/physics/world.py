@@ -15,7 +15,7 @@ import numpy as np
 from graftwood.base.problems import GraftwoodError, Problem
 from graftwood.drawing.transform import Transform
 from graftwood.nodes.node2d import Node2D
-from graftwood.nodes.physics.contact import Part, bounds_of, overlap_at
+from graftwood.nodes.physics.contact import Part, bounds_of, overlap
 from graftwood.nodes.physics.grid import SpatialHash
 from graftwood.nodes.physics.pruning import ShapeTable
 from graftwood.nodes.physics.shapes import Bounds
@@ -122,7 +122,7 @@ class World:
                 self._follow(self._stirred)
             self._stirred = None
         dirty, moved = self.dirty, self.moved
-        if not (moved or dirty):
+        if not (dirty or moved):
             return
         if self.below:
             for node in [*dirty, *moved]:
@@ -340,8 +340,8 @@ class World:
         found: dict[Node2D, None] = {}
         for box in self.boxes(bounds_of(parts), mask, exclude, bodies, areas) if parts else ():
             other = box[4]
-            for shape, x, y, _, _, _, _ in () if other.owner in found else parts:
-                if overlap_at(shape, x - other.x, y - other.y, other.shape):
+            for part in () if other.owner in found else parts:
+                if overlap(part, other):
                     found[other.owner] = None
                     break
         return sorted(found, key=age) if len(found) > 1 else [*found]
