@@ -272,7 +272,7 @@ def _filler(slots: tuple[str, ...]) -> Any:
 
 
 def _is_polled(cls: Any, field: Field) -> bool:
-    if not (field.polled and overrides(cls, "_process")):
+    if not (field.polled and cls._layout_.has_process):
         return False
     names = getattr(getattr(cls._process, "__code__", None), "co_names", ())
     return field.polled != "if named" or (field.name in names and not overrides(cls, field.notify))

@@ -139,20 +139,23 @@ class TreeIndex:
 
     def callers(self, method: str) -> tuple[list[Node], list[object]]:
         """The active nodes that implement `method`, and the distinct functions behind them."""
-        roster = self.lists.updated().rosters.get(("callers", method)) or self._callers(method)
+        roster = self._callers(method)
         return roster.nodes, [getattr(cls, method) for cls, some in roster.kinds.items() if some]
 
     def runs(self, method: str) -> tuple[list[Node], list[Run]]:
         """The `callers` of "_process" or "_advance_", and each stretch with its loop."""
-        lists = self.lists.updated()
-        nodes = (lists.rosters.get(("callers", method)) or self._callers(method)).nodes
+        roster, lists = self._callers(method), self.lists
+        nodes = roster.nodes
         if method == "_process":
             return nodes, [(process_each, nodes)]
         if lists.runs[0] is not nodes:
-            lists.runs = nodes, lists.loops.runs(nodes, lists.rosters["callers", method].table)
+            lists.runs = nodes, lists.loops.runs(nodes, roster.table)
         return lists.runs
 
     def _callers(self, method: str) -> Roster:
+        return self.lists.updated().rosters.get(("callers", method)) or self._new_callers(method)
+
+    def _new_callers(self, method: str) -> Roster:
         active, faults = self.active, self.lists.tree.faults
         implements: dict[type, bool] = {}
 
